@@ -1,0 +1,131 @@
+//! All that a rule or a question may look at.
+
+use std::{any::Any, sync::Arc};
+
+use super::{Memo, Project, Topic, Unit, Unreadable};
+use crate::{
+    review::Stage,
+    text::{Document, Place},
+    trace::{Coverage, LinkChoice, Matrix, Model, Overrule, RevisionRange},
+};
+
+/// What the call and the configuration add.
+#[derive(Debug, Clone, Default)]
+pub struct Inputs {
+    /// `--request FILE`: what was asked for in the first place.
+    pub request: Option<Arc<Document>>,
+    /// `--requirements FILE`: the baseline for a plan that has no spec.
+    pub requirements: Option<Arc<Document>>,
+    pub range: RevisionRange,
+    /// Added to the built-in lists.
+    pub vague_words: Vec<String>,
+    pub placeholders: Vec<String>,
+}
+
+/// What reviewers have settled that rules take into account. It changes while a topic is open.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Decisions {
+    /// Of this unit and those upstream.
+    pub links: Vec<LinkChoice>,
+    pub overrules: Vec<Overrule>,
+    /// The base that was chosen for the result; `--since` comes before it.
+    pub base: Option<String>,
+    /// The passages, here and upstream, that differ from the text as last signed.
+    pub changed: Vec<Place>,
+}
+
+#[derive(Clone)]
+pub struct Context {
+    pub project: Arc<dyn Project>,
+    pub topic: Arc<Topic>,
+    pub unit: Unit,
+    /// The unit's files, in its order. There is at least one.
+    pub documents: Vec<Arc<Document>>,
+    pub inputs: Arc<Inputs>,
+    pub decisions: Decisions,
+    memo: Arc<Memo>,
+}
+
+struct Upstream(Vec<(Stage, Arc<Document>)>);
+
+impl Context {
+    pub fn new(
+        project: Arc<dyn Project>,
+        topic: Arc<Topic>,
+        unit: Unit,
+        inputs: Arc<Inputs>,
+    ) -> Result<Self, Unreadable> {
+        let read = |path: &crate::text::FilePath| match project.document(path) {
+            Err(error) if topic.format.tolerates_unreadable() => {
+                let mut empty = Document::new(error.path, String::new());
+                empty.unreadable = Some(error.reason);
+                Ok(Arc::new(empty))
+            }
+            read => read,
+        };
+        let documents = unit.files().map(read).collect::<Result<_, _>>()?;
+        Ok(Self { project, topic, unit, documents, inputs, decisions: Decisions::default(), memo: Arc::default() })
+    }
+
+    /// The unit's first file.
+    pub fn main(&self) -> &Arc<Document> {
+        &self.documents[0]
+    }
+
+    /// Works something out once, keyed by its type. It outlives changes to `decisions`, so it must not read them.
+    pub fn cached<T: Any + Send + Sync>(&self, make: impl FnOnce(&Self) -> T) -> Arc<T> {
+        self.memo.get(|| make(self))
+    }
+
+    pub fn model(&self) -> Arc<Model> {
+        self.cached(|context| context.topic.format.read(context))
+    }
+
+    /// The readable documents that this unit answers to, earliest stage first.
+    pub fn upstream(&self) -> Vec<(Stage, Arc<Document>)> {
+        let read = |context: &Self| {
+            let paths = context.topic.format.upstream(&*context.project, &context.topic, &context.unit);
+            let read =
+                |(stage, path): (Stage, crate::text::FilePath)| Some((stage, self.project.document(&path).ok()?));
+            Upstream(paths.into_iter().filter_map(read).collect())
+        };
+        self.cached(read).0.clone()
+    }
+
+    /// The documents of a stage, be they this unit's own or upstream of it.
+    pub fn documents_of(&self, stage: Stage) -> Vec<Arc<Document>> {
+        if stage == self.unit.subject {
+            return self.documents.clone();
+        }
+        self.upstream().into_iter().filter(|(own, _)| *own == stage).map(|(_, document)| document).collect()
+    }
+
+    /// Any file of the project, or one of the inputs.
+    pub fn document(&self, path: &str) -> Option<Arc<Document>> {
+        let at_hand = self.documents.iter().take(1).chain(&self.inputs.request).chain(&self.inputs.requirements);
+        let found = at_hand.into_iter().find(|document| *document.path == *path).cloned();
+        let found = found.or_else(|| self.project.document(path).ok());
+        found.or_else(|| self.documents.iter().find(|document| *document.path == *path).cloned())
+    }
+
+    pub fn text(&self, place: &Place) -> String {
+        self.document(&place.path).map(|document| document.slice(place.lines).to_owned()).unwrap_or_default()
+    }
+
+    /// Cited and decided links. This is all that a rule may go by.
+    pub fn coverage(&self, matrix: Matrix) -> Coverage {
+        Coverage::of(matrix, &self.decisions.links, &|place| self.text(place))
+    }
+
+    /// [`Self::coverage`] with suggestions, which are costly: for evidence, never for a rule.
+    pub fn suggested_coverage(&self, matrix: Matrix) -> Coverage {
+        let suggestions = Coverage::suggest(&matrix, &|place| self.text(place));
+        self.coverage(matrix).with_suggestions(&suggestions)
+    }
+
+    /// The revisions that a result compares.
+    pub fn range(&self) -> RevisionRange {
+        let RevisionRange { since, until } = self.inputs.range.clone();
+        RevisionRange { since: since.or_else(|| self.decisions.base.clone()), until }
+    }
+}

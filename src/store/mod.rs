@@ -1,0 +1,3 @@
+//! All file and git I/O.
+
+pub mod git;

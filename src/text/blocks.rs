@@ -1,0 +1,134 @@
+//! Lists and tables, read from a document's lines.
+
+use super::{Document, LineKind, Lines};
+
+/// Columns of leading white space; a tab counts as four.
+pub fn indent(line: &str) -> usize {
+    line.bytes().map_while(|byte| [(b' ', 1), (b'\t', 4)].iter().find(|it| it.0 == byte).map(|it| it.1)).sum()
+}
+
+/// What follows a list marker (`-`, `*`, `+`, `1.`, `1)`), if the line starts with one.
+pub fn after_marker(line: &str) -> Option<&str> {
+    let start = line.trim_start();
+    let number = start.trim_start_matches(|c: char| c.is_ascii_digit());
+    let rest = match start.len() - number.len() {
+        0 => start.strip_prefix(['-', '*', '+', '•'])?,
+        1..=9 => number.strip_prefix(['.', ')'])?,
+        _ => return None,
+    };
+    (rest.is_empty() || rest.starts_with(char::is_whitespace)).then(|| rest.trim_start())
+}
+
+/// The byte offset of the mark in a list item's `[x]`.
+pub fn checkbox(line: &str) -> Option<usize> {
+    let rest = after_marker(line)?;
+    let is_box = matches!(rest.as_bytes(), [b'[', b' ' | b'x' | b'X' | b'-' | b'~' | b'/', b']', ..]);
+    (is_box && !rest[3..].starts_with('(')).then(|| line.len() - rest.len() + 1)
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ListItem {
+    /// Its own lines, wrapped ones included.
+    pub lines: Lines,
+    /// With the items and blocks nested under it.
+    pub extent: Lines,
+    /// 0 for an item at the top of its list.
+    pub depth: usize,
+    /// Without the marker and the checkbox, wrapped lines joined.
+    pub text: String,
+    /// The mark in its checkbox, if it has one.
+    pub checkbox: Option<char>,
+}
+
+pub fn list_items(document: &Document, lines: Lines) -> Vec<ListItem> {
+    let mut items: Vec<ListItem> = Vec::new();
+    let mut open: Vec<(usize, usize)> = Vec::new();
+    for line in document.lines(lines).filter(|line| line.kind != LineKind::Blank) {
+        let column = indent(line.text);
+        let marker = after_marker(line.text).filter(|_| line.kind == LineKind::Text);
+        let wraps = line.kind == LineKind::Text && marker.is_none() && (column > 0 || !line.text.starts_with("**"));
+        if let Some(item) = items.last_mut().filter(|item| wraps && item.lines.last + 1 == line.number) {
+            item.text.extend([" ", line.text.trim()]);
+            item.lines.last = line.number;
+        } else if line.kind != LineKind::Code {
+            while open.pop_if(|&mut (_, own)| own >= column).is_some() {}
+        }
+        if let Some(rest) = marker {
+            let mark = checkbox(line.text);
+            let text = mark.map_or(rest, |at| &line.text[at + 2..]).trim().to_owned();
+            let (lines, checkbox) = (Lines::one(line.number), mark.map(|at| char::from(line.text.as_bytes()[at])));
+            items.push(ListItem { lines, extent: lines, depth: open.len(), text, checkbox });
+            open.push((items.len() - 1, column));
+        }
+        for &(index, _) in &open {
+            items[index].extent.last = line.number;
+        }
+    }
+    items
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Row<'a> {
+    pub line: usize,
+    pub cells: Vec<&'a str>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Table<'a> {
+    pub header: Row<'a>,
+    pub rows: Vec<Row<'a>>,
+}
+
+pub fn tables(document: &Document, lines: Lines) -> Vec<Table<'_>> {
+    let (mut tables, mut previous): (Vec<Table>, _) = (Vec::new(), 0);
+    for line in document.lines(lines).filter(|line| line.kind == LineKind::Table) {
+        let row = Row { line: line.number, cells: cells(line.text) };
+        match tables.last_mut().filter(|_| previous + 1 == line.number) {
+            Some(_) if is_table_rule(line.text) => {}
+            Some(table) => table.rows.push(row),
+            None => tables.push(Table { header: row, rows: Vec::new() }),
+        }
+        previous = line.number;
+    }
+    tables
+}
+
+pub fn is_table_rule(line: &str) -> bool {
+    line.bytes().all(|byte| b"|-: \t".contains(&byte)) && line.contains('|') && line.contains("--")
+}
+
+/// A row's trimmed cells. A `|` that is escaped or inside code does not end one.
+pub fn cells(line: &str) -> Vec<&str> {
+    let row = line.trim();
+    let row = row.strip_prefix('|').unwrap_or(row);
+    let code_is_balanced = row.matches('`').count().is_multiple_of(2);
+    let (mut cells, mut start, mut in_code) = (Vec::new(), 0, false);
+    for (at, byte) in row.bytes().enumerate() {
+        in_code ^= byte == b'`' && code_is_balanced;
+        if byte == b'|' && !in_code && !row[..at].ends_with('\\') {
+            cells.push(row[start..at].trim());
+            start = at + 1;
+        }
+    }
+    cells.extend(Some(row[start..].trim()).filter(|last| !last.is_empty()));
+    cells
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn list_items_wrap_and_nest() {
+        let document = Document::new("a.md".into(), "* one\n  more\n\n\t+ [x] two\n1. three\n\nEnd\n".into());
+        let items = list_items(&document, document.body());
+        let read: Vec<_> = items.iter().map(|item| (item.text.as_str(), item.depth, item.extent.last)).collect();
+        assert_eq!(read, [("one more", 0, 4), ("two", 1, 4), ("three", 0, 5)]);
+        assert_eq!(items[1].checkbox, Some('x'));
+    }
+
+    #[test]
+    fn a_pipe_in_code_or_behind_a_backslash_stays_in_its_cell() {
+        assert_eq!(cells("| a | `b | c` |  | d \\| e |"), ["a", "`b | c`", "", "d \\| e"]);
+    }
+}

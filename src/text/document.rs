@@ -1,0 +1,270 @@
+//! One file's text, with its lines, outline, frontmatter and hashes worked out when first asked for.
+
+use std::{ops::Range, sync::OnceLock};
+
+use super::{
+    Fence, FilePath, Heading, LineKind, Lines, Place,
+    encoding::Encoding,
+    hash,
+    outline::Outline,
+    yaml::{self, Node, YamlError},
+};
+
+#[derive(Debug)]
+pub struct Document {
+    pub path: FilePath,
+    pub encoding: Encoding,
+    /// Why the file could not be read; the text is then empty. Only a format that tolerates this ever sees it.
+    pub unreadable: Option<String>,
+    text: String,
+    /// The byte range of the YAML between the two `---` lines, and where the body starts.
+    frontmatter: Option<(Range<usize>, usize)>,
+    index: OnceLock<LineIndex>,
+    outline: OnceLock<Outline>,
+    yaml: OnceLock<Result<Node, YamlError>>,
+    content_hash: OnceLock<String>,
+}
+
+#[derive(Debug)]
+struct LineIndex {
+    /// The text with look-alike spaces made plain, if it has any.
+    plain: Option<String>,
+    starts: Vec<u32>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Line<'a> {
+    pub number: usize,
+    pub text: &'a str,
+    pub kind: LineKind,
+}
+
+const ODD_SPACES: [&str; 3] = ["\u{a0}", "\u{202f}", "\u{2007}"];
+
+impl Document {
+    /// `text` is plain: no BOM, and LF line endings.
+    pub fn new(path: FilePath, text: String) -> Self {
+        Self {
+            frontmatter: is_prose(&path).then(|| find_frontmatter(&text)).flatten(),
+            path,
+            encoding: Encoding::default(),
+            unreadable: None,
+            text,
+            index: OnceLock::new(),
+            outline: OnceLock::new(),
+            yaml: OnceLock::new(),
+            content_hash: OnceLock::new(),
+        }
+    }
+
+    /// The whole file, frontmatter included.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn body_text(&self) -> &str {
+        &self.text[self.frontmatter.as_ref().map_or(0, |(_, body)| *body)..]
+    }
+
+    pub fn frontmatter_text(&self) -> Option<&str> {
+        self.frontmatter.as_ref().map(|(yaml, _)| &self.text[yaml.clone()])
+    }
+
+    /// The frontmatter as a map, which is empty if there is none.
+    pub fn frontmatter(&self) -> Result<&Node, &YamlError> {
+        self.yaml.get_or_init(|| yaml::read_map(self.frontmatter_text().unwrap_or_default(), 2)).as_ref()
+    }
+
+    fn index(&self) -> &LineIndex {
+        self.index.get_or_init(|| {
+            let has = |space: &&str| memchr::memmem::find(self.text.as_bytes(), space.as_bytes()).is_some();
+            let plain = (ODD_SPACES.iter().any(has))
+                .then(|| ODD_SPACES.iter().fold(self.text.clone(), |text, space| text.replace(space, " ")));
+            let text = plain.as_deref().unwrap_or(&self.text);
+            let mut starts = vec![0];
+            starts.extend(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1));
+            if !text.is_empty() && !text.ends_with('\n') {
+                starts.push(text.len() as u32 + 1);
+            }
+            LineIndex { plain, starts }
+        })
+    }
+
+    fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| match is_prose(&self.path) {
+            true => Outline::of_markdown(|number| self.line(number), self.body()),
+            false => Outline::of_code(self.line_count()),
+        })
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.index().starts.len() - 1
+    }
+
+    /// The lines after the frontmatter.
+    pub fn body(&self) -> Lines {
+        let hidden = self.text[..self.text.len() - self.body_text().len()].lines().count();
+        Lines::new(hidden + 1, self.line_count())
+    }
+
+    /// A line counted from 1, with non-breaking spaces made plain; empty past the end.
+    pub fn line(&self, number: usize) -> &str {
+        self.slice(Lines::one(number))
+    }
+
+    /// These lines as one string, without the last line break.
+    pub fn slice(&self, lines: Lines) -> &str {
+        let LineIndex { plain, starts } = self.index();
+        let (first, last) = (lines.first.max(1), lines.last.min(starts.len() - 1));
+        if first > last {
+            return "";
+        }
+        &plain.as_deref().unwrap_or(&self.text)[starts[first - 1] as usize..starts[last] as usize - 1]
+    }
+
+    pub fn kind(&self, number: usize) -> LineKind {
+        self.outline().kinds.get(number.wrapping_sub(1)).copied().unwrap_or(LineKind::Blank)
+    }
+
+    pub fn lines(&self, lines: Lines) -> impl DoubleEndedIterator<Item = Line<'_>> + Clone {
+        (lines.first.max(1)..=lines.last.min(self.line_count())).map(|number| Line {
+            number,
+            text: self.line(number),
+            kind: self.kind(number),
+        })
+    }
+
+    /// The author's own words: headings, text and tables, but no code, quotations or comments.
+    pub fn prose(&self, lines: Lines) -> impl DoubleEndedIterator<Item = Line<'_>> + Clone {
+        self.lines(lines).filter(|line| matches!(line.kind, LineKind::Heading | LineKind::Text | LineKind::Table))
+    }
+
+    pub fn headings(&self) -> &[Heading] {
+        &self.outline().headings
+    }
+
+    /// The headings that start within `lines`.
+    pub fn headings_in(&self, lines: Lines) -> &[Heading] {
+        starting_in(self.headings(), lines, Heading::line)
+    }
+
+    pub fn fences(&self) -> &[Fence] {
+        &self.outline().fences
+    }
+
+    /// The fences that start within `lines`.
+    pub fn fences_in(&self, lines: Lines) -> &[Fence] {
+        starting_in(self.fences(), lines, |fence| fence.lines.first)
+    }
+
+    /// The nearest heading at or above a line.
+    pub fn section_at(&self, line: usize) -> Option<&Heading> {
+        self.headings_in(Lines::new(0, line)).last()
+    }
+
+    /// From the heading at or above `line` (or the body's start) to the next heading of any level.
+    pub fn passage_at(&self, line: usize) -> Lines {
+        let first = self.section_at(line).map_or_else(|| self.body().first, Heading::line);
+        let next = self.headings_in(Lines::new(line + 1, usize::MAX)).first();
+        Lines::new(first, next.map_or(self.line_count(), |heading| heading.line() - 1))
+    }
+
+    pub fn place(&self, line: usize) -> Place {
+        self.span(Lines::one(line))
+    }
+
+    pub fn span(&self, lines: Lines) -> Place {
+        Place { path: self.path.clone(), lines }
+    }
+
+    /// The place for what concerns the whole document: its first line of text.
+    pub fn start(&self) -> Place {
+        let first = self.lines(self.body()).find(|line| line.kind != LineKind::Blank);
+        self.place(first.map_or(1, |line| line.number))
+    }
+
+    /// The hash that the gate hook computes for this file as it stands.
+    pub fn body_hash(&self) -> String {
+        if self.frontmatter.is_none() {
+            return hash::of(&self.text);
+        }
+        let mut rules = 0;
+        hash::of_lines(self.text.split_terminator('\n').filter(|&line| {
+            rules += usize::from(line == "---");
+            line != "---" && rules >= 2
+        }))
+    }
+
+    /// The body hash that the file has once it carries frontmatter.
+    pub fn body_hash_when_saved(&self) -> String {
+        hash::of_lines(self.hashed_lines())
+    }
+
+    /// Like the body hash, but blind to ticks and trailing spaces.
+    pub fn content_hash(&self) -> &str {
+        self.content_hash.get_or_init(|| hash::of_content(self.hashed_lines()))
+    }
+
+    pub fn hash_of(&self, lines: Lines) -> String {
+        hash::of_content(self.slice(lines).split('\n'))
+    }
+
+    fn hashed_lines(&self) -> impl Iterator<Item = &str> {
+        self.body_text().split_terminator('\n').filter(|&line| line != "---")
+    }
+}
+
+fn is_prose(path: &FilePath) -> bool {
+    path.is_markdown() || path.has_extension("txt") || path.has_extension("mdx") || path.stem() == path.name()
+}
+
+fn starting_in<T>(sorted: &[T], lines: Lines, start: impl Fn(&T) -> usize) -> &[T] {
+    let rest = &sorted[sorted.partition_point(|it| start(it) < lines.first)..];
+    &rest[..rest.partition_point(|it| start(it) <= lines.last)]
+}
+
+fn find_frontmatter(text: &str) -> Option<(Range<usize>, usize)> {
+    let mut lines = text.split_inclusive('\n');
+    let start = lines.next().filter(|first| first.trim_end() == "---")?.len();
+    let mut end = start;
+    for line in lines {
+        if line.trim() == "---" {
+            return Some((start..end, end + line.len()));
+        }
+        end += line.len();
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn document(text: &str) -> Document {
+        Document::new("a.md".into(), text.into())
+    }
+
+    #[test]
+    fn the_body_hash_drops_frontmatter_and_every_rule() {
+        let saved = document("---\na: 1\n---\n# T\n---\nx");
+        assert_eq!(saved.body_hash(), hash::of("# T\nx\n"));
+        let bare = document("# T\n---\nx");
+        assert_eq!(bare.body_hash(), hash::of("# T\n---\nx"));
+        assert_eq!(bare.body_hash_when_saved(), saved.body_hash());
+    }
+
+    #[test]
+    fn sections_nest_and_skip_fences_and_comments() {
+        let text = "---\na: 1\n---\nTitle\n===\n##\u{a0}A ##\n```md\n## no\n```\n<!--\n## no\n-->\n### B\n\nC\n---\n";
+        let document = document(text);
+        let read: Vec<_> = document.headings().iter().map(|h| (h.title.as_str(), h.line(), h.lines.last)).collect();
+        assert_eq!(read, [("Title", 4, 16), ("A", 6, 14), ("B", 13, 14), ("C", 15, 16)]);
+        assert_eq!(document.passage_at(8), Lines::new(6, 12));
+    }
+
+    #[test]
+    fn an_empty_file_has_a_place() {
+        assert_eq!(document("").start().line(), 1);
+        assert!(document("---\n---").headings().is_empty());
+    }
+}

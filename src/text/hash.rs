@@ -1,0 +1,54 @@
+//! The hashes that a review hangs on. Each is the first 16 hex digits of a SHA-256.
+
+use sha2::{Digest, Sha256};
+
+use super::blocks;
+
+pub fn of(text: &str) -> String {
+    finish(Sha256::new_with_prefix(text))
+}
+
+/// Each line plus `\n`.
+pub fn of_lines<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
+    let mut digest = Sha256::new();
+    for line in lines {
+        digest.update(line);
+        digest.update("\n");
+    }
+    finish(digest)
+}
+
+/// Like [`of_lines`], but blind to ticked checkboxes and trailing spaces.
+pub fn of_content<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
+    let mut digest = Sha256::new();
+    for line in lines {
+        let line = line.trim_end();
+        match blocks::checkbox(line) {
+            Some(mark) => [&line[..mark], " ", &line[mark + 1..]].iter().for_each(|part| digest.update(part)),
+            None => digest.update(line),
+        }
+        digest.update("\n");
+    }
+    finish(digest)
+}
+
+fn finish(digest: Sha256) -> String {
+    let first = digest.finalize().iter().take(8).fold(0u64, |sum, &byte| sum << 8 | u64::from(byte));
+    format!("{first:016x}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_is_what_sha256sum_prints() {
+        assert_eq!(of_lines(["abc"]), "edeaaff3f1774ad2");
+    }
+
+    #[test]
+    fn content_ignores_ticks_and_trailing_spaces_only() {
+        assert_eq!(of_content(["  - [x] ship  ", "1. [~] go"]), of_lines(["  - [ ] ship", "1. [ ] go"]));
+        assert_ne!(of_content(["see a[x] here"]), of_content(["see a[ ] here"]));
+    }
+}

@@ -1,0 +1,147 @@
+//! The shape of a Markdown file: what each line is, and where its sections begin and end.
+
+use super::{Fence, Lines, blocks, fences};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LineKind {
+    Frontmatter,
+    Blank,
+    Heading,
+    /// The `===` or `---` under a heading.
+    Underline,
+    /// A paragraph or a list item.
+    Text,
+    Quote,
+    Table,
+    /// A horizontal rule.
+    Rule,
+    Comment,
+    FenceMarker,
+    /// Inside a fence, or any line of a file that is not Markdown.
+    Code,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Heading {
+    pub level: usize,
+    /// As written, without the `#` marks.
+    pub title: String,
+    /// From the heading to the next one of the same or a higher level.
+    pub lines: Lines,
+    /// Its index among the document's headings.
+    pub parent: Option<usize>,
+}
+
+impl Heading {
+    pub fn line(&self) -> usize {
+        self.lines.first
+    }
+
+    /// The section without its heading line.
+    pub fn content(&self) -> Lines {
+        Lines::new(self.lines.first + 1, self.lines.last)
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Outline {
+    pub kinds: Vec<LineKind>,
+    pub headings: Vec<Heading>,
+    pub fences: Vec<Fence>,
+}
+
+impl Outline {
+    pub fn of_code(line_count: usize) -> Self {
+        Self { kinds: vec![LineKind::Code; line_count], ..Self::default() }
+    }
+
+    /// `line` gives the text of a line, counted from 1.
+    pub fn of_markdown<'a>(line: impl Fn(usize) -> &'a str, body: Lines) -> Self {
+        let fences = fences::find((body.first..=body.last).map(|number| (number, line(number))), body.last);
+        let mut kinds = vec![LineKind::Text; body.last];
+        kinds[..body.first - 1].fill(LineKind::Frontmatter);
+        for fence in &fences {
+            kinds[fence.lines.first - 1..fence.lines.last].fill(LineKind::FenceMarker);
+            kinds[fence.code.first - 1..fence.code.last].fill(LineKind::Code);
+        }
+        let mut titles: Vec<(usize, usize, &str)> = Vec::new();
+        let last_comment_end = (body.first..=body.last).rev().find(|&number| line(number).contains("-->"));
+        let mut in_comment = false;
+        for number in body.first..=body.last {
+            if kinds[number - 1] != LineKind::Text {
+                continue;
+            }
+            let (text, trimmed) = (line(number), line(number).trim());
+            let above = |by: usize| number.checked_sub(by + 1).map_or(LineKind::Blank, |index| kinds[index]);
+            in_comment |= trimmed.starts_with("<!--") && last_comment_end >= Some(number);
+            kinds[number - 1] = if in_comment {
+                in_comment = !trimmed.contains("-->");
+                LineKind::Comment
+            } else if trimmed.is_empty() {
+                LineKind::Blank
+            } else if let Some((level, title)) = hashed_heading(text) {
+                titles.push((number, level, title));
+                LineKind::Heading
+            } else if let Some(level) = underline(text)
+                && (above(1), above(2) == LineKind::Text) == (LineKind::Text, false)
+                && can_be_underlined(line(number - 1))
+            {
+                titles.push((number - 1, level, line(number - 1).trim()));
+                kinds[number - 2] = LineKind::Heading;
+                LineKind::Underline
+            } else if is_rule(trimmed) {
+                LineKind::Rule
+            } else if trimmed.starts_with('>') {
+                LineKind::Quote
+            } else if trimmed.starts_with('|')
+                || trimmed.contains('|') && (above(1) == LineKind::Table || blocks::is_table_rule(line(number + 1)))
+            {
+                LineKind::Table
+            } else {
+                LineKind::Text
+            };
+        }
+        Self { kinds, headings: nest(&titles, body.last), fences }
+    }
+}
+
+fn hashed_heading(text: &str) -> Option<(usize, &str)> {
+    let rest = text.trim_start_matches(' ');
+    let title = rest.trim_start_matches('#');
+    let level = rest.len() - title.len();
+    if text.len() - rest.len() > 3 || !(1..=6).contains(&level) || !title.starts_with([' ', '\t']) {
+        return None;
+    }
+    let unclosed = title.trim_end().trim_end_matches('#');
+    Some((level, if unclosed.ends_with(' ') { unclosed } else { title }.trim()))
+}
+
+fn underline(text: &str) -> Option<usize> {
+    let is_made_of = |mark| text.trim_end().len() >= 3 && text.trim_end().bytes().all(|byte| byte == mark);
+    if is_made_of(b'=') { Some(1) } else { is_made_of(b'-').then_some(2) }
+}
+
+/// A sentence or a `**Label:**` line that happens to stand on a rule is no heading.
+fn can_be_underlined(text: &str) -> bool {
+    !text.starts_with([' ', '\t', '-', '*', '+']) && !text.trim_end().ends_with('.')
+}
+
+fn is_rule(trimmed: &str) -> bool {
+    let mark = trimmed.as_bytes()[0];
+    matches!(mark, b'-' | b'*' | b'_')
+        && trimmed.bytes().all(|byte| byte == mark || byte == b' ')
+        && trimmed.bytes().filter(|&byte| byte == mark).count() >= 3
+}
+
+fn nest(titles: &[(usize, usize, &str)], last_line: usize) -> Vec<Heading> {
+    let (mut headings, mut open): (Vec<Heading>, Vec<usize>) = (Vec::new(), Vec::new());
+    for &(line, level, title) in titles {
+        while let Some(closed) = open.pop_if(|&mut index| headings[index].level >= level) {
+            headings[closed].lines.last = line - 1;
+        }
+        let parent = open.last().copied();
+        open.push(headings.len());
+        headings.push(Heading { level, title: title.to_owned(), lines: Lines::new(line, last_line), parent });
+    }
+    headings
+}

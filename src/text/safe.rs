@@ -1,0 +1,91 @@
+//! Makes a document's text harmless to show: no control character reaches a terminal.
+
+use std::borrow::Cow;
+
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+
+fn is_hidden(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn stand_in(c: char) -> char {
+    match c {
+        '\0'..='\u{1f}' => char::from_u32(0x2400 + u32::from(c)).unwrap_or('\u{fffd}'),
+        '\u{7f}' => '\u{2421}',
+        _ if is_hidden(c) => '\u{fffd}',
+        _ => c,
+    }
+}
+
+/// Control characters as their visible pictures; line breaks and tabs stay.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    let stays = |c: char| matches!(c, '\n' | '\t') || !is_hidden(c);
+    match text.chars().all(stays) {
+        true => text.into(),
+        false => text.chars().map(|c| if stays(c) { c } else { stand_in(c) }).collect(),
+    }
+}
+
+/// [`visible`], with each run of white space as one space.
+pub fn one_line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for word in text.split([' ', '\n', '\t']).filter(|word| !word.is_empty()) {
+        if !line.is_empty() {
+            line.push(' ');
+        }
+        line.extend(word.chars().map(stand_in));
+    }
+    line
+}
+
+/// At most `limit` characters, the last an ellipsis if any were cut.
+pub fn shorten(text: &str, limit: usize) -> String {
+    match text.chars().nth(limit) {
+        None => text.to_owned(),
+        Some(_) => text.chars().take(limit.saturating_sub(1)).chain(['…']).collect(),
+    }
+}
+
+/// [`one_line`], cut to at most `columns` of a terminal.
+pub fn fit(text: &str, columns: usize) -> String {
+    let line = one_line(text);
+    if line.width() <= columns {
+        return line;
+    }
+    let mut used = 0;
+    let kept = line.graphemes(true).take_while(|grapheme| {
+        used += grapheme.width();
+        used < columns
+    });
+    kept.chain((columns > 0).then_some("…")).collect()
+}
+
+/// [`fit`], filled with spaces to exactly `columns`.
+pub fn pad(text: &str, columns: usize) -> String {
+    let fitted = fit(text, columns);
+    let gap = columns.saturating_sub(fitted.width());
+    fitted + &" ".repeat(gap)
+}
+
+/// A word that a shell reads back as it is.
+pub fn shell_word(text: &str) -> Cow<'_, str> {
+    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
+    if is_plain { text.into() } else { shlex::try_quote(text).unwrap_or_default() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escape_sequences_become_visible() {
+        assert_eq!(visible("a\x1b[2J\u{9b}\r\n"), "a␛[2J\u{fffd}␍\n");
+    }
+
+    #[test]
+    fn wide_characters_are_cut_by_columns() {
+        assert_eq!(pad("日本語です", 6), "日本… ");
+        assert_eq!(fit("abc", 0), "");
+    }
+}

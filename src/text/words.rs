@@ -1,0 +1,153 @@
+//! Words in prose: finding them, and reducing a text to the terms that it can be matched by.
+
+use std::{borrow::Cow, collections::HashMap, sync::LazyLock};
+
+use regex::Regex;
+use rust_stemmers::{Algorithm, Stemmer};
+
+/// Compiles a pattern that is written in the source, for a `static` `LazyLock`.
+pub fn pattern(source: &'static str) -> Regex {
+    Regex::new(source).unwrap_or_else(|error| unreachable!("a built-in pattern is wrong: {error}"))
+}
+
+/// The entries of a list in `assets/words`: one a line, without `#` comments.
+pub fn list(file: &'static str) -> impl Iterator<Item = &'static str> {
+    file.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
+}
+
+/// Lower case, with ё as е.
+pub fn fold(text: &str) -> String {
+    let lower = text.to_lowercase();
+    if lower.is_ascii() { lower } else { lower.replace('ё', "е") }
+}
+
+/// Without emphasis marks and backticks.
+pub fn plain(markdown: &str) -> String {
+    markdown.replace("**", "").replace('`', "").trim().to_owned()
+}
+
+/// Where `phrase` stands in `text` as whole words. Letter case counts: [`fold`] both to ignore it.
+pub fn find_word(text: &str, phrase: &str) -> Option<usize> {
+    let joins = |c: char| c == '_' || c.is_alphanumeric() && !is_ideographic(c);
+    let is_whole = |&at: &usize| !text[..at].ends_with(joins) && !text[at + phrase.len()..].starts_with(joins);
+    text.match_indices(phrase).map(|(at, _)| at).find(is_whole)
+}
+
+/// The contents of a line's `code spans`.
+pub fn code_spans(line: &str) -> impl Iterator<Item = &str> {
+    let closed = line.matches('`').count() / 2;
+    line.split('`').skip(1).step_by(2).take(closed).filter(|span| !span.is_empty())
+}
+
+/// The line with its code spans blanked out; byte offsets stay as they are.
+pub fn without_code(line: &str) -> Cow<'_, str> {
+    if !line.contains('`') {
+        return line.into();
+    }
+    let (mut blanked, mut rest) = (String::with_capacity(line.len()), line);
+    while let Some(start) = rest.find('`') {
+        let ticks = &rest[start..start + rest[start..].bytes().take_while(|&byte| byte == b'`').count()];
+        let Some(length) = rest[start + ticks.len()..].find(ticks) else { break };
+        let end = start + length + 2 * ticks.len();
+        blanked.push_str(&rest[..start]);
+        blanked.extend(std::iter::repeat_n(' ', end - start));
+        rest = &rest[end..];
+    }
+    (blanked + rest).into()
+}
+
+/// Chinese and Japanese, which are written without spaces.
+pub fn is_ideographic(c: char) -> bool {
+    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}')
+}
+
+static STOP_WORDS: LazyLock<std::collections::HashSet<&str>> =
+    LazyLock::new(|| list(include_str!("../../assets/words/stop.txt")).flat_map(str::split_whitespace).collect());
+
+pub type Term = u32;
+
+/// Numbers the terms of many texts: stems, identifiers and their parts, paths, and pairs of ideographs.
+#[derive(Default)]
+pub struct Vocabulary {
+    by_token: HashMap<String, Vec<Term>>,
+    by_stem: HashMap<String, Term>,
+    spellings: Vec<String>,
+}
+
+impl Vocabulary {
+    pub fn terms(&mut self, text: &str) -> Vec<Term> {
+        let mut terms = Vec::new();
+        for token in text.split(|c: char| !c.is_alphanumeric() && !"_./-".contains(c)) {
+            let token = token.trim_matches(|c: char| !c.is_alphanumeric());
+            if let Some(known) = self.by_token.get(token) {
+                terms.extend(known);
+            } else {
+                let own = self.read_token(token);
+                terms.extend(&own);
+                self.by_token.insert(token.to_owned(), own);
+            }
+        }
+        terms
+    }
+
+    /// The word as it was first met.
+    pub fn spelling(&self, term: Term) -> &str {
+        &self.spellings[term as usize]
+    }
+
+    fn read_token(&mut self, token: &str) -> Vec<Term> {
+        let mut terms = Vec::new();
+        let characters: Vec<char> = token.chars().collect();
+        for run in characters.chunk_by(|&a, &b| is_ideographic(a) == is_ideographic(b)) {
+            if is_ideographic(run[0]) {
+                for pair in run.windows(2.min(run.len())).map(String::from_iter) {
+                    terms.push(self.number(pair.clone(), &pair));
+                }
+                continue;
+            }
+            let parts = run.split(|c| !c.is_alphanumeric());
+            let parts: Vec<&[char]> =
+                parts.flat_map(|part| part.chunk_by(|a, b| !(a.is_lowercase() && b.is_uppercase()))).collect();
+            if parts.len() > 1 && run.iter().any(|c| c.is_alphabetic()) {
+                let whole = String::from_iter(run);
+                terms.push(self.number(fold(&whole).replace(['_', '-'], ""), &whole));
+            }
+            for word in parts.into_iter().filter(|part| part.len() > 1).map(|part| fold(&String::from_iter(part))) {
+                if !STOP_WORDS.contains(word.as_str()) {
+                    let algorithm = if word.is_ascii() { Algorithm::English } else { Algorithm::Russian };
+                    terms.push(self.number(Stemmer::create(algorithm).stem(&word).into_owned(), &word));
+                }
+            }
+        }
+        terms
+    }
+
+    fn number(&mut self, stem: String, spelling: &str) -> Term {
+        *self.by_stem.entry(stem).or_insert_with(|| {
+            self.spellings.push(spelling.to_owned());
+            self.spellings.len() as Term - 1
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn forms_of_one_word_share_a_term() {
+        let mut words = Vocabulary::default();
+        for (one, other) in [("retries", "maxRetry"), ("надёжный", "надежная"), ("写真を表示", "表示する")]
+        {
+            let terms = words.terms(one);
+            assert!(words.terms(other).iter().any(|term| terms.contains(term)), "{one}");
+        }
+        assert!(words.terms("the and of").is_empty());
+    }
+
+    #[test]
+    fn words_are_found_whole_and_outside_code() {
+        assert_eq!(find_word("breakfast is fast", "fast"), Some(13));
+        assert_eq!(without_code("a `b` ``c`d`` `e"), "a             `e");
+    }
+}
