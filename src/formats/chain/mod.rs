@@ -1,6 +1,7 @@
 //! The chain: an intent, a spec and a plan in Markdown, each with its review in its frontmatter.
 
 mod discover;
+mod read;
 
 use super::{Context, Format, Phase, Project, Storage, Topic, Unit, common};
 use crate::{review::Stage, text::FilePath, trace::Model};
@@ -43,7 +44,7 @@ impl Format for Chain {
         }
     }
 
-    fn read(&self, _context: &Context) -> Model {
-        Model::default()
+    fn read(&self, context: &Context) -> Model {
+        read::model(context)
     }
 }

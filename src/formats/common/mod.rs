@@ -1,5 +1,8 @@
 //! Rules, questions and views that work on the model alone, so that any format can use them.
 
 pub mod changes;
+pub mod edges;
+pub mod files;
+pub mod labels;
 pub mod result;
 pub mod views;

@@ -1,0 +1,201 @@
+//! Where a plan says which task serves which requirement: in the task, or in the closing self-review.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{
+    ids::{self, Id, Positions},
+    tasks,
+};
+use crate::{
+    formats::common::labels,
+    text::{Document, LineKind, Lines, words},
+    trace::{Citation, Item, ItemKind},
+};
+
+const LABELS: &[&str] = &[
+    "closes",
+    "covers",
+    "requirement",
+    "implements",
+    "satisfies",
+    "addresses",
+    "spec",
+    "refs",
+    "traces",
+    "serves",
+    "outcome",
+    "закрывает",
+    "покрывает",
+    "требовани",
+    "спек",
+];
+const CONNECTORS: &[&str] = &["→", "->", "=>", "|", "—", "–", ":", " by", " in", "✓", "✅"];
+
+/// What a plan can cite: its spec's requirements or, without any, the intent's outcomes.
+pub struct Targets<'a> {
+    items: Vec<&'a Item>,
+    by_id: Positions,
+    families: HashSet<&'a str>,
+    by_section: HashMap<&'a str, Lines>,
+    by_title: HashMap<String, usize>,
+}
+
+impl<'a> Targets<'a> {
+    pub fn new(all: &'a [Item], spec: Option<&'a Document>) -> Self {
+        let has_requirements = all.iter().any(|item| item.kind == ItemKind::Requirement);
+        let kind = if has_requirements { ItemKind::Requirement } else { ItemKind::Outcome };
+        let items: Vec<&Item> = all.iter().filter(|item| item.kind == kind).collect();
+        let own_id = |item: &'a Item| Id::at_start(&item.label).filter(|_| item.key == item.label || !has_requirements);
+        let with_ids = || items.iter().enumerate().filter_map(|(at, item)| Some((at, own_id(item)?)));
+        let headings = spec.iter().flat_map(|spec| spec.headings()).rev();
+        let names = items
+            .iter()
+            .enumerate()
+            .rev()
+            .flat_map(|(at, item)| [(name(&item.title), at), (short_name(&item.title), at)]);
+        Self {
+            by_id: Positions::new(with_ids().map(|(at, id)| (at, id.canonical()))),
+            families: with_ids().map(|(_, id)| id.family).collect(),
+            by_section: headings
+                .filter_map(|heading| Some((labels::numbered(&heading.title).0?, heading.lines)))
+                .collect(),
+            by_title: names.filter(|(name, _)| name.len() > 3).collect(),
+            items,
+        }
+    }
+
+    /// The keys that a text names by id or by `§`. An id of the spec's family that it lacks is given as written.
+    pub fn named(&self, text: &str) -> Vec<String> {
+        let mut keys = Vec::new();
+        let found = if self.families.is_empty() { Vec::new() } else { ids::scan(text) };
+        for (id, span) in found.iter().filter(|(id, _)| self.families.contains(id.family)) {
+            let range = self.by_id.find(span);
+            keys.extend((range.is_empty() && id.family.starts_with('R')).then(|| id.text.to_owned()));
+            keys.extend(self.items[range].iter().map(|item| item.key.clone()));
+        }
+        for section in ids::sections(text).filter_map(|(_, number)| self.by_section.get(number)) {
+            let from = self.items.partition_point(|item| item.place.lines.last < section.first);
+            let inside = self.items[from..].iter().take_while(|item| item.place.line() <= section.last);
+            keys.extend(inside.map(|item| item.key.clone()));
+        }
+        keys
+    }
+
+    /// [`Self::named`], or else the one whose title the text is.
+    fn described(&self, text: &str) -> Vec<String> {
+        let mut keys = self.named(text);
+        if keys.is_empty() {
+            let at = self.by_title.get(&name(text)).or_else(|| self.by_title.get(&short_name(text)));
+            keys.extend(at.map(|&at| self.items[at].key.clone()));
+        }
+        keys
+    }
+}
+
+fn name(text: &str) -> String {
+    let bare = labels::numbered(text.trim_matches(|c: char| !c.is_alphanumeric())).1;
+    words::fold(&words::plain(bare))
+}
+
+/// `fix 2` of `Fix 2: the retry loop`.
+fn short_name(text: &str) -> String {
+    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    name(text.split(['(', ':', '—', '–', '|']).next().unwrap_or_default())
+}
+
+pub fn read(plan: &Document, tasks: &[Item], targets: &Targets) -> Vec<Citation> {
+    let mut citations = Vec::new();
+    if targets.items.is_empty() {
+        return citations;
+    }
+    let positions = Positions::new(tasks.iter().map(|task| task.label.clone()).enumerate());
+    for line in plan.lines(plan.body()) {
+        if !matches!(line.kind, LineKind::Heading | LineKind::Text | LineKind::Table | LineKind::Quote) {
+            continue;
+        }
+        let mut cite = |rows: &[String], task: &Item| {
+            let citation =
+                |row: &String| Citation { row: row.clone(), column: task.key.clone(), place: plan.place(line.number) };
+            citations.extend(rows.iter().map(citation));
+        };
+        let owner = tasks[..tasks.partition_point(|task| task.place.line() <= line.number)].last();
+        if let Some(task) = owner.filter(|task| task.place.lines.contains(line.number)) {
+            if line.number == task.place.line() || tasks::step(line.text).is_some() {
+                cite(&targets.named(line.text), task);
+            } else if let Some((label, value)) = labels::labelled(line.text)
+                && labels::starts_with_any(label, LABELS)
+            {
+                cite(&targets.described(value), task);
+            }
+            continue;
+        }
+        let mut from = 0;
+        for mention in ids::task_mentions(line.text) {
+            let before = line.text[from..mention.at.start].trim_end_matches([' ', '*']);
+            let subject = match labels::lead(before) {
+                // A row that starts with its task.
+                "|" | "" if from == 0 => &line.text[mention.at.end..],
+                lead if CONNECTORS.iter().any(|end| lead.ends_with(end)) => last_clause(lead, from > 0),
+                _ => "",
+            };
+            let rows = targets.described(subject);
+            mention.spans.iter().flat_map(|span| positions.find(span)).for_each(|at| cite(&rows, &tasks[at]));
+            from = mention.at.end;
+        }
+        cite_for_later_mentions(line.text, &positions, targets).iter().for_each(|(rows, at)| cite(rows, &tasks[*at]));
+    }
+    citations
+}
+
+/// After an earlier link on the same line, the next one's subject starts past that link's comment.
+fn last_clause(text: &str, follows_a_link: bool) -> &str {
+    let start = [" · ", "; ", ". "].iter().filter_map(|end| Some(text.find(end)? + end.len())).min();
+    &text[start.filter(|_| follows_a_link).unwrap_or_default()..]
+}
+
+/// `R1 → Task 2 (parser), Task 5 (screen)`: with one subject on a line, every task after it serves it.
+fn cite_for_later_mentions(text: &str, positions: &Positions, targets: &Targets) -> Vec<(Vec<String>, usize)> {
+    let mentions = ids::task_mentions(text);
+    let [first, later @ ..] = mentions.as_slice() else { return Vec::new() };
+    let (subject, rest) = text.split_at(first.at.start);
+    let is_link = CONNECTORS.iter().any(|end| subject.trim_end_matches([' ', '*']).ends_with(end));
+    if later.is_empty() || !is_link || rest.contains('→') || rest.contains("->") {
+        return Vec::new();
+    }
+    let rows = targets.described(labels::lead(subject));
+    let is_listed = |mention: &&ids::TaskMention| {
+        text[..mention.at.start].trim_end().ends_with([',', ';', '+']) || text[..mention.at.start].ends_with(" and ")
+    };
+    let spans = later.iter().filter(is_listed).flat_map(|mention| &mention.spans);
+    spans.flat_map(|span| positions.find(span)).map(|at| (rows.clone(), at)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{formats::testing::context, review::Stage};
+
+    fn cited(spec: &str, plan: &str) -> String {
+        let files = [("docs/superpowers/plans/a.md", plan), ("docs/superpowers/specs/a-design.md", spec)];
+        let model = context(Stage::Plan, &files).model();
+        let label =
+            |key: &str| model.all().find(|item| item.key == key).map_or(format!("{key}?"), |it| it.label.clone());
+        model.citations.iter().map(|it| format!("{}>{}", label(&it.row), it.column)).collect::<Vec<_>>().join(" ")
+    }
+
+    const WITH_IDS: &str = "# S\n## Requirements\n### R1. A\nx\n### R2. B\nx\n### R3. C\nx\n";
+
+    #[test]
+    fn a_task_cites_in_its_heading_and_under_a_label() {
+        let plan = "## Task 1: A (R3)\nUnlike R1.\n## Task 2: B\n**Closes:** R-01–R-02, R9\n";
+        assert_eq!(cited(WITH_IDS, plan), "R3>T1 R1>T2 R2>T2 R9?>T2");
+    }
+
+    #[test]
+    fn the_self_review_cites_by_id_section_and_title() {
+        let tasks = "## Task 1: A\n## Task 2: B\n## Self-review\n";
+        let by_id = format!("{tasks}- R1 (a) → Task 2 (x), Task 1\n- R2 → Task 1 (depends on Task 2) · R3 → T2\n");
+        assert_eq!(cited(WITH_IDS, &by_id), "R1>T2 R1>T1 R2>T1 R3>T2");
+        let by_name = format!("{tasks}| Spec | Task |\n|---|---|\n| §1 | Task 1 |\n| `Due` dates | Tasks 1-2 |\n");
+        assert_eq!(cited("# S\n## 1. Fines\nx\n## 2. Due dates\nx\n", &by_name), "§1>T1 §2>T1 §2>T2");
+    }
+}

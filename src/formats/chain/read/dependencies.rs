@@ -1,0 +1,211 @@
+//! Which task needs which: what the plan states, then what its files and functions imply.
+
+use std::collections::{HashMap, HashSet};
+
+use super::ids::{self, Positions, TaskMention};
+use crate::{
+    formats::common::{edges, labels},
+    text::{Document, Line, LineKind, Message, words},
+    trace::{Basis, Edge, FileAction, Task},
+};
+
+const LABELS: &[&str] = &["depend", "prerequisite", "requires", "blocked by", "needs", "after", "зависи", "требует"];
+const NOTHING: &[&str] = &["none", "nothing", "no", "n/a", "нет"];
+const DEPENDS: &[&str] = &["depends on", "blocked by", "зависит от"];
+const FOLLOWS: &[&str] = &["after", "requires", "from", "created in", "added in", "defined in", "после", "из"];
+const DEFINITIONS: &[&str] = &["def ", "class ", "function ", "fn ", "func ", "struct ", "interface ", "enum "];
+
+/// Stated edges come first, so that a graph keeps them.
+pub fn read(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
+    let mut found = stated(plan, tasks);
+    found.extend(edges::from_files(tasks));
+    found.extend(from_names(plan, tasks));
+    let mut seen = HashSet::new();
+    found.retain(|edge| seen.insert((edge.before.clone(), edge.after.clone())));
+    found
+}
+
+fn ends_with_any(text: &str, phrases: &[&str]) -> bool {
+    let text = text.trim_end_matches([' ', '*']);
+    let ends_with = |phrase: &&str| {
+        let split = text.len().checked_sub(phrase.len()).and_then(|at| text.split_at_checked(at));
+        split.is_some_and(|(before, end)| labels::is_any(end, &[phrase]) && !before.ends_with(char::is_alphanumeric))
+    };
+    phrases.iter().any(ends_with)
+}
+
+/// How firmly a line of a task says that the task needs the ones mentioned.
+#[derive(PartialEq)]
+enum Claim {
+    Needs,
+    /// "After Task 2" is a dependency; "passes after Task 9" is a forecast.
+    NeedsIfEarlier,
+    Mention,
+}
+
+fn claim(text: &str, mention: &TaskMention) -> Claim {
+    let before = &text[..mention.at.start];
+    let (label, value) = labels::labelled(before).unwrap_or_default();
+    let is_aside = || value.matches('(').count() > value.matches(')').count();
+    if labels::starts_with_any(label, LABELS) && label.split(' ').count() <= 3 {
+        let is_past = [". ", "; ", " — ", " – "].iter().any(|end| value.contains(end));
+        return match labels::after_word(value, NOTHING) {
+            Some(_) => Claim::Mention,
+            None if is_aside() && !value.ends_with('(') || is_past => Claim::NeedsIfEarlier,
+            None => Claim::Needs,
+        };
+    }
+    if labels::is_any(label, &["consumes"]) {
+        let is_source = value.is_empty() || value.ends_with('(') || ends_with_any(value, &["from"]);
+        return if is_source { Claim::Needs } else { Claim::NeedsIfEarlier };
+    }
+    let lead = labels::lead(before);
+    let is_about_this_task =
+        labels::starts_with_any(lead, &["depends", "this task", "do this", "run this task", "зависит"]);
+    let is_negated =
+        labels::has_any(before.rsplit(['.', ';']).next().unwrap_or_default(), &["not", "never", "nothing", "не"]);
+    match () {
+        () if is_negated => Claim::Mention,
+        () if is_about_this_task
+            && (ends_with_any(before, DEPENDS) || ends_with_any(before, &["after", "requires"])) =>
+        {
+            Claim::Needs
+        }
+        () if ends_with_any(before, DEPENDS) && before.starts_with('#') => Claim::Needs,
+        () if ends_with_any(before, DEPENDS) || ends_with_any(before, FOLLOWS) => Claim::NeedsIfEarlier,
+        () => Claim::Mention,
+    }
+}
+
+fn stated(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
+    const MENTIONS_A_LINE: usize = 64;
+    let positions = Positions::new(tasks.iter().map(|task| task.item.label.clone()).enumerate());
+    let named = |mention: &TaskMention| mention.spans.iter().flat_map(|span| positions.find(span)).collect::<Vec<_>>();
+    let mut found = Vec::new();
+    let is_read = |line: &Line| matches!(line.kind, LineKind::Text | LineKind::Quote | LineKind::Heading);
+    for line in plan.lines(plan.body()).filter(is_read) {
+        let mentions = ids::task_mentions(line.text);
+        let owner = tasks.partition_point(|task| task.item.place.line() <= line.number).checked_sub(1);
+        let owner = owner.filter(|&owner| tasks[owner].item.place.lines.contains(line.number));
+        for (index, mention) in mentions.iter().enumerate().take(MENTIONS_A_LINE) {
+            // "Task 4 depends on Task 2" may stand anywhere.
+            let subject = index.checked_sub(1).map(|previous| &mentions[previous]);
+            let subject = subject
+                .filter(|it| labels::is_any(line.text[it.at.end..mention.at.start].trim_matches([' ', '*']), DEPENDS));
+            let (users, claim) = match (subject, owner) {
+                (Some(subject), _) => (named(subject), Claim::Needs),
+                (None, Some(owner)) => (vec![owner], claim(line.text, mention)),
+                (None, None) => continue,
+            };
+            for user in users.into_iter().filter(|_| claim != Claim::Mention) {
+                let counts = |&needed: &usize| needed < user || needed > user && claim == Claim::Needs;
+                found.extend(
+                    named(mention).into_iter().filter(counts).map(|it| edges::stated(tasks, it, user, line.number)),
+                );
+            }
+        }
+    }
+    found
+}
+
+fn identifier(text: &str) -> &str {
+    &text[..text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count()]
+}
+
+/// Short or plain words are too often something else.
+fn is_distinctive(name: &str) -> bool {
+    name.len() >= 5
+        && !name.starts_with("test")
+        && (name.contains('_') || name.contains(|c: char| c.is_ascii_uppercase()))
+}
+
+fn without_modifiers(mut code: &str) -> &str {
+    while let Some(rest) = ["export ", "pub ", "async ", "default "].iter().find_map(|word| code.strip_prefix(word)) {
+        code = rest;
+    }
+    code
+}
+
+/// The name that an unindented line of code defines.
+fn defined(code: &str) -> Option<&str> {
+    let code = without_modifiers(code);
+    DEFINITIONS.iter().find_map(|word| code.strip_prefix(word)).map(identifier)
+}
+
+fn named_in(span: &str) -> &str {
+    defined(span).unwrap_or_else(|| identifier(without_modifiers(span)))
+}
+
+/// A task needs the one that produces, or first writes out, a name that it consumes, imports or quotes.
+fn from_names(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
+    // With each maker or user, whether the line is sure enough to show a wrong order.
+    let mut makers: HashMap<&str, (usize, bool)> = HashMap::new();
+    let mut uses: Vec<(usize, usize, &str, bool)> = Vec::new();
+    for (index, task) in tasks.iter().enumerate() {
+        let has = |action| task.files.iter().any(|file| file.action == action);
+        let (creates, modifies) = (has(FileAction::Create), has(FileAction::Modify));
+        for line in plan.lines(task.item.place.lines) {
+            let mut used =
+                |name, is_sure| uses.extend(is_distinctive(name).then_some((index, line.number, name, is_sure)));
+            if line.kind == LineKind::Code {
+                if ["import ", "from ", "use "].iter().any(|word| line.text.starts_with(word)) {
+                    line.text.split([' ', ',', '{', '}', ':', ';']).for_each(|word| used(word, true));
+                } else if creates && let Some(name) = defined(line.text) {
+                    makers.entry(name).or_insert((index, !modifies));
+                }
+            } else if line.kind == LineKind::Text {
+                let label = labels::labelled(line.text).map_or("", |(label, _)| label);
+                let names = words::code_spans(line.text).map(named_in).enumerate();
+                if labels::is_any(label, &["produces"]) {
+                    for (nth, name) in names {
+                        makers.entry(name).or_insert((index, nth == 0 && creates));
+                    }
+                } else {
+                    let is_sure =
+                        labels::is_any(label, &["consumes"]) && !labels::has_any(line.text, &["existing", "already"]);
+                    names.for_each(|(_, name)| used(name, is_sure));
+                }
+            }
+        }
+    }
+    let edge = |&(user, line, name, is_sure): &(usize, usize, &str, bool)| {
+        let &(maker, is_new) = makers.get(name)?;
+        let reason = || Message::new("edge.uses").with("name", name);
+        (maker < user || maker > user && is_sure && is_new)
+            .then(|| edges::between(tasks, maker, user, Basis::Inferred, reason(), line))
+    };
+    uses.iter().filter_map(edge).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::Language;
+
+    fn reasons(bodies: &[&str]) -> Vec<String> {
+        let text: String = (1..).zip(bodies).map(|(n, body)| format!("## Task {n}: Work\n\n{body}\n\n")).collect();
+        let plan = Document::new("plan.md".into(), text);
+        read(&plan, &super::super::tasks::read(&plan)).iter().map(|edge| edge.reason.say(Language::En)).collect()
+    }
+
+    #[test]
+    fn a_stated_dependency_may_point_either_way() {
+        let found =
+            reasons(&["**Dependencies:** T3", "Start after Task 1.", "> Depends on: Task 2 (used by Task 4)", ""]);
+        assert_eq!(found, ["T1 depends on T3", "T2 depends on T1", "T3 depends on T2"]);
+    }
+
+    #[test]
+    fn a_mention_of_a_later_task_is_no_dependency() {
+        assert!(
+            reasons(&["It passes after Task 2.\n\nDepends on: none, but Task 2 needs it", "See Task 1."]).is_empty()
+        );
+    }
+
+    #[test]
+    fn files_and_functions_imply_dependencies() {
+        let first = "**Files:**\n- Create: `a.py`\n\n```py\ndef due_date():\n```";
+        let found = reasons(&[first, "**Files:**\n- Modify: `a.py`", "- Consumes: `due_date(loan)`"]);
+        assert_eq!(found, ["T2 modifies `a.py`, created by T1", "T3 uses `due_date`, created by T1"]);
+    }
+}

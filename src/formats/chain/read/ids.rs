@@ -1,0 +1,199 @@
+//! Ids in running text, alone and in ranges: `R-008–R-010`, `Tasks 3, 5-7`, `§3.2`.
+
+use std::{collections::HashMap, ops::Range};
+
+use crate::formats::common::labels;
+
+/// `R-002`, `SEC-01`, `R1.1`, `R2a`
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Id<'a> {
+    pub text: &'a str,
+    pub family: &'a str,
+    number: &'a str,
+}
+
+impl<'a> Id<'a> {
+    pub fn at_start(text: &'a str) -> Option<Self> {
+        let letters = text.bytes().take(5).take_while(u8::is_ascii_uppercase).count();
+        let rest = text[letters..].strip_prefix('-').unwrap_or(&text[letters..]);
+        let number = number_at_start(rest).filter(|_| (1..=4).contains(&letters))?;
+        Some(Self { text: &text[..text.len() - rest.len() + number.len()], family: &text[..letters], number })
+    }
+
+    /// `R-002` and `R2` are one id.
+    pub fn canonical(self) -> String {
+        format!("{}{}", self.family, without_zeros(self.number))
+    }
+}
+
+pub fn without_zeros(number: &str) -> &str {
+    let zeros = number.as_bytes().windows(2).take_while(|pair| pair[0] == b'0' && pair[1].is_ascii_digit()).count();
+    &number[zeros..]
+}
+
+/// `3`, `3.2` or `3a`, as a whole word.
+pub fn number_at_start(text: &str) -> Option<&str> {
+    let bytes = text.as_bytes();
+    let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
+    let mut end = 0;
+    while is_digit(end) || end > 0 && bytes.get(end) == Some(&b'.') && is_digit(end + 1) {
+        end += 1;
+    }
+    let letter = usize::from(end > 0 && bytes.get(end).is_some_and(u8::is_ascii_alphabetic));
+    let is_whole = !text[end + letter..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
+    (end > 0 && is_whole).then(|| &text[..end + letter])
+}
+
+fn after_range_mark(text: &str) -> Option<&str> {
+    let marks = ["-", "–", "—", "…", "...", "..", " – ", " … ", " through ", " to "];
+    marks.iter().find_map(|mark| text.strip_prefix(mark))
+}
+
+/// A first and a last id, which are the same for an id that stands alone. Both are canonical.
+pub type Span = (String, String);
+
+/// Every id and range of ids in a line, each with its first id as written.
+pub fn scan(text: &str) -> Vec<(Id<'_>, Span)> {
+    let (mut found, mut from) = (Vec::new(), 0);
+    while let Some(offset) = text.as_bytes()[from..].iter().position(u8::is_ascii_uppercase) {
+        let at = from + offset;
+        from = at + 1;
+        let is_joined = text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '-');
+        let Some(first) = Id::at_start(&text[at..]).filter(|_| !is_joined) else { continue };
+        from = at + first.text.len();
+        let mut last = first;
+        if let Some(rest) = after_range_mark(&text[from..]) {
+            let bare = number_at_start(rest).map(|number| Id { text: number, number, ..first });
+            if let Some(end) = Id::at_start(rest).filter(|end| end.family == first.family).or(bare) {
+                (last, from) = (end, text.len() - rest.len() + end.text.len());
+            }
+        }
+        found.push((first, (first.canonical(), last.canonical())));
+    }
+    found
+}
+
+/// The numbers after `§`.
+pub fn sections(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.match_indices('§')
+        .filter_map(|(at, _)| Some((at, number_at_start(text[at..].trim_start_matches(['§', ' ']))?)))
+}
+
+/// Where a line names tasks: `Task 3`, `Tasks 1, 4–6 and 9`, `T3`.
+pub struct TaskMention {
+    pub at: Range<usize>,
+    pub spans: Vec<Span>,
+}
+
+const TASK_WORDS: &[&str] = &["tasks", "task", "задача", "задачи", "задаче", "задачу", "задачей", "задачах", "задач"];
+
+fn task_number(text: &str) -> Option<(&str, &str)> {
+    let rest = match labels::after_word(text, TASK_WORDS) {
+        Some(rest) => rest.trim_start_matches([' ', '#']).trim_start_matches('T'),
+        None => text.strip_prefix('T')?,
+    };
+    number_at_start(rest).map(|number| (number, &rest[number.len()..]))
+}
+
+pub fn task_mentions(text: &str) -> Vec<TaskMention> {
+    let (mut mentions, mut end) = (Vec::new(), 0);
+    let latin = memchr::memchr2_iter(b'T', b't', text.as_bytes());
+    let mut starts: Vec<usize> =
+        latin.filter(|&at| matches!(text.as_bytes().get(at + 1), Some(b'a' | b'A' | b'0'..=b'9'))).collect();
+    if !text.is_ascii() {
+        starts.extend(text.match_indices(['З', 'з']).map(|(at, _)| at));
+        starts.sort_unstable();
+    }
+    for start in starts {
+        if start < end || text[..start].ends_with(|c: char| c.is_alphanumeric() || c == '_') {
+            continue;
+        }
+        let Some((number, mut rest)) = task_number(&text[start..]) else { continue };
+        let label = |number: &str| format!("T{}", without_zeros(number));
+        let mut spans = vec![(label(number), label(number))];
+        loop {
+            let range = after_range_mark(rest);
+            let list = || {
+                [", and ", ", ", ",", " and ", " и ", " & ", " + ", "+", "/"]
+                    .iter()
+                    .find_map(|it| rest.strip_prefix(it))
+            };
+            let Some(next) = range.or_else(list) else { break };
+            let bare = || number_at_start(next).map(|number| (number, &next[number.len()..]));
+            let Some((number, after)) = task_number(next).or_else(bare) else { break };
+            match spans.last_mut().filter(|_| range.is_some()) {
+                Some(span) => span.1 = label(number),
+                None => spans.push((label(number), label(number))),
+            }
+            rest = after;
+        }
+        end = text.len() - rest.len();
+        mentions.push(TaskMention { at: start..end, spans });
+    }
+    mentions
+}
+
+/// Finds items by their canonical ids. A range is what stands between its ends, so its numbers cost nothing.
+#[derive(Default)]
+pub struct Positions(HashMap<String, Range<usize>>);
+
+impl Positions {
+    pub fn new(ids: impl Iterator<Item = (usize, String)>) -> Self {
+        let (mut own, mut groups): (HashMap<_, _>, HashMap<String, Range<usize>>) = Default::default();
+        for (at, id) in ids {
+            if let Some(group) = parent(&id) {
+                let range = groups.entry(group.to_owned()).or_insert(at..at);
+                range.end = if range.end == at { at + 1 } else { range.end };
+            }
+            own.entry(id).or_insert(at..at + 1);
+        }
+        groups.extend(own);
+        Self(groups)
+    }
+
+    /// `R2` stands for `R2a` and `R2b` if there is no `R2`, and `T1.6` for `T1` if there is no `T1.6`.
+    fn of(&self, id: &str) -> Option<&Range<usize>> {
+        self.0.get(id).or_else(|| self.0.get(parent(id)?))
+    }
+
+    pub fn find(&self, (first, last): &Span) -> Range<usize> {
+        match (self.of(first), self.of(last)) {
+            (Some(first), Some(last)) => first.start..last.end.max(first.end),
+            (Some(only), None) | (None, Some(only)) => only.clone(),
+            (None, None) => 0..0,
+        }
+    }
+}
+
+fn parent(id: &str) -> Option<&str> {
+    id.strip_suffix(|c: char| c.is_ascii_alphabetic()).or_else(|| Some(id.rsplit_once('.')?.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn show(spans: impl IntoIterator<Item = Span>) -> String {
+        spans.into_iter().map(|(first, last)| format!("{first}:{last}")).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn ids_come_alone_and_in_ranges() {
+        let found = scan("R1-R5, R-008–R-010, R-01…R-17, R3-4 (R2a), not Model-R1 or R2D2.");
+        assert_eq!(show(found.into_iter().map(|it| it.1)), "R1:R5 R8:R10 R1:R17 R3:R4 R2a:R2a");
+    }
+
+    #[test]
+    fn tasks_come_in_lists_and_ranges() {
+        let found = task_mentions("Tasks 1, 4–6 and T9; multitask 2; Task 7, Steps 5, 8; задачи 3a");
+        assert_eq!(show(found.into_iter().flat_map(|it| it.spans)), "T1:T1 T4:T6 T9:T9 T7:T7 T3a:T3a");
+    }
+
+    #[test]
+    fn a_range_is_bounded_by_the_items_that_exist() {
+        let positions = Positions::new(["R1", "R2a", "R2b", "R3"].map(String::from).into_iter().enumerate());
+        let find = |first: &str, last: &str| positions.find(&(first.into(), last.into()));
+        assert_eq!((find("R2", "R2"), find("R1", "R3"), find("R3.1", "R3.1")), (1..3, 0..4, 3..4));
+        assert_eq!(find("R1", "R99999999999999999999"), 0..1);
+    }
+}

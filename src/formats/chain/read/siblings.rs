@@ -1,0 +1,96 @@
+//! The other plans of a plan's spec. Their tasks cover it together.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{
+    citations::{self, Targets},
+    tasks,
+};
+use crate::{
+    formats::{Context, Project, chain::discover},
+    review::Stage,
+    text::{Document, FilePath},
+    trace::{Citation, Item},
+};
+
+/// Each plan, with the names of the specs that it mentions once someone has asked for them.
+struct Plans(Vec<(FilePath, OnceLock<Vec<String>>)>);
+
+pub struct Sibling {
+    document: Arc<Document>,
+    /// Its place among the spec's plans, counted from 1.
+    number: usize,
+}
+
+fn mentioned_specs(project: &dyn Project, plan: &FilePath) -> Vec<String> {
+    let Ok(document) = project.document(plan) else { return Vec::new() };
+    let text = document.text();
+    let name = |at: usize| {
+        let rest = text[at + "specs/".len()..].split(['\n', '`', '"', ')']).next()?;
+        Some(rest.rsplit_once('.').map_or(rest, |(stem, _)| stem).to_owned())
+    };
+    memchr::memmem::find_iter(text.as_bytes(), "specs/").take(16).filter_map(name).collect()
+}
+
+fn date(path: &FilePath) -> Option<&str> {
+    path.name().get(..10).filter(|date| date.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-'))
+}
+
+pub fn of(context: &Context, spec: &FilePath) -> Vec<Sibling> {
+    let project = &*context.project;
+    let plans = project.memo().get(|| {
+        let entries = project.list(&project.docs_root().join("plans"));
+        let paths = entries.iter().filter(|entry| !entry.is_folder && entry.path.is_markdown());
+        Plans(paths.map(|entry| (entry.path.clone(), OnceLock::new())).collect())
+    });
+    let (topic, written) = (discover::topic_name(spec), date(spec));
+    // A plan that is older than the spec is not opened.
+    let may_belong = |(path, mentions): &&(FilePath, OnceLock<Vec<String>>)| {
+        let mentions = || mentions.get_or_init(|| mentioned_specs(project, path));
+        *path == context.unit.path
+            || discover::topic_name(path) == topic
+            || date(path).is_none_or(|date| Some(date) >= written)
+                && mentions().iter().any(|it| it.starts_with(spec.stem()))
+    };
+    let belongs = |path: &&FilePath| {
+        **path == context.unit.path || discover::resolve(project, path, Stage::Spec).as_ref() == Some(spec)
+    };
+    let all = plans.0.iter().filter(may_belong).map(|(path, _)| path).filter(belongs);
+    let others = (1..).zip(all).filter(|(_, path)| **path != context.unit.path);
+    others.filter_map(|(number, path)| Some(Sibling { document: project.document(path).ok()?, number })).collect()
+}
+
+/// Its tasks, labelled `P2.T3`, and what it cites.
+pub fn read(sibling: &Sibling, targets: &Targets) -> (Vec<Item>, Vec<Citation>) {
+    let stem = sibling.document.path.stem();
+    let mut items = tasks::items(&sibling.document);
+    let mut citations = citations::read(&sibling.document, &items, targets);
+    for item in &mut items {
+        item.key = format!("{stem}/{}", item.key);
+        item.label = format!("P{}.{}", sibling.number, item.label);
+        item.group = Some(stem.to_owned());
+    }
+    citations.iter_mut().for_each(|citation| citation.column = format!("{stem}/{}", citation.column));
+    (items, citations)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{formats::testing::context, review::Stage};
+
+    #[test]
+    fn the_tasks_of_a_second_plan_cover_the_spec_too() {
+        let files = [
+            ("docs/superpowers/plans/2026-01-02-fines.md", "## Task 1: A\nCloses: R1\n"),
+            (
+                "docs/superpowers/plans/2026-01-03-more.md",
+                "Spec: `specs/2026-01-01-fines-design.md`\n## Task 1: B\nCloses: R2\n",
+            ),
+            ("docs/superpowers/plans/2026-01-04-other.md", "## Task 1: C\nCloses: R2\n"),
+            ("docs/superpowers/specs/2026-01-01-fines-design.md", "# S\n## R1. A\nx\n## R2. B\nx\n"),
+        ];
+        let model = context(Stage::Plan, &files).model();
+        assert_eq!(model.all().map(|item| &*item.label).collect::<Vec<_>>(), ["T1", "R1", "R2", "P2.T1"]);
+        assert_eq!(model.citations[1].column, "2026-01-03-more/T1");
+    }
+}

@@ -1,0 +1,131 @@
+//! What a spec's requirements refer to: the intent's outcomes, each other, and components.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{citations::Targets, ids};
+use crate::{
+    formats::common::{files, labels},
+    text::{Document, Message, words},
+    trace::{Basis, Citation, Edge, Item, ItemKind, Model},
+};
+
+/// More would crowd the drawing.
+const COMPONENTS: usize = 8;
+const DEPENDS: &[&str] = &["depends", "requires", "builds", "зависит", "требует"];
+
+/// `O2` or `Outcome 2`, counted as the intent lists them.
+fn outcome_numbers(text: &str) -> Vec<usize> {
+    let short = ids::scan(text).into_iter().filter(|(id, _)| matches!(id.family, "O" | "DO"));
+    let number = |id: &str| id.trim_start_matches(['D', 'O']).parse::<usize>().ok();
+    let ranges = short.filter_map(|(_, (first, last))| Some(number(&first)?..=number(&last)?.min(999)));
+    let listed = |(at, word): (usize, &str)| {
+        let parts = text[at + word.len()..].trim_start_matches('s').split([' ', ',', '#', ':', '*', '.', ')']);
+        parts.filter(|part| !matches!(*part, "" | "and")).map_while(|part| part.parse().ok()).collect::<Vec<_>>()
+    };
+    ranges.flatten().chain(text.match_indices("utcome").flat_map(listed)).collect()
+}
+
+/// An outcome is cited inside a requirement, or on one line with requirements, by its number or its own words.
+pub fn outcome_citations(spec: &Document, items: &[Item]) -> Vec<Citation> {
+    let of_kind = |kind| items.iter().filter(|item| item.kind == kind).collect::<Vec<_>>();
+    let (outcomes, requirements) = (of_kind(ItemKind::Outcome), of_kind(ItemKind::Requirement));
+    if outcomes.is_empty() || requirements.is_empty() {
+        return Vec::new();
+    }
+    let targets = Targets::new(items, Some(spec));
+    let mut citations = Vec::new();
+    for line in spec.prose(spec.body()) {
+        let owner = requirements[..requirements.partition_point(|it| it.place.line() <= line.number)].last();
+        let owner = owner.filter(|it| it.place.lines.contains(line.number));
+        let columns = owner.map_or_else(|| targets.named(line.text), |owner| vec![owner.key.clone()]);
+        if columns.is_empty() {
+            continue;
+        }
+        let mut rows: Vec<&&Item> =
+            outcome_numbers(line.text).into_iter().filter_map(|n| outcomes.get(n.checked_sub(1)?)).collect();
+        if owner.is_none() {
+            let text = words::plain(line.text);
+            rows.extend(outcomes.iter().filter(|outcome| text.contains(outcome.title.trim_end_matches(['.', '…']))));
+        }
+        for row in rows {
+            let cite = |column: &String| Citation {
+                row: row.key.clone(),
+                column: column.clone(),
+                place: spec.place(line.number),
+            };
+            citations.extend(columns.iter().map(cite));
+        }
+    }
+    citations
+}
+
+/// Adds the edges between requirements, and as components the files that most requirements name.
+pub fn add_graph(spec: &Document, model: &mut Model) {
+    let requirements = model.of_kinds(&[ItemKind::Requirement]);
+    let targets = Targets::new(&requirements, Some(spec));
+    let position: HashMap<&str, usize> = requirements.iter().enumerate().map(|(at, item)| (&*item.key, at)).collect();
+    let mut users: HashMap<&str, Vec<(usize, usize)>> = HashMap::new();
+    let mut seen = HashSet::new();
+    for (at, item) in requirements.iter().enumerate() {
+        for line in spec.prose(item.place.lines) {
+            for other in targets.named(line.text).iter().filter_map(|key| position.get(key.as_str()).copied()) {
+                let is_stated =
+                    labels::has_any(line.text, DEPENDS) && labels::starts_with_any(labels::lead(line.text), DEPENDS);
+                // Pointing ahead is only a reading aid.
+                if (other < at || other > at && is_stated) && seen.insert((other, at)) {
+                    let (basis, reason) = match is_stated {
+                        true => (Basis::Stated, Message::new("edge.stated")),
+                        false => (Basis::Inferred, Message::new("edge.refers")),
+                    };
+                    model.edges.push(edge(&requirements[other], item, basis, reason, spec, line.number));
+                }
+            }
+            for path in files::quoted_paths(line.text).filter(|path| files::has_extension(path)) {
+                let users = users.entry(path.rsplit('/').next().unwrap_or(path)).or_default();
+                users.extend(users.last().is_none_or(|last| last.0 != at).then_some((at, line.number)));
+            }
+        }
+    }
+    let mut components: Vec<_> = users.into_iter().collect();
+    components.sort_by(|a, b| b.1.len().cmp(&a.1.len()).then(a.1[0].cmp(&b.1[0])).then(a.0.cmp(b.0)));
+    for (name, users) in components.into_iter().take(COMPONENTS) {
+        let component =
+            Item::new(ItemKind::Component, name, name, spec.place(users[0].1)).keyed(format!("component:{name}"));
+        let uses = |&(at, line): &(usize, usize)| {
+            edge(&component, &requirements[at], Basis::Inferred, Message::new("edge.names"), spec, line)
+        };
+        model.edges.extend(users.iter().map(uses));
+        model.items.push(component);
+    }
+}
+
+fn edge(before: &Item, after: &Item, basis: Basis, reason: Message, spec: &Document, line: usize) -> Edge {
+    let reason = reason.with("after", &after.label).with("before", &before.label);
+    Edge {
+        before: before.key.clone(),
+        after: after.key.clone(),
+        basis,
+        reason,
+        place: spec.place(line),
+        out_of_order: false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{formats::testing::context, review::Stage, text::Language};
+
+    #[test]
+    fn a_spec_cites_outcomes_and_names_components() {
+        let spec = "# S\n## R1. A\nServes outcome 2 in `src/a.py`; see R2.\n## R2. B\nDepends on R1.\n\
+                    ## Acceptance\n- Fines are shown → R2\n";
+        let intent = "## Desired Outcomes\n- Fines are shown.\n- Holds expire.\n";
+        let files = [("docs/superpowers/specs/a-design.md", spec), ("docs/superpowers/intents/a-intent.md", intent)];
+        let model = context(Stage::Spec, &files).model();
+        let label = |key: &str| model.all().find(|item| item.key == key).unwrap().label.as_str();
+        let cited: Vec<_> = model.citations.iter().map(|it| (label(&it.row), label(&it.column))).collect();
+        assert_eq!(cited, [("O2", "R1"), ("O1", "R2")]);
+        let reasons: Vec<_> = model.edges.iter().map(|edge| edge.reason.say(Language::En)).collect();
+        assert_eq!(reasons, ["R2 depends on R1", "R1 names `a.py`"]);
+    }
+}

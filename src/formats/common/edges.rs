@@ -1,0 +1,52 @@
+//! Dependencies between a plan's own tasks.
+
+use std::collections::HashMap;
+
+use crate::{
+    text::{Lines, Message, Place},
+    trace::{Basis, Edge, FileAction, Task},
+};
+
+/// `tasks[after]` needs `tasks[before]`, as `line` of its file shows. The reason gets `{after}` and `{before}`.
+pub fn between(tasks: &[Task], before: usize, after: usize, basis: Basis, reason: Message, line: usize) -> Edge {
+    let (first, second) = (&tasks[before].item, &tasks[after].item);
+    Edge {
+        before: first.key.clone(),
+        after: second.key.clone(),
+        basis,
+        reason: reason.with("after", &second.label).with("before", &first.label),
+        place: Place { path: second.place.path.clone(), lines: Lines::one(line) },
+        out_of_order: before > after,
+    }
+}
+
+pub fn stated(tasks: &[Task], before: usize, after: usize, line: usize) -> Edge {
+    between(tasks, before, after, Basis::Stated, Message::new("edge.stated"), line)
+}
+
+/// A task needs the one that creates a file that it modifies or uses.
+pub fn from_files(tasks: &[Task]) -> Vec<Edge> {
+    let uses = || tasks.iter().enumerate().flat_map(|(index, task)| task.files.iter().map(move |file| (index, file)));
+    let (mut creators, mut first_actions) = (HashMap::new(), HashMap::new());
+    for (index, file) in uses().filter(|(_, file)| !file.path.ends_with('/') && !file.path.contains('*')) {
+        // A file that is deleted first, or listed as a test, was there before or is made on the spot.
+        let first = *first_actions.entry(&file.path).or_insert(file.action);
+        if file.action == FileAction::Delete && !creators.contains_key(&file.path) {
+            first_actions.insert(&file.path, FileAction::Delete);
+        }
+        if file.action == FileAction::Create {
+            creators.entry(&file.path).or_insert((index, matches!(first, FileAction::Delete | FileAction::Test)));
+        }
+    }
+    let edge = |(user, file): (usize, &crate::trace::FileUse)| {
+        let &(creator, was_there) = creators.get(&file.path)?;
+        let is_excused = creator > user && (was_there || file.optional && file.action != FileAction::Read);
+        let reason = match file.action {
+            FileAction::Modify | FileAction::Create => Message::new("edge.modifies"),
+            FileAction::Test | FileAction::Read | FileAction::Delete => Message::new("edge.uses"),
+        };
+        (creator != user && !is_excused)
+            .then(|| between(tasks, creator, user, Basis::Inferred, reason.with("name", &file.path), file.line))
+    };
+    uses().filter_map(edge).collect()
+}

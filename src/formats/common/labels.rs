@@ -1,0 +1,101 @@
+//! `**Label:** value` lines, and comparing words in any letter case without allocating.
+
+use crate::text::blocks;
+
+const LONGEST_LABEL: usize = 90;
+
+/// The line without its quotation mark, list marker and checkbox.
+pub fn content(line: &str) -> &str {
+    let line = line.trim_start_matches(['>', ' ', '\t']);
+    match blocks::checkbox(line) {
+        Some(mark) => line[mark + 2..].trim(),
+        None => blocks::after_marker(line).unwrap_or(line).trim(),
+    }
+}
+
+/// [`content`], without the emphasis that it starts with.
+pub fn lead(line: &str) -> &str {
+    content(line).trim_start_matches(['*', '_'])
+}
+
+/// The label and the value of `- **Label:** value`, however it is emphasised.
+pub fn labelled(line: &str) -> Option<(&str, &str)> {
+    let text = lead(line);
+    let colon = text.bytes().take(LONGEST_LABEL).position(|byte| matches!(byte, b':' | b'`'))?;
+    let (label, value) = (&text[..colon], text[colon..].strip_prefix(':')?);
+    Some((label.trim_end_matches(['*', '_', ' ']), value.trim_start_matches(['*', '_']).trim()))
+}
+
+/// What follows `prefix`, which is given in lower case.
+pub fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    let is_same = match prefix.is_ascii() {
+        true => start.eq_ignore_ascii_case(prefix),
+        false => !start.is_ascii() && start.chars().flat_map(char::to_lowercase).eq(prefix.chars()),
+    };
+    is_same.then_some(rest)
+}
+
+pub fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|prefix| after(text, prefix).is_some())
+}
+
+/// What follows the first of `words` that the text starts with as a whole word.
+pub fn after_word<'a>(text: &'a str, words: &[&str]) -> Option<&'a str> {
+    words.iter().find_map(|word| after(text, word).filter(|rest| !rest.starts_with(char::is_alphanumeric)))
+}
+
+pub fn is_any(text: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| after(text, word) == Some(""))
+}
+
+/// Whether one of the text's words is among `words`.
+pub fn has_any(text: &str, words: &[&str]) -> bool {
+    text.split(|c: char| !c.is_alphanumeric()).any(|word| is_any(word, words))
+}
+
+/// A heading's number and the rest of it: `3.2` and `Limits` of `3.2. Limits`.
+pub fn numbered(title: &str) -> (Option<&str>, &str) {
+    let text = title.trim_start_matches(['*', '§', ' ']);
+    let (first, rest) = text.split_once([' ', '\t']).unwrap_or((text, ""));
+    let number = first.trim_end_matches(['.', ')', ':', '*']);
+    let digits = number.strip_suffix(|c: char| c.is_ascii_lowercase()).unwrap_or(number);
+    let is_part = |part: &str| (1..=3).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit());
+    match digits.split('.').all(is_part) {
+        true => (Some(number), rest.trim_start_matches(SEPARATORS)),
+        false => (None, title),
+    }
+}
+
+/// What stands between an id and its title.
+pub const SEPARATORS: [char; 9] = [' ', '\t', '.', ':', '—', '–', '-', '*', ')'];
+
+/// A heading's words, without its number and the marks before them.
+pub fn heading_words(title: &str) -> &str {
+    numbered(title).1.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '`')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_is_read_however_it_is_emphasised() {
+        for line in ["**Run:** x", "> * [x] **Run**: x", "\t+ Run: x", "_Run:_ x"] {
+            assert_eq!(labelled(line), Some(("Run", "x")), "{line}");
+        }
+        assert_eq!(labelled("Call `a::b` now"), None);
+    }
+
+    #[test]
+    fn words_match_in_any_case_and_whole() {
+        assert_eq!(after_word("ЗАДАЧА 3", &["task", "задача"]), Some(" 3"));
+        assert_eq!(after_word("Tasks 3", &["task"]), None);
+    }
+
+    #[test]
+    fn a_year_is_no_section_number() {
+        assert_eq!(numbered("3.2. Limits"), (Some("3.2"), "Limits"));
+        assert_eq!(numbered("2026 in review").0, None);
+    }
+}
