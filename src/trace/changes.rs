@@ -40,6 +40,8 @@ pub struct ChangedFile {
 pub struct Changes {
     /// `None` in a repository with no commits yet.
     pub base: Option<Commit>,
+    /// A shallow clone's history ends at the base, so the plan may be older than it.
+    pub base_is_cut_off: bool,
     /// `None` for the work tree.
     pub until: Option<Commit>,
     /// Sorted by path.
