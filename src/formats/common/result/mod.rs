@@ -1,13 +1,142 @@
 //! The result stage: a plan held against the changes in git.
 
+mod excess;
+mod matching;
+mod questions;
+mod reflection;
+mod rules;
+mod tasks;
+#[cfg(test)]
+mod testing;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use self::matching::ChangedPaths;
 use crate::{
-    formats::{Context, HistoryError, Phase},
-    trace::Reconciliation,
+    formats::{Check, Context, FORMATS, HistoryError, Phase},
+    text::FilePath,
+    trace::{LinkChoice, Overrule, Reconciliation, RevisionRange, TaskStatus},
 };
 
-pub static PHASES: &[Phase] = &[];
+pub static PHASES: &[Phase] = &[Phase::new(
+    "result",
+    &[
+        Check::new("tasks-in-diff", "Every task shows in the changes", &[&rules::MISSING])
+            .asking("Were the tasks done that no changed file can vouch for?", questions::manual_tasks),
+        Check::new("tasks-complete", "No task is only partly done", &[&rules::PARTIAL]),
+        Check::new("no-excess", "Every change belongs to a task", &[&rules::EXCESS]),
+        Check::new("outcomes-reflected", "The changes bring about each outcome", &[&rules::OUTCOME])
+            .asking("Do the changes bring about the outcomes that no finished task is linked to?", questions::outcomes),
+        Check::new("requirements-reflected", "The changes meet each requirement", &[&rules::REQUIREMENT]).asking(
+            "Do the changes meet the requirements that no finished task is linked to?",
+            questions::requirements,
+        ),
+    ],
+)];
 
+type Reconciled = Result<Arc<Reconciliation>, HistoryError>;
+
+/// The last value that was worked out, with what it was worked out from.
+struct Last<K>(Mutex<Option<(K, Reconciled)>>);
+
+impl<K: PartialEq + Send + 'static> Last<K> {
+    fn get(context: &Context, key: K, make: impl FnOnce() -> Reconciled) -> Reconciled {
+        let last = context.cached(|_| Self(Mutex::new(None)));
+        let mut last = last.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = last.take().filter(|(known, _)| *known == key);
+        last.insert(kept.unwrap_or_else(|| (key, make()))).1.clone()
+    }
+}
+
+/// With nothing implemented yet, it has no tasks and no rows: they are pending, not missing.
 pub fn reconcile(context: &Context) -> Result<Reconciliation, HistoryError> {
-    let changes = context.project.history()?.changes(&context.unit.path, &context.range())?;
-    Ok(Reconciliation { changes, ..Reconciliation::default() })
+    reconciled(context).map(Arc::unwrap_or_clone)
+}
+
+fn reconciled(context: &Context) -> Reconciled {
+    let key = (context.range(), context.decisions.overrules.clone(), context.decisions.links.clone());
+    Last::<(RevisionRange, Vec<Overrule>, Vec<LinkChoice>)>::get(context, key, || {
+        let mut result = Arc::unwrap_or_clone(Last::get(context, context.range(), || by_files(context))?);
+        if !result.is_pending() {
+            context.decisions.overrules.iter().for_each(|overrule| apply(overrule, &mut result));
+            result.reflected = reflection::of(context, &result.tasks);
+        }
+        Ok(Arc::new(result))
+    })
+}
+
+/// What git and the plan say, before any reviewer does.
+fn by_files(context: &Context) -> Reconciled {
+    let history = context.project.history()?;
+    let mut changes = history.changes(&context.unit.path, &context.range())?;
+    changes.files.retain(|file| !is_paperwork(context, &file.path));
+    let (mut tasks, mut excess) = (Vec::new(), Vec::new());
+    if !changes.files.is_empty() {
+        tasks = tasks::judge(context, history, &changes, &ChangedPaths::new(&changes.files));
+        excess = excess::find(context, &changes, &tasks);
+    }
+    Ok(Arc::new(Reconciliation { changes, tasks, excess, reflected: Vec::new() }))
+}
+
+/// The documents under review, and what specwalk writes about them. Changing these implements nothing.
+fn is_paperwork(context: &Context, path: &FilePath) -> bool {
+    let chain_folder = path.below(context.project.docs_root()).and_then(|rest| rest.split_once('/'));
+    matches!(chain_folder, Some(("intents" | "specs" | "plans" | "reports", _)))
+        || path == context.project.task_log()
+        || path.below(".specwalk").is_some()
+        || **path == *".specwalk.toml"
+        || context.topic.files().any(|file| file == path)
+        || FORMATS.iter().any(|format| format.owns(path))
+}
+
+fn apply(overrule: &Overrule, result: &mut Reconciliation) {
+    let Some(task) = result.tasks.iter_mut().find(|it| it.task.key == overrule.task) else { return };
+    let is_changed = |path: &&FilePath| result.changes.files.binary_search_by(|file| file.path.cmp(path)).is_ok();
+    for path in overrule.attached.iter().map(|(path, _)| path).filter(is_changed) {
+        if let Err(at) = task.changed.binary_search(path) {
+            task.changed.insert(at, path.clone());
+        }
+        result.excess.retain(|excess| excess != path);
+        if task.status == TaskStatus::Missing {
+            task.status = TaskStatus::Partial;
+        }
+    }
+    task.status = overrule.status.unwrap_or(task.status);
+    task.overrule = Some(overrule.clone());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{testing::Case, *};
+    use crate::trace::TaskStatus::{Done, Missing, Partial};
+
+    #[test]
+    fn paperwork_alone_leaves_the_result_pending() {
+        let paperwork = ["docs/TODO.md", "docs/superpowers/reports/a.html", ".specwalk/kiro/a.yaml"];
+        let result = reconcile(&Case::new(&["a.py"], &paperwork).context()).unwrap();
+        assert!(result.is_pending() && result.tasks.is_empty());
+    }
+
+    #[test]
+    fn an_overrule_holds_from_the_next_call_on() {
+        let mut context = Case::new(&["a.py", "b.py"], &["other.py"]).context();
+        let statuses = |context: &Context| -> Vec<TaskStatus> {
+            reconcile(context).unwrap().tasks.iter().map(|task| task.status).collect()
+        };
+        assert_eq!(statuses(&context), [Missing, Missing]);
+        context.decisions.overrules = vec![
+            Overrule { task: "T1".into(), status: Some(Done), ..Overrule::default() },
+            Overrule { task: "T2".into(), attached: vec![("other.py".into(), 1)], ..Overrule::default() },
+        ];
+        assert_eq!(statuses(&context), [Done, Partial]);
+        assert_eq!(reconcile(&context).unwrap().excess, []);
+    }
+
+    #[test]
+    fn a_new_base_is_asked_of_git_again() {
+        let mut context = Case::new(&["a.py"], &["a.py"]).context();
+        assert!(reconcile(&context).is_ok());
+        context.decisions.base = Some("nowhere".into());
+        assert_eq!(reconcile(&context), Err(HistoryError::UnknownRevision("nowhere".into())));
+    }
 }
