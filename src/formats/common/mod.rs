@@ -4,5 +4,6 @@ pub mod changes;
 pub mod edges;
 pub mod files;
 pub mod labels;
+pub mod markdown;
 pub mod result;
 pub mod views;
