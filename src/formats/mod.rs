@@ -4,6 +4,7 @@ mod chain;
 mod checklist;
 pub mod common;
 mod context;
+pub mod diagrams;
 mod format;
 mod project;
 #[cfg(test)]
@@ -17,4 +18,4 @@ pub use project::{Entry, History, HistoryError, Memo, Project, Unreadable};
 pub use topic::{Storage, Topic, Unit};
 
 /// A path goes to the first format that recognises it. The chain is last, as it takes any Markdown file.
-pub static FORMATS: &[&dyn Format] = &[&chain::Chain];
+pub static FORMATS: &[&dyn Format] = &[&diagrams::Diagrams, &chain::Chain];

@@ -95,7 +95,7 @@ mod tests {
     use super::*;
 
     /// The catalogs of the chain's findings, the verdict lines and the report.
-    const TRANSLATED: [&str; 5] = ["chain", "common", "result", "verdicts", "report"];
+    const TRANSLATED: [&str; 6] = ["chain", "common", "diagrams", "result", "verdicts", "report"];
 
     fn arguments(template: &str) -> BTreeSet<&str> {
         template.split('{').skip(1).filter_map(|part| Some(part.split_once('}')?.0)).collect()

@@ -1,0 +1,135 @@
+//! Cycles in the dependency graph.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{need_graph, run};
+use crate::{
+    formats::{
+        Context, Hit, Outcome, Rule,
+        diagrams::{model, read::dependencies::Dependencies},
+    },
+    review::Severity,
+    text::{Document, Message},
+    trace::Graph,
+};
+
+pub static RULE: Rule = Rule {
+    id: "diagram-cycle",
+    severity: Severity::Critical,
+    finds: "Each cycle in the dependency graph, with its path and lines, at the arrow that closes it. Comments, notes \
+            and hidden arrows do not count. A cycle that only two graphs make together is a WARNING.",
+    why: "No part of a cycle can be built, tested or started before the others.",
+    check,
+};
+
+/// A knot of nodes can hold more cycles than anyone would read.
+const MOST_CYCLES_A_KNOT: usize = 10;
+
+pub struct Cycle {
+    /// Each depends on the next, and the last on the first.
+    pub names: Vec<String>,
+    lines: Vec<usize>,
+    /// That of its last arrow in the document.
+    pub line: usize,
+    spans_graphs: bool,
+}
+
+impl Cycle {
+    pub fn path(&self) -> String {
+        self.names.iter().chain(self.names.first()).map(String::as_str).collect::<Vec<_>>().join(" → ")
+    }
+}
+
+/// Two graphs may show the design before and after, so each is searched on its own first.
+pub fn cycles(document: &Document, dependencies: &Dependencies) -> Vec<Cycle> {
+    let blocks = 0..dependencies.block_count;
+    let within = blocks.flat_map(|block| of(model::graph(document, dependencies, |it| it.block == block), false));
+    let mut cycles: Vec<Cycle> = within.collect();
+    if cycles.is_empty() && dependencies.block_count > 1 {
+        cycles = of(model::graph(document, dependencies, |_| true), true);
+    }
+    cycles.sort_by_key(|cycle| cycle.line);
+    cycles
+}
+
+/// Takes out the arrow that closes each cycle and looks again, which finds the other cycles of a knot.
+fn of(mut graph: Graph, spans_graphs: bool) -> Vec<Cycle> {
+    let mut cycles = Vec::new();
+    for _ in 0..MOST_CYCLES_A_KNOT {
+        let found = graph.shape().cycles;
+        if found.is_empty() {
+            break;
+        }
+        let edges: HashMap<(usize, usize), usize> = graph.ends.iter().copied().zip(0..).collect();
+        let mut closing = HashSet::new();
+        for mut nodes in found {
+            // A shape runs from what is needed to what needs it, against the spec's arrows.
+            nodes[1..].reverse();
+            let steps = nodes.iter().zip(nodes.iter().cycle().skip(1));
+            let arrows: Vec<usize> = steps.filter_map(|(&from, &to)| edges.get(&(to, from)).copied()).collect();
+            closing.extend(arrows.iter().max().copied());
+            let mut lines: Vec<usize> = arrows.iter().map(|&edge| graph.edges[edge].place.line()).collect();
+            lines.dedup();
+            let names = nodes.iter().map(|&node| graph.nodes[node].title.clone()).collect();
+            cycles.push(Cycle { names, line: lines.iter().max().copied().unwrap_or(1), lines, spans_graphs });
+        }
+        let kept = graph.edges.iter().zip(0..).filter(|(_, index)| !closing.contains(index)).map(|it| it.0);
+        graph = Graph::new(graph.title, graph.nodes, kept);
+    }
+    cycles
+}
+
+fn check(context: &Context) -> Outcome {
+    run(context, |document, spec| {
+        need_graph(spec)?;
+        let mut seen = HashSet::new();
+        let hits = cycles(document, &spec.graph).into_iter().filter_map(|cycle| {
+            // From its least name, so that reordering the lines keeps the finding.
+            let mut subject = cycle.names.clone();
+            subject.rotate_left((0..cycle.names.len()).min_by_key(|&index| &cycle.names[index])?);
+            let lines = cycle.lines.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
+            let (message, severity) = match cycle.spans_graphs {
+                true => (Message::new("diagram.cycle-across"), Severity::Warning),
+                false => (Message::new("diagram.cycle"), Severity::Critical),
+            };
+            let message = message.with("path", cycle.path()).with("lines", lines);
+            let hit = Hit::new(subject.join("\n"), document.place(cycle.line), message).severity(severity);
+            seen.insert(subject).then_some(hit)
+        });
+        Ok(hits.collect())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::testing::*, *};
+
+    const LAST: &str = "[renewals] --> [smtplib]";
+
+    fn with(more: &str) -> Vec<String> {
+        hits(&RULE, &[(LAST, &format!("{LAST}\n{more}"))])
+    }
+
+    #[test]
+    fn a_cycle_is_told_along_its_arrows_and_a_diamond_is_none() {
+        let expected = "100 CRITICAL dependency cycle: routes → renewals → store → routes (lines 96, 98, 100)";
+        assert_eq!(with("[routes] <.. [store]"), [expected]);
+        assert!(with("[policy] --> [store]\n' [store] --> [routes]").is_empty());
+    }
+
+    #[test]
+    fn every_cycle_of_a_knot_is_found() {
+        assert_eq!(with("[store] -> [renewals]\n[policy] -up-> [renewals]\n[smtplib] --> [smtplib]").len(), 3);
+    }
+
+    #[test]
+    fn a_cycle_across_two_graphs_does_not_block() {
+        let hits = with("@enduml\n@startuml\n' @kind dependency-graph\n[store] --> [renewals]");
+        assert!(matches!(&hits[..], [hit] if hit.contains("WARNING")), "{hits:?}");
+    }
+
+    #[test]
+    fn it_needs_the_marked_graph() {
+        assert!(why_not_run(&RULE, &[("' @kind dependency-graph", "")]).contains("dependency graph"));
+    }
+}

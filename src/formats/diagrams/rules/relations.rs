@@ -1,0 +1,44 @@
+//! A relation to an element that its diagram does not declare.
+
+use std::collections::HashSet;
+
+use super::{need_c4, run};
+use crate::{
+    formats::{Context, Hit, Outcome, Rule, diagrams::read::c4::Level},
+    review::Severity,
+    text::Message,
+};
+
+pub static RULE: Rule = Rule {
+    id: "diagram-relation-undeclared",
+    severity: Severity::Warning,
+    finds: "An end of a C4 `Rel` that no element of the spec's C4 diagrams has as its id. A diagram that includes \
+            files of its own is left alone.",
+    why: "PlantUML draws an unnamed stand-in for it, so a misspelt id goes unnoticed.",
+    check,
+};
+
+fn check(context: &Context) -> Outcome {
+    run(context, |document, spec| {
+        need_c4(spec, Level::Component).or_else(|_| need_c4(spec, Level::Container))?;
+        let mut known: HashSet<&str> = spec.c4.iter().flat_map(|it| &it.elements).map(|it| &*it.id).collect();
+        let relations = spec.c4.iter().filter(|diagram| !diagram.includes_more).flat_map(|it| &it.relations);
+        let ends = relations.flat_map(|relation| relation.ends.iter().map(|id| (id, relation.line)));
+        let hits = ends.filter(|(id, _)| !id.is_empty() && known.insert(id)).map(|(id, line)| {
+            Hit::new(id, document.place(line), Message::new("diagram.relation-undeclared").with("id", id)).quoting(id)
+        });
+        Ok(hits.collect())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::testing::*, *};
+
+    #[test]
+    fn an_end_must_be_declared_whatever_the_macro() {
+        let expected = "35 WARNING a relation names `renewal`, which no C4 diagram declares";
+        assert_eq!(hits(&RULE, &[("Rel(routes, renewals", "BiRel_D(routes, renewal")]), [expected]);
+        assert!(hits(&RULE, &[("Rel(routes, renewals", "Rel_D($from=routes, $to=renewals")]).is_empty());
+    }
+}
