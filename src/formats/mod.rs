@@ -1,5 +1,6 @@
 //! The document formats. Each is one folder and one line in [`FORMATS`]; nothing here does I/O.
 
+mod assessment;
 mod chain;
 mod checklist;
 pub mod common;
@@ -11,6 +12,7 @@ mod project;
 pub mod testing;
 mod topic;
 
+pub use assessment::{Assessment, Settings};
 pub use checklist::{Check, Evidence, Hit, Outcome, Phase, Question, Rule};
 pub use context::{Context, Decisions, Inputs};
 pub use format::{Format, NativeInput, NativeStyle, Page, Repair};
@@ -19,3 +21,16 @@ pub use topic::{Storage, Topic, Unit};
 
 /// A path goes to the first format that recognises it. The chain is last, as it takes any Markdown file.
 pub static FORMATS: &[&dyn Format] = &[&diagrams::Diagrams, &chain::Chain];
+
+/// Every rule once, in the order of the formats and their checklists.
+pub fn rules() -> Vec<&'static Rule> {
+    let phases =
+        FORMATS.iter().flat_map(|format| crate::review::Stage::ALL.map(|stage| format.phases(stage))).flatten();
+    let mut seen = std::collections::HashSet::new();
+    phases
+        .flat_map(|phase| phase.checks)
+        .flat_map(|check| check.rules)
+        .copied()
+        .filter(|it| seen.insert(it.id))
+        .collect()
+}

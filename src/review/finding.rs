@@ -64,6 +64,16 @@ pub enum Origin<'a> {
     Foreign,
 }
 
+/// How a finding sits in today's text.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Anchor {
+    /// Of its section as it is now.
+    pub hash: Option<String>,
+    /// Its section is no longer the text that it was raised or judged on.
+    pub changed: bool,
+    pub quote_is_gone: bool,
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Finding {
@@ -96,9 +106,8 @@ pub struct Finding {
     /// What its rule said, while that rule still fires.
     #[serde(skip)]
     pub message: Option<Message>,
-    /// Its section is no longer the text that it was raised or judged on.
     #[serde(skip)]
-    pub section_changed: bool,
+    pub anchor: Anchor,
     /// Its position in the stored list, once it has one.
     #[serde(skip)]
     pub stored_at: Option<usize>,
@@ -145,8 +154,14 @@ impl Finding {
         self.message.is_some()
     }
 
+    /// Opens it again, and remembers the verdict so that it can be kept.
+    pub(super) fn reopen(&mut self, earlier: Option<Verdict>) {
+        (self.verdict, self.verdict_at, self.verdict_by) = (Verdict::Open, None, None);
+        (self.earlier_verdict, self.fix_requested) = (earlier, false);
+    }
+
     /// Open, and not waiting for its author.
     pub fn needs_decision(&self) -> bool {
-        self.is_open() && (!self.fix_requested || self.section_changed)
+        self.is_open() && (!self.fix_requested || self.anchor.changed)
     }
 }

@@ -1,3 +1,18 @@
 //! All file and git I/O.
 
+pub mod config;
+pub mod demo;
+mod error;
+mod files;
 pub mod git;
+pub mod journal;
+mod lock;
+pub mod root;
+mod state;
+mod write;
+
+pub use error::FileError;
+pub use files::{Files, read_document};
+pub use lock::Lock;
+pub use state::StateFolder;
+pub use write::{Bounds, replace};

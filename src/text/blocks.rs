@@ -1,5 +1,7 @@
 //! Lists and tables, read from a document's lines.
 
+use std::ops::Range;
+
 use super::{Document, LineKind, Lines};
 
 /// Columns of leading white space; a tab counts as four.
@@ -99,18 +101,21 @@ pub fn is_table_rule(line: &str) -> bool {
 
 /// A row's trimmed cells. A `|` that is escaped or inside code does not end one.
 pub fn cells(line: &str) -> Vec<&str> {
-    let row = line.trim();
-    let row = row.strip_prefix('|').unwrap_or(row);
-    let code_is_balanced = row.matches('`').count().is_multiple_of(2);
+    cell_ranges(line).into_iter().map(|range| line[range].trim()).collect()
+}
+
+/// Where each cell stands in the line, with its padding.
+pub fn cell_ranges(line: &str) -> Vec<Range<usize>> {
+    let code_is_balanced = line.matches('`').count().is_multiple_of(2);
     let (mut cells, mut start, mut in_code) = (Vec::new(), 0, false);
-    for (at, byte) in row.bytes().enumerate() {
+    for (at, byte) in line.bytes().enumerate() {
         in_code ^= byte == b'`' && code_is_balanced;
-        if byte == b'|' && !in_code && !row[..at].ends_with('\\') {
-            cells.push(row[start..at].trim());
+        if byte == b'|' && !in_code && !line[..at].ends_with('\\') {
+            cells.extend((start > 0 || !line[..at].trim().is_empty()).then_some(start..at));
             start = at + 1;
         }
     }
-    cells.extend(Some(row[start..].trim()).filter(|last| !last.is_empty()));
+    cells.extend((!line[start..].trim().is_empty()).then_some(start..line.len()));
     cells
 }
 

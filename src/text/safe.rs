@@ -27,6 +27,18 @@ pub fn visible(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// JSON with the control characters that it may leave raw written as escapes.
+pub fn json(value: &serde_json::Value) -> String {
+    let mut escaped = String::new();
+    for c in format!("{value:#}\n").chars() {
+        match c {
+            '\u{7f}'.. if is_hidden(c) => escaped.push_str(&format!("\\u{:04x}", u32::from(c))),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
 /// [`visible`], with each run of white space as one space.
 pub fn one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len());

@@ -1,0 +1,127 @@
+//! The arguments that several commands share.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::{
+    review::Stage,
+    text::Language,
+    trace::RevisionRange,
+    workspace::{Error, Options, Selection, Session, Target, Workspace},
+};
+
+#[derive(Args, Default)]
+pub struct Where {
+    /// intent, spec, plan or result [default: a file's own stage, or a topic's whole chain]
+    #[arg(value_name = "STAGE")]
+    first: Option<String>,
+    /// A path or a topic [default: the newest]
+    #[arg(value_name = "TARGET")]
+    second: Option<String>,
+    /// Compare the result with this revision [default: the commit that added the plan]
+    #[arg(long, value_name = "REF")]
+    since: Option<String>,
+    /// Take the result from this revision, not from the work tree
+    #[arg(long, value_name = "REF")]
+    until: Option<String>,
+    /// What was asked for in the first place, to hold the intent and the spec against
+    #[arg(long, value_name = "FILE")]
+    request: Option<PathBuf>,
+    /// The requirements that a JSON task plan must cover
+    #[arg(long, value_name = "FILE")]
+    requirements: Option<PathBuf>,
+}
+
+#[derive(Args, Default)]
+pub struct Who {
+    /// The name to record [default: your configuration's, then git's user]
+    #[arg(long = "as", value_name = "NAME")]
+    pub name: Option<String>,
+}
+
+/// One topic, opened, with the units that the call named.
+pub struct Opened {
+    pub session: Session,
+    pub units: Vec<usize>,
+    pub is_whole_chain: bool,
+}
+
+impl Opened {
+    pub fn new(workspace: &Workspace, selection: Selection) -> Self {
+        let session = Session::open(workspace.clone(), selection.topic.clone());
+        Self { units: session.indices(&selection), session, is_whole_chain: selection.is_whole_chain }
+    }
+
+    /// For a command that works on one unit: the one named, or the chain's last document.
+    pub fn one_unit(&self) -> Result<usize, Error> {
+        let is_document = |index: &&usize| self.session.slots[**index].unit.stage != Stage::Result;
+        let last = self.units.iter().rfind(is_document).or(self.units.last());
+        last.copied().ok_or_else(|| self.session.workspace.no_documents())
+    }
+}
+
+impl Where {
+    pub fn target(&self) -> Result<Target, Error> {
+        let stage = self.first.as_deref().and_then(Stage::named);
+        match (&self.first, &self.second) {
+            (Some(word), Some(_)) if stage.is_none() => Error::refused(format!(
+                "`{word}` is no command and no stage; the stages are intent, spec, plan and result"
+            )),
+            (first, second) => Ok(Target { stage, name: if stage.is_some() { second.clone() } else { first.clone() } }),
+        }
+    }
+
+    pub fn workspace(&self, language: Option<Language>, who: &Who) -> Result<Workspace, Error> {
+        let options = Options {
+            language,
+            reviewer: who.name.clone(),
+            range: RevisionRange { since: self.since.clone(), until: self.until.clone() },
+            request: self.request.clone(),
+            requirements: self.requirements.clone(),
+        };
+        Workspace::discover(&self.target()?, &options)
+    }
+
+    pub fn open(&self, language: Option<Language>, who: &Who) -> Result<Opened, Error> {
+        let mut workspace = self.workspace(language, who)?;
+        let selection = workspace.select(&self.target()?)?;
+        Ok(Opened::new(&workspace, selection))
+    }
+
+    /// For a command that writes: it never guesses the newest topic.
+    pub fn open_named(&self, language: Option<Language>, who: &Who) -> Result<Opened, Error> {
+        match self.target()?.name {
+            Some(_) => self.open(language, who),
+            None => Error::refused("name the document or its topic; `specwalk status` lists the topics"),
+        }
+    }
+}
+
+/// `--all` and `--changed`, in place of one target.
+#[derive(Args)]
+pub struct Many {
+    /// Every unit of every topic
+    #[arg(long, conflicts_with = "changed")]
+    all: bool,
+    /// The topics whose documents differ from where this branch left REF
+    #[arg(long, value_name = "REF")]
+    changed: Option<String>,
+}
+
+impl Many {
+    pub fn is_asked(&self) -> bool {
+        self.all || self.changed.is_some()
+    }
+
+    pub fn select(&self, workspace: &mut Workspace, target: &Target) -> Result<Vec<Selection>, Error> {
+        if self.is_asked() && !workspace.is_whole_project(&Target { stage: None, name: target.name.clone() }) {
+            return Error::refused("--all and --changed choose the topics themselves; leave the target out");
+        }
+        match &self.changed {
+            Some(revision) => workspace.select_changed(target.stage, revision),
+            None if self.all => workspace.select_all(target.stage),
+            None => Ok(vec![workspace.select(target)?]),
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! `specwalk check`
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use rayon::prelude::*;
+
+use super::{
+    Exit,
+    arguments::{Many, Opened, Where, Who},
+    output::{self, Progress},
+};
+use crate::{
+    formats::{Assessment, HistoryError, NativeInput, NativeStyle, Unit},
+    report::{self, Run, Scope, text::Paint},
+    review::State,
+    store::{self, Bounds},
+    text::{Language, safe},
+    workspace::{self, Depth, Error, Saved, Selection, Session, Workspace},
+};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    place: Where,
+    #[command(flatten)]
+    many: Many,
+    /// Record the findings and the hash, and open the topic's row in the task log. This alone opens no gate
+    #[arg(long)]
+    write: bool,
+    /// Run the rules even where the recorded review is current
+    #[arg(long)]
+    force: bool,
+    /// Go on past a blocked phase or stage
+    #[arg(long)]
+    keep_going: bool,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Write the report to this file, not to standard output
+    #[arg(long, value_name = "PATH")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    Markdown,
+    /// The report that the format's own tools expect
+    Native,
+}
+
+/// What became of one topic.
+#[derive(Default)]
+struct Walk {
+    checked: Vec<Unit>,
+    errors: Vec<Error>,
+    stopped: bool,
+}
+
+pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Error> {
+    let mut workspace = arguments.place.workspace(language, &Who::default())?;
+    let selections = arguments.many.select(&mut workspace, &arguments.place.target()?)?;
+    let is_whole_chain = selections.iter().all(|selection| selection.is_whole_chain);
+    let (mut sessions, walks): (Vec<Session>, Vec<Walk>) = {
+        let progress = Progress::new(selections.len());
+        let check = |selection| (check_topic(&workspace, selection, arguments), progress.step()).0;
+        // One topic is not worth starting the thread pool for.
+        if selections.len() > 1 {
+            selections.into_par_iter().map(check).unzip()
+        } else {
+            selections.into_iter().map(check).unzip()
+        }
+    };
+    let mut errors: Vec<&Error> = walks.iter().flat_map(|walk| &walk.errors).collect();
+    errors.dedup();
+    if let Some(error) =
+        errors.first().filter(|_| !arguments.many.is_asked() && !(is_whole_chain && arguments.keep_going))
+    {
+        return Err((*error).clone());
+    }
+    let saved = if arguments.write { workspace::save_all(&mut sessions)? } else { Saved::default() };
+
+    let checked = sessions.iter().zip(&walks).flat_map(|(session, walk)| {
+        walk.checked.iter().filter_map(|unit| session.assessment(session.index_of(unit)?).ok())
+    });
+    let scope = match (arguments.many.is_asked(), is_whole_chain) {
+        (true, _) => Scope::Project,
+        (false, true) => Scope::Chain { stopped: walks.iter().any(|walk| walk.stopped) },
+        (false, false) => Scope::Named,
+    };
+    let run = Run {
+        units: checked.collect(),
+        scope,
+        language: workspace.language(),
+        written: &saved.written,
+        notes: &saved.notes,
+    };
+    deliver(&render(&run, arguments)?, arguments)?;
+    let blocked = Exit::blocked_if(run.units.iter().any(|unit| unit.state() == State::NeedsWork));
+    let exit =
+        errors.iter().map(|error| output::complain(error)).chain([output::problems(&saved)]).fold(blocked, Exit::max);
+    // The process ends here, and freeing every document one by one would only delay that.
+    std::mem::forget(sessions);
+    std::mem::forget(workspace);
+    Ok(exit)
+}
+
+fn check_topic(workspace: &Workspace, mut selection: Selection, arguments: &Arguments) -> (Session, Walk) {
+    if arguments.many.is_asked() {
+        selection.topic = workspace.complete(selection.topic);
+    }
+    let Opened { mut session, units, is_whole_chain } = Opened::new(workspace, selection);
+    session.stops_at_block = !arguments.keep_going;
+    // A native report tells what each rule made of the text, so the rules have to run.
+    let depth = if arguments.force || arguments.format == Format::Native { Depth::Forced } else { Depth::Checked };
+    let (mut walk, mut blocked_at) = (Walk::default(), None);
+    for index in units {
+        let unit = session.slots[index].unit.clone();
+        if blocked_at.is_some_and(|stage| stage < unit.stage) && !arguments.keep_going {
+            walk.stopped = true;
+            break;
+        }
+        match session.check(index, depth) {
+            // git is optional, until the result is asked for by name.
+            Ok(Assessment { result: Some(Err(_)), .. }) if !is_whole_chain => {
+                walk.errors.push(HistoryError::NoRepository.into());
+            }
+            Ok(assessment) => {
+                blocked_at = blocked_at.or((assessment.state() == State::NeedsWork).then_some(unit.stage));
+                session.record(index);
+                walk.checked.push(unit);
+            }
+            Err(error) => walk.errors.push(error),
+        }
+    }
+    (session, walk)
+}
+
+fn render(run: &Run, arguments: &Arguments) -> Result<String, Error> {
+    Ok(match arguments.format {
+        Format::Text => {
+            report::text::render(run, if arguments.output.is_some() { Paint(false) } else { output::paint() })
+        }
+        Format::Json => report::json::render(run),
+        Format::Markdown => report::markdown::render(run),
+        Format::Native => native(run, arguments)?,
+    })
+}
+
+fn native(run: &Run, arguments: &Arguments) -> Result<String, Error> {
+    let wants_json =
+        arguments.output.as_ref().and_then(|path| path.extension()).is_some_and(|it| it.eq_ignore_ascii_case("json"));
+    let report = |unit: &&Assessment| {
+        unit.context.topic.format.native(&NativeInput {
+            context: &unit.context,
+            findings: &unit.review.findings,
+            outcomes: unit.outcomes.as_deref().unwrap_or_default(),
+            round: unit.round(),
+            style: if wants_json { NativeStyle::Json } else { NativeStyle::Usual },
+        })
+    };
+    let reports: Vec<String> = run.units.iter().filter_map(report).collect();
+    if reports.is_empty() && !run.units.is_empty() {
+        return Error::refused("this format has no report of its own; use --format markdown, or `specwalk report`");
+    }
+    Ok(safe::visible(&reports.join("\n")).into_owned())
+}
+
+fn deliver(report: &str, arguments: &Arguments) -> Result<(), Error> {
+    let Some(path) = &arguments.output else { return output::print(report) };
+    let name = path.display().to_string();
+    if path.exists() && !path.is_file() {
+        return Err(store::FileError::new(name, "it is not a file; name one, or leave --output out").into());
+    }
+    store::replace(path, &name, report.as_bytes(), Bounds::Anywhere, &|| true)?;
+    output::print_lines([format!("Wrote {name}")])
+}

@@ -1,0 +1,97 @@
+//! The command line: arguments, and one file a command.
+
+mod arguments;
+mod check;
+mod demo;
+mod explain;
+mod gate;
+mod output;
+mod sign;
+mod status;
+mod trace;
+mod verdict;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::{text::Language, workspace::Error};
+
+/// The reviewer and checker for intents, specs and plans, down to the git diff.
+#[derive(Parser)]
+#[command(name = "specwalk", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// The language of findings, verdict lines and the report [default: the configuration's, then the locale's]
+    #[arg(long, global = true, value_name = "LANGUAGE")]
+    lang: Option<Language>,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  specwalk demo                            try it on a built-in project
+  specwalk                                 choose a topic and review it
+  specwalk plan rate-limits                review one stage of a topic
+  specwalk check --all                     run the rules on everything, and write nothing
+  specwalk verdict accepted F-002 plan rate-limits --note \"agreed in review\"
+  specwalk gate plan rate-limits           is its recorded review still valid?
+
+Exit status: 0 fine; 1 an open CRITICAL or a closed gate; 2 the call or a file could not be used.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Review a scratch copy of the built-in project, or lay it out in DIR
+    Demo(demo::Arguments),
+    /// Run the rules and print the findings; writes nothing without --write
+    Check(check::Arguments),
+    /// List the topics and how far each has come
+    Status(status::Arguments),
+    /// Tell whether the recorded review is valid for this text; runs no rule
+    Gate(gate::Arguments),
+    /// Record a verdict on findings
+    Verdict(verdict::Arguments),
+    /// Run the rules, sign phase after phase up to the first open CRITICAL, and save
+    Sign(sign::Arguments),
+    /// Print the dependency graph and the coverage matrices
+    Trace(trace::Arguments),
+    /// Say what a rule finds and why, or list the rules
+    Explain(explain::Arguments),
+}
+
+/// How a command that could be carried out ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Fine = 0,
+    /// An open CRITICAL, or a closed gate.
+    Blocked = 1,
+    Unusable = 2,
+}
+
+impl Exit {
+    fn blocked_if(is_blocked: bool) -> Self {
+        if is_blocked { Self::Blocked } else { Self::Fine }
+    }
+}
+
+/// Runs specwalk with the process's arguments.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let exit = dispatch(cli).unwrap_or_else(|error| output::complain(&error));
+    ExitCode::from(exit as u8)
+}
+
+fn dispatch(cli: Cli) -> Result<Exit, Error> {
+    let language = cli.lang;
+    match cli.command {
+        None => Error::refused("name a command"),
+        Some(Command::Demo(arguments)) => demo::run(&arguments, language),
+        Some(Command::Check(arguments)) => check::run(&arguments, language),
+        Some(Command::Status(arguments)) => status::run(&arguments, language),
+        Some(Command::Gate(arguments)) => gate::run(&arguments, language),
+        Some(Command::Verdict(arguments)) => verdict::run(&arguments, language),
+        Some(Command::Sign(arguments)) => sign::run(&arguments, language),
+        Some(Command::Trace(arguments)) => trace::run(&arguments, language),
+        Some(Command::Explain(arguments)) => explain::run(&arguments),
+    }
+}

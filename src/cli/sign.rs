@@ -1,0 +1,72 @@
+//! `specwalk sign`
+
+use clap::Args;
+
+use super::{
+    Exit,
+    arguments::{Opened, Where, Who},
+    output,
+};
+use crate::{
+    formats::Assessment,
+    report::{self, Run, Scope},
+    review::{Conflict, State},
+    text::Language,
+    workspace::{Depth, Error},
+};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    place: Where,
+    /// Sign only this phase
+    #[arg(long, value_name = "NAME")]
+    phase: Option<String>,
+    #[command(flatten)]
+    who: Who,
+}
+
+pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Error> {
+    let Opened { mut session, units, is_whole_chain } = arguments.place.open_named(language, &arguments.who)?;
+    if arguments.phase.is_some() && units.len() > 1 && is_whole_chain {
+        return Error::refused("--phase belongs to one stage; put intent, spec, plan or result before the topic");
+    }
+    let (mut reached, mut stopped) = (Vec::new(), false);
+    for (position, &index) in units.iter().enumerate() {
+        let unit = session.check(index, Depth::Forced)?;
+        if is_whole_chain && unit.is_pending() {
+            continue;
+        }
+        let only = arguments.phase.as_deref().map(|name| phase_named(unit, name)).transpose()?;
+        session.sign(index, only)?;
+        session.record(index);
+        reached.push(session.slots[index].unit.clone());
+        if is_whole_chain && session.slots[index].state() == State::NeedsWork {
+            stopped = position + 1 < units.len();
+            break;
+        }
+    }
+    let saved = session.save()?;
+    if saved.written.is_empty() && !saved.problems.is_empty() {
+        return Ok(output::problems(&saved));
+    }
+    let run = Run {
+        units: reached.iter().filter_map(|unit| session.assessment(session.index_of(unit)?).ok()).collect(),
+        scope: if is_whole_chain { Scope::Chain { stopped } } else { Scope::Named },
+        language: session.workspace.language(),
+        written: &saved.written,
+        notes: &saved.notes,
+    };
+    output::print(&report::text::render(&run, output::paint()))?;
+    if saved.conflicts.contains(&Conflict::Lapsed) {
+        return Error::refused("the text changed while it was being signed; read it and sign again");
+    }
+    Ok(output::problems(&saved).max(Exit::blocked_if(run.units.iter().any(|unit| unit.review.is_blocked()))))
+}
+
+fn phase_named(unit: &Assessment, name: &str) -> Result<usize, Error> {
+    unit.specs.iter().position(|spec| spec.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let names: Vec<&str> = unit.specs.iter().map(|spec| spec.name).collect();
+        Error::Refused(format!("the {} has no phase `{name}`; it has {}", unit.stage(), names.join(", ")))
+    })
+}

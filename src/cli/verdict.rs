@@ -1,0 +1,89 @@
+//! `specwalk verdict`
+
+use clap::Args;
+
+use super::{
+    Exit,
+    arguments::{Opened, Where, Who},
+    output,
+};
+use crate::{
+    review::{Conflict, Decision, Verdict},
+    text::Language,
+    workspace::{Depth, Error, Session},
+};
+
+#[derive(Args)]
+pub struct Arguments {
+    verdict: Verdict,
+    /// The findings, as `check` prints them: F-001,F-004
+    #[arg(value_name = "ID[,ID…]")]
+    ids: String,
+    #[command(flatten)]
+    place: Where,
+    /// Why; it is kept with the finding
+    #[arg(long, allow_hyphen_values = true)]
+    note: Option<String>,
+    #[command(flatten)]
+    who: Who,
+}
+
+pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Error> {
+    let Opened { mut session, units, .. } = arguments.place.open_named(language, &arguments.who)?;
+    let ids: Vec<&str> = arguments.ids.split(',').map(str::trim).filter(|id| !id.is_empty()).collect();
+    let (index, keys) = find(&mut session, &units, &ids)?;
+    let decisions: Vec<_> = keys.iter().map(|key| (key.clone(), Decision::Verdict(arguments.verdict))).collect();
+    session.decide(index, &decisions)?;
+    if let Some(note) = &arguments.note {
+        session.annotate(index, &keys, note)?;
+    }
+    let unit = session.slots[index].unit.clone();
+    let saved = session.save()?;
+    if !saved.written.is_empty() || saved.problems.is_empty() {
+        let review = &session.assessment(session.index_of(&unit).unwrap_or_default())?.review;
+        let findings = keys.iter().filter_map(|key| review.finding(key));
+        let lines = findings.map(|finding| format!("{} {}: {}", finding.id, finding.verdict.name(), finding.text));
+        output::print_lines(lines.chain(output::written(&saved, session.workspace.language())))?;
+    }
+    if saved.conflicts.iter().any(|conflict| matches!(conflict, Conflict::Verdict { .. })) {
+        return Error::refused(
+            "someone else gave another verdict just now, and theirs stands; give yours again to replace it",
+        );
+    }
+    Ok(output::problems(&saved))
+}
+
+/// The one unit that has all these findings, and their keys.
+fn find(session: &mut Session, units: &[usize], ids: &[&str]) -> Result<(usize, Vec<String>), Error> {
+    // An id may be one that only `check --force` has shown.
+    for depth in [Depth::Checked, Depth::Forced] {
+        let mut found = Vec::new();
+        for &index in units {
+            let findings = &session.check(index, depth)?.review.findings;
+            let key = |id: &&str| findings.iter().find(|it| it.id.eq_ignore_ascii_case(id)).map(|it| it.key.clone());
+            found.extend(
+                ids.iter()
+                    .map(key)
+                    .collect::<Option<Vec<_>>>()
+                    .filter(|keys| !keys.is_empty())
+                    .map(|keys| (index, keys)),
+            );
+        }
+        if let [(one, _), (other, _), ..] = &found[..] {
+            let [one, other] = [one, other].map(|&index| &session.slots[index].unit);
+            let both = format!("{} {} and {} {}", one.stage, one.path, other.stage, other.path);
+            return Error::refused(format!("both {both} have {}; name the stage and the file", ids.join(", ")));
+        }
+        if let Some(only) = found.pop() {
+            return Ok(only);
+        }
+    }
+    let name = match units {
+        [index] => &*session.slots[*index].unit.path,
+        _ => &session.topic.name,
+    };
+    Error::refused(format!(
+        "{name}: not every id of {} is a finding here; `specwalk check --keep-going` lists them",
+        ids.join(", ")
+    ))
+}

@@ -1,0 +1,316 @@
+//! A unit as it stands: its stored review, what its rules find today, and any unsaved edits on top.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
+
+use super::{Check, Context, Decisions, HistoryError, Outcome, Phase, Rule, Storage, common};
+use crate::{
+    review::{
+        self, Closed, Conflict, Edit, Finding, Layout, PhaseSpec, Replay, Review, RuleRun, Sections, Severity, Signing,
+        Stage, Stamp, State, Texts,
+    },
+    text::{Language, Message, Place, yaml::Node},
+    trace::{LinkChoice, Reconciliation},
+};
+
+/// What shapes findings besides the documents.
+#[derive(Debug, Clone, Default)]
+pub struct Settings {
+    pub language: Language,
+    /// A rule's configured severity, or `None` if it is off.
+    pub rules: HashMap<String, Option<Severity>>,
+    pub today: String,
+}
+
+pub struct Assessment {
+    pub context: Context,
+    pub texts: Texts,
+    pub upstream: Vec<(Stage, Texts)>,
+    pub specs: Vec<PhaseSpec>,
+    pub sections: Sections,
+    /// The block as it is stored; null if there is none.
+    pub block: Node,
+    pub stored: Review,
+    /// Of what is stored.
+    pub gate: Result<(), Closed>,
+    /// With today's findings and the unsaved edits.
+    pub review: Review,
+    pub conflicts: Vec<Conflict>,
+    /// In the order of the checklist. `None` until the rules have run.
+    pub outcomes: Option<Vec<(&'static Rule, Outcome)>>,
+    /// For a result, once its rules have run.
+    pub result: Option<Result<Reconciliation, HistoryError>>,
+    /// How many findings [`Self::stop_at_block`] left out.
+    pub held_back: usize,
+    /// The stored review, lapsed if the text has changed, and with its findings located once that was asked for.
+    carried: Review,
+    is_located: bool,
+    guards: Vec<RuleRun>,
+}
+
+impl Assessment {
+    /// Runs no rule.
+    pub fn of_stored(context: Context, block: Node) -> Self {
+        let (unit, format) = (&context.unit, context.topic.format);
+        let texts_of = |documents| Texts::new(documents, format.storage() == Storage::Frontmatter);
+        let texts = texts_of(context.documents.clone());
+        let stages = Stage::ALL.into_iter().filter(|&stage| stage < unit.subject && unit.stage != Stage::Result);
+        let upstream = stages.map(|stage| (stage, texts_of(context.documents_of(stage))));
+        let specs: Vec<PhaseSpec> = format.phases(unit.stage).iter().map(Phase::spec).collect();
+        let layout = Layout { stage: unit.stage, subject: unit.subject };
+        let (stored, gate) = (Review::read(&block, layout, &unit.path.folder()), review::gate(&block, layout, &texts));
+
+        let mut carried = stored.clone();
+        if !stored.is_for(&texts) {
+            carried.lapse(&specs);
+        }
+        carried.settle(&specs);
+        if gate.is_ok() {
+            // A review that another tool passed stands, even if it went by other phases.
+            carried.phases.iter_mut().for_each(|phase| phase.signed = true);
+            carried.settle(&specs);
+        }
+        let lookup = context.clone();
+        Self {
+            upstream: upstream.filter(|(_, texts)| !texts.documents.is_empty()).collect(),
+            sections: Sections::new(unit.path.clone(), move |path| lookup.document(path)),
+            review: carried.clone(),
+            conflicts: Vec::new(),
+            outcomes: None,
+            result: None,
+            held_back: 0,
+            is_located: false,
+            guards: Vec::new(),
+            context,
+            texts,
+            specs,
+            block,
+            stored,
+            gate,
+            carried,
+        }
+    }
+
+    /// Places the stored findings, and reopens those whose section changed. `earlier` gives the reviewed text.
+    pub fn locate(&mut self, earlier: &dyn Fn(&Self) -> Option<Texts>) {
+        if std::mem::replace(&mut self.is_located, true) {
+            return;
+        }
+        let sections_then = || {
+            let documents = earlier(self)?.documents;
+            let lookup = move |path: &str| documents.iter().find(|document| *document.path == *path).cloned();
+            Some(Sections::new(self.context.unit.path.clone(), lookup))
+        };
+        let mut carried = self.carried.clone();
+        carried.locate_findings(&self.sections, self.text_changed(), &sections_then);
+        self.carried = carried;
+    }
+
+    /// Builds [`Self::review`] anew. `inherited` are the links that were decided upstream.
+    pub fn evaluate(&mut self, edits: &[&Edit], inherited: &[LinkChoice], run_rules: bool, settings: &Settings) {
+        let mut review = self.carried.clone();
+        self.conflicts.clear();
+        review.apply_choices(edits.iter().copied(), &mut self.conflicts);
+        let decisions = Decisions {
+            links: inherited.iter().chain(&review.links).cloned().collect(),
+            overrules: review.overrules.clone(),
+            base: review.base.clone(),
+            changed: Vec::new(),
+        };
+        let has_run = self.outcomes.is_some();
+        if std::mem::replace(&mut self.context.decisions, decisions) != self.context.decisions && has_run
+            || run_rules && !has_run
+        {
+            self.run_rules(settings);
+        }
+        let runs;
+        (runs, self.guards) = self.rule_runs(settings);
+        review.absorb(&runs, &settings.today);
+        review.absorb_guards(&self.guards, &settings.today);
+        self.review = review;
+        self.extend(edits, settings);
+    }
+
+    /// Applies further edits, none of which informs the rules.
+    pub fn extend(&mut self, edits: &[&Edit], settings: &Settings) {
+        let Self { specs, texts, upstream, sections, guards, .. } = self;
+        let replay = Replay { specs, texts, upstream, sections, guards, today: &settings.today };
+        self.review.apply(edits.iter().copied(), &replay, &mut self.conflicts);
+    }
+
+    fn run_rules(&mut self, settings: &Settings) {
+        if self.stage() == Stage::Result {
+            self.result = Some(common::result::reconcile(&self.context));
+        }
+        let run = |rule: &'static Rule| match settings.rules.get(rule.id) {
+            Some(None) => (rule, Outcome::NotRun(Message::new("rule.off"))),
+            _ => (rule, (rule.check)(&self.context)),
+        };
+        self.outcomes = Some(self.checks().flat_map(|(_, check)| check.rules).copied().map(run).collect());
+    }
+
+    /// The rules that ran, and apart from them the guards.
+    fn rule_runs(&self, settings: &Settings) -> (Vec<RuleRun>, Vec<RuleRun>) {
+        let (mut runs, mut guards, mut keys) = (Vec::new(), Vec::new(), HashMap::new());
+        let homes = self.checks().flat_map(|home| home.1.rules.iter().map(move |_| home));
+        for ((rule, outcome), (phase, check)) in self.outcomes.iter().flatten().zip(homes) {
+            let mut hits: Vec<_> = outcome.hits().iter().collect();
+            hits.sort_by_key(|hit| (hit.place.path != self.context.unit.path, &hit.place));
+            let findings = hits.into_iter().map(|hit| {
+                let repeats: &mut usize = keys.entry((rule.id, &hit.subject)).or_default();
+                *repeats += 1;
+                let subject = if *repeats == 1 { hit.subject.clone() } else { format!("{} {repeats}", hit.subject) };
+                let severity = settings.rules.get(rule.id).copied().flatten().or(hit.severity).unwrap_or(rule.severity);
+                let mut finding = Finding {
+                    key: Finding::rule_key(rule.id, &subject),
+                    phase: phase.name.to_owned(),
+                    check: Some(check.id.to_owned()),
+                    severity: if phase.advisory { severity.max(Severity::Warning) } else { severity },
+                    fragment: hit.fragment.clone(),
+                    text: hit.message.say(settings.language),
+                    fix: hit.message.fix(settings.language),
+                    message: Some(hit.message.clone()),
+                    ..Finding::default()
+                };
+                self.sections.stamp(&mut finding, hit.place.clone());
+                finding
+            });
+            let run = RuleRun { rule: rule.id, findings: findings.collect() };
+            match outcome {
+                Outcome::Ran(_) | Outcome::NotApplicable => runs.push(run),
+                Outcome::WhileCritical(_) => guards.push(run),
+                Outcome::NotRun(_) => {}
+            }
+        }
+        (runs, guards)
+    }
+
+    /// Leaves out the new findings of phases that an open CRITICAL keeps the check from reaching.
+    pub fn stop_at_block(&mut self) {
+        let blocked_at = self.review.blocked_at(&self.specs).filter(|_| self.storage() == Storage::Frontmatter);
+        let before = self.review.findings.len();
+        self.review.findings.retain(|finding| {
+            finding.stored_at.is_some()
+                || blocked_at.is_none_or(|last| Review::phase_index(&self.specs, finding) <= last)
+                || self.guards.iter().any(|guard| finding.rule() == Some(guard.rule))
+        });
+        self.held_back = before - self.review.findings.len();
+    }
+
+    pub fn stage(&self) -> Stage {
+        self.context.unit.stage
+    }
+
+    pub fn storage(&self) -> Storage {
+        self.context.topic.format.storage()
+    }
+
+    pub fn phases(&self) -> &'static [Phase] {
+        self.context.topic.format.phases(self.stage())
+    }
+
+    pub fn checks(&self) -> impl Iterator<Item = (&'static Phase, &'static Check)> + use<> {
+        self.phases().iter().flat_map(|phase| phase.checks.iter().map(move |check| (phase, check)))
+    }
+
+    pub fn outcome(&self, rule: &Rule) -> Option<&Outcome> {
+        self.outcomes.iter().flatten().find(|(own, _)| own.id == rule.id).map(|(_, outcome)| outcome)
+    }
+
+    /// False for an item whose rules are all about another kind of document.
+    pub fn applies(&self, check: &Check) -> bool {
+        check.rules.is_empty() || check.rules.iter().any(|rule| self.outcome(rule) != Some(&Outcome::NotApplicable))
+    }
+
+    /// The recorded review is current, and no rule was run.
+    pub fn is_cached(&self) -> bool {
+        self.gate.is_ok() && self.outcomes.is_none()
+    }
+
+    pub fn text_changed(&self) -> bool {
+        self.stored.stamp.is_some() && !self.stored.is_for(&self.texts)
+    }
+
+    /// The upstream stages that have changed since this one was signed.
+    pub fn stale_upstream(&self) -> Vec<Stage> {
+        let differs = |(stage, texts): &&(Stage, Texts)| {
+            self.review.upstream.iter().any(|(own, stamp)| own == stage && !texts.matches(stamp))
+        };
+        self.upstream.iter().filter(differs).map(|(stage, _)| *stage).collect()
+    }
+
+    pub fn upstream_stamps(&self) -> Vec<(Stage, Stamp)> {
+        self.upstream.iter().map(|(stage, texts)| (*stage, texts.stamp())).collect()
+    }
+
+    /// The passages, here and upstream, that differ from those last signed; `None` if that is not recorded.
+    pub fn changed_since_signing(&self) -> Option<Vec<Place>> {
+        let known: HashSet<&str> = self.review.baseline.as_ref()?.passages.as_ref()?.split(' ').collect();
+        let all = std::iter::once(&self.texts).chain(self.upstream.iter().map(|(_, texts)| texts));
+        Some(all.flat_map(|texts| texts.passages_not_in(&known)).collect())
+    }
+
+    pub fn reconciliation(&self) -> Option<&Reconciliation> {
+        self.result.as_ref()?.as_ref().ok()
+    }
+
+    /// A result with nothing to hold against its plan.
+    pub fn is_pending(&self) -> bool {
+        match &self.result {
+            Some(result) => result.as_ref().map_or(self.gate.is_err(), |it| it.is_pending() && self.gate.is_err()),
+            None => self.stage() == Stage::Result && self.stored.stamp.is_none(),
+        }
+    }
+
+    pub fn state(&self) -> State {
+        let signed_other_text = |hash: &String| !self.texts.matches(&Stamp { body: hash.clone(), content: None });
+        if self.is_pending() {
+            State::Pending
+        } else if self.review.is_blocked() {
+            State::NeedsWork
+        } else if self.review.all_passed() {
+            if self.stale_upstream().is_empty() { State::Ok } else { State::Stale }
+        } else if self.review.baseline.as_ref().is_some_and(|baseline| signed_other_text(&baseline.hash)) {
+            State::Stale
+        } else {
+            State::Unreviewed
+        }
+    }
+
+    /// The phases that still need someone's signature.
+    pub fn unsigned(&self) -> impl Iterator<Item = (usize, &'static str)> {
+        let waits =
+            |(_, spec): &(usize, &PhaseSpec)| spec.signing == Signing::Needed && !self.review.has_passed(spec.name);
+        self.specs.iter().enumerate().filter(waits).map(|(index, spec)| (index, spec.name))
+    }
+
+    /// The round of revision that this check is. A clean or signed one starts the count anew.
+    pub fn round(&self) -> u32 {
+        let matters = |finding: &Finding| finding.is_open() && finding.severity < Severity::Info;
+        let had_issues = !self.stored.all_passed() && self.stored.findings.iter().any(matters);
+        match self.stored.round {
+            Some(round) if !self.text_changed() => round,
+            Some(round) if had_issues => round.saturating_add(1),
+            _ => 1,
+        }
+    }
+
+    /// The block that a save would store.
+    pub fn block_to_store(&self, today: &str) -> Node {
+        let mut review = self.review.clone();
+        review.stamp = Some(self.texts.stamp());
+        review.round = (self.storage() == Storage::Sidecar && self.stage() != Stage::Result).then(|| self.round());
+        if let Some(result) = self.reconciliation().filter(|_| self.context.inputs.range.since.is_some()) {
+            review.base = result.changes.base.as_ref().map(|base| base.id.clone());
+        }
+        let unit = &self.context.unit;
+        review.write(&self.block, Layout { stage: unit.stage, subject: unit.subject }, &unit.path.folder(), today)
+    }
+
+    /// The document that a place is in.
+    pub fn document(&self, place: &Place) -> Option<Arc<crate::text::Document>> {
+        self.context.document(&place.path)
+    }
+}

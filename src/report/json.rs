@@ -1,0 +1,79 @@
+//! A check as JSON. Scripts rely on these fields; docs/commands.md lists them.
+
+use serde_json::{Value, json};
+
+use super::Run;
+use crate::{
+    formats::Assessment,
+    review::Finding,
+    text::safe,
+    trace::{Reconciliation, TaskResult},
+};
+
+pub const VERSION: u32 = 1;
+
+pub fn render(run: &Run) -> String {
+    let documents: Vec<Value> = run.units.iter().map(|unit| document(unit)).collect();
+    safe::json(&json!({ "version": VERSION, "documents": documents, "written": run.written }))
+}
+
+fn document(unit: &Assessment) -> Value {
+    let phase = |phase: &crate::review::PhaseRecord| {
+        let status = if phase.passed { "passed" } else { "in_progress" };
+        json!({ "name": phase.name, "status": status, "signed_by": phase.signed_by.as_ref().filter(|_| phase.passed) })
+    };
+    let mut document = json!({
+        "format": unit.context.topic.format.name(),
+        "topic": unit.context.topic.name,
+        "stage": unit.stage(),
+        "path": unit.context.unit.path,
+        "body_hash": unit.texts.body_hash(),
+        "state": unit.state().name(),
+        "cached": unit.is_cached(),
+        "phases": unit.review.phases.iter().map(phase).collect::<Vec<_>>(),
+        "findings": unit.review.findings.iter().map(|it| finding(unit, it)).collect::<Vec<_>>(),
+    });
+    if unit.stage() == crate::review::Stage::Result {
+        let nothing = Reconciliation::default();
+        let result = unit.reconciliation().filter(|result| !result.is_pending()).unwrap_or(&nothing);
+        let base = unit.reconciliation().and_then(|result| result.changes.base.as_ref()).map(|base| &base.id);
+        document["base"] = json!(base.or(unit.review.base.as_ref()));
+        document["excess"] = json!(result.excess);
+        document["tasks"] = result.tasks.iter().map(task).collect();
+    }
+    document
+}
+
+pub fn finding(unit: &Assessment, finding: &Finding) -> Value {
+    json!({
+        "id": finding.id,
+        "rule": finding.rule(),
+        "check": finding.check,
+        "phase": finding.phase,
+        "severity": finding.severity,
+        "path": finding.file.as_ref().unwrap_or(&unit.context.unit.path),
+        "line": finding.place.as_ref().map(|place| place.line()),
+        "section": finding.section,
+        "fragment": finding.fragment,
+        "text": finding.text,
+        "fix": finding.fix,
+        "raised_by": finding.raised_by,
+        "verdict": finding.verdict,
+        "verdict_by": finding.verdict_by,
+        "verdict_at": finding.verdict_at,
+        "note": finding.note,
+    })
+}
+
+fn task(result: &TaskResult) -> Value {
+    json!({
+        "id": result.task.label,
+        "title": result.task.title,
+        "line": result.task.place.line(),
+        "status": result.status,
+        "overruled": result.overrule.as_ref().is_some_and(|overrule| overrule.status.is_some()),
+        "changed": result.changed,
+        "untouched": result.untouched,
+        "commits": result.commits.iter().map(|commit| &commit.subject).collect::<Vec<_>>(),
+    })
+}

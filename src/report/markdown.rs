@@ -1,0 +1,103 @@
+//! Findings as Markdown, for their author or a pull request.
+
+use super::{Run, text::location, verdict};
+use crate::{
+    formats::Assessment,
+    review::{Decision, Finding, Verdict},
+    text::{Language, Message, safe},
+};
+
+/// One line in which no character is markup. Balanced code spans stay, as authors' tools write them on purpose.
+pub fn escape(text: &str) -> String {
+    let line = safe::one_line(text);
+    let keeps_code = line.matches('`').count().is_multiple_of(2) && !line.contains("``");
+    let (mut escaped, mut in_code) = (String::new(), false);
+    for c in line.chars() {
+        in_code ^= keeps_code && c == '`';
+        if !in_code && ("\\*_[]<>#|~&@".contains(c) || c == '`' && !keeps_code) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
+}
+
+fn code(text: &str) -> String {
+    format!("`{}`", safe::one_line(text).replace('`', "'"))
+}
+
+fn item(unit: &Assessment, finding: &Finding) -> String {
+    let (id, place) = (escape(&finding.id), code(&location(unit, finding)));
+    let mut item = format!("- **{id} {}** {place}: {}\n", finding.severity.name(), escape(&finding.text));
+    for (label, text) in [("Quote", &finding.fragment), ("Fix", &finding.fix), ("Note", &finding.note)] {
+        item.extend(text.iter().map(|text| format!("  - {label}: {}\n", escape(text))));
+    }
+    item
+}
+
+/// A unit's open findings, gravest first.
+pub fn open_findings(unit: &Assessment) -> String {
+    let mut open: Vec<&Finding> = unit.review.findings.iter().filter(|finding| finding.is_open()).collect();
+    open.sort_by_key(|finding| finding.severity);
+    open.into_iter().map(|finding| item(unit, finding)).collect()
+}
+
+pub fn heading(unit: &Assessment, language: Language) -> String {
+    let state = escape(&verdict::of_unit(unit).say(language));
+    format!("### {} {}: {state}\n", unit.stage().title(), code(&unit.context.unit.path))
+}
+
+pub fn render(run: &Run) -> String {
+    let say = |message: &Message| escape(&message.say(run.language));
+    let mut blocks = Vec::new();
+    for unit in &run.units {
+        blocks.extend([heading(unit, run.language), open_findings(unit)]);
+        blocks.extend(verdict::remarks(unit, run.language).iter().map(|remark| say(remark) + "\n"));
+    }
+    let written: Vec<Message> = run.written.iter().map(|path| Message::new("note.wrote").with("path", path)).collect();
+    blocks.extend(verdict::of_run(run).iter().chain(run.notes).chain(&written).map(|line| say(line) + "\n"));
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n")
+}
+
+/// What a sitting decided in one unit, and what is still open. `is_new` tells the findings that it touched.
+pub fn account(unit: &Assessment, is_new: &dyn Fn(&Finding) -> bool, language: Language) -> String {
+    const LINES: usize = 12;
+    let line = |finding: &Finding| {
+        let by = finding.verdict_by.as_ref().map(|name| format!(" ({})", escape(name))).unwrap_or_default();
+        let note = finding.note.as_ref().map(|note| format!(" Note: {}", escape(note))).unwrap_or_default();
+        let (id, decision) = (escape(&finding.id), Decision::on(finding).name());
+        format!(
+            "- {id} {} **{decision}**{by}: {}{note}\n",
+            finding.severity.name(),
+            escape(&safe::shorten(&finding.text, 160))
+        )
+    };
+    let mut account = heading(unit, language);
+    let mut signers: Vec<&str> =
+        unit.review.phases.iter().filter(|it| it.passed).filter_map(|it| it.signed_by.as_deref()).collect();
+    signers.sort_unstable();
+    signers.dedup();
+    if !signers.is_empty() {
+        account += &format!("- Signed by {}\n", escape(&signers.join(", ")));
+    }
+    for is_open in [false, true] {
+        let wanted = |it: &&Finding| if is_open { it.verdict == Verdict::Open } else { !it.is_open() && is_new(it) };
+        let mut findings: Vec<&Finding> = unit.review.findings.iter().filter(wanted).collect();
+        findings.sort_by_key(|finding| finding.severity);
+        account.extend(findings.iter().take(LINES).map(|finding| line(finding)));
+        if findings.len() > LINES {
+            account += &format!("- and {} more {}\n", findings.len() - LINES, if is_open { "open" } else { "decided" });
+        }
+    }
+    account
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn markup_stays_text_outside_code() {
+        assert_eq!(super::escape("<b>[x](y)\n`a_b` *"), "\\<b\\>\\[x\\](y) `a_b` \\*");
+        assert_eq!(super::escape("`<b>"), "\\`\\<b\\>");
+    }
+}

@@ -1,0 +1,33 @@
+//! What specwalk prints and writes for readers who were not at the keyboard.
+
+pub mod json;
+pub mod markdown;
+pub mod rules;
+pub mod text;
+pub mod trace;
+pub mod verdict;
+
+use crate::{
+    formats::Assessment,
+    text::{FilePath, Language, Message},
+};
+
+/// What a call covered.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    /// The stage or file that was named.
+    Named,
+    /// One topic, stage after stage. `stopped` if one that needs work kept the later ones from being checked.
+    Chain { stopped: bool },
+    /// Many topics.
+    Project,
+}
+
+/// The outcome of a check.
+pub struct Run<'a> {
+    pub units: Vec<&'a Assessment>,
+    pub scope: Scope,
+    pub language: Language,
+    pub written: &'a [FilePath],
+    pub notes: &'a [Message],
+}

@@ -1,0 +1,107 @@
+//! The checklists in words: `specwalk explain`, and the rules page that is made from the same text.
+
+use crate::{
+    formats::{self, Check, FORMATS, Phase, Rule},
+    review::Stage,
+};
+
+/// Every checklist item, with its format and stage.
+fn items() -> impl Iterator<Item = (&'static str, Stage, &'static Phase, &'static Check)> {
+    let stages = FORMATS.iter().flat_map(|format| Stage::ALL.map(|stage| (format.name(), stage, format.phases(stage))));
+    stages.flat_map(|(format, stage, phases)| {
+        phases.iter().flat_map(move |phase| phase.checks.iter().map(move |check| (format, stage, phase, check)))
+    })
+}
+
+pub fn explain(rule: &Rule) -> String {
+    let homes = items().filter(|(.., check)| check.rules.iter().any(|own| own.id == rule.id));
+    let homes: String = homes
+        .map(|(format, stage, phase, check)| format!("  {format} {stage}, {}: {}\n", phase.name, check.title))
+        .collect();
+    let Rule { id, severity, finds, why, .. } = rule;
+    format!(
+        "{id} ({})\n\nFinds: {finds}\n\nWhy: {why}\n\nChecklist items:\n{homes}\n\
+         To change it, put `{id} = \"off\"` (or a severity) under [rules] in .specwalk.toml.\n",
+        severity.name()
+    )
+}
+
+pub fn list() -> String {
+    let rules = formats::rules();
+    let width = rules.iter().map(|rule| rule.id.len()).max().unwrap_or_default();
+    let line = |rule: &&Rule| {
+        format!("{:width$}  {:8}  {}\n", rule.id, rule.severity.name(), crate::text::safe::fit(rule.finds, 80))
+    };
+    rules.iter().map(line).collect()
+}
+
+/// docs/rules.md
+pub fn page() -> String {
+    let cell = |text: &str| {
+        let parts = text
+            .split('`')
+            .enumerate()
+            .map(|(at, part)| if at % 2 == 0 { part.replace('<', "&lt;") } else { part.into() });
+        parts.collect::<Vec<_>>().join("`").replace('|', "\\|")
+    };
+    let mut page = String::from(
+        "# Checklists and rules\n\n\
+         Each item of a checklist is checked by rules, put to the reviewer as a question, or both. A phase with a question\n\
+         passes only when someone signs it. `specwalk explain --page` prints this page, and a test keeps it true to the code.\n",
+    );
+    let mut stage_shown = None;
+    for (format, stage, phase, check) in items() {
+        if stage_shown.replace((format, stage)) != Some((format, stage)) {
+            page += &format!("\n## {format}: {stage}\n\n| Phase | Item | Rules | Question |\n|---|---|---|---|\n");
+        }
+        let rules: Vec<String> = check.rules.iter().map(|rule| format!("[{0}](#{0})", rule.id)).collect();
+        let (ask, advisory) =
+            (check.question.as_ref().map_or("", |it| it.ask), if phase.advisory { " (advisory)" } else { "" });
+        page += &format!(
+            "| {}{advisory} | {} (`{}`) | {} | {} |\n",
+            phase.name,
+            cell(check.title),
+            check.id,
+            rules.join(", "),
+            cell(ask)
+        );
+    }
+    page += "\n## Rules\n";
+    for rule in formats::rules() {
+        let text = cell(&format!("{} {}", rule.finds, rule.why)).replace("\\|", "|");
+        page += &format!("\n### {}\n\n{}. {text}\n", rule.id, rule.severity.name());
+    }
+    page
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::review::Signing;
+
+    #[test]
+    fn every_item_is_checked_somehow_and_has_an_id_of_its_own() {
+        let mut ids = HashSet::new();
+        for (format, stage, _, check) in items() {
+            assert!(!check.rules.is_empty() || check.question.is_some(), "{}", check.id);
+            assert!(ids.insert((format, stage, check.id)), "{format} {stage} {}", check.id);
+        }
+    }
+
+    #[test]
+    fn no_two_rules_share_an_id() {
+        let rules = formats::rules();
+        for rule in items().flat_map(|(.., check)| check.rules) {
+            assert_eq!(rules.iter().find(|own| own.id == rule.id).unwrap().finds, rule.finds, "{}", rule.id);
+        }
+    }
+
+    #[test]
+    fn no_stage_passes_without_a_signature() {
+        for phases in FORMATS.iter().flat_map(|format| Stage::ALL.map(|stage| format.phases(stage))) {
+            assert!(phases.is_empty() || phases.iter().any(|phase| phase.spec().signing == Signing::Needed));
+        }
+    }
+}

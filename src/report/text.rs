@@ -1,0 +1,78 @@
+//! Findings for a terminal, each as `path:line`.
+
+use crossterm::style::{Color, Stylize};
+
+use super::{Run, Scope, verdict};
+use crate::{
+    formats::Assessment,
+    review::{Finding, Severity, State},
+    text::{Message, safe},
+};
+
+/// Whether to colour. Painting also makes a text safe to print.
+#[derive(Debug, Clone, Copy)]
+pub struct Paint(pub bool);
+
+impl Paint {
+    pub fn with(self, colour: Color, text: &str) -> String {
+        if self.0 { safe::one_line(text).with(colour).to_string() } else { safe::one_line(text) }
+    }
+
+    pub fn state(self, state: State, text: &str) -> String {
+        let colour = match state {
+            State::Ok => Color::DarkGreen,
+            State::Pending | State::Unreviewed => Color::Reset,
+            State::Stale => Color::DarkYellow,
+            State::NeedsWork => Color::DarkRed,
+        };
+        self.with(colour, text)
+    }
+
+    fn severity(self, severity: Severity) -> String {
+        let colour = match severity {
+            Severity::Critical => Color::DarkRed,
+            Severity::Warning => Color::DarkYellow,
+            Severity::Info => Color::DarkCyan,
+        };
+        self.with(colour, severity.name())
+    }
+}
+
+/// `path:line`, or only the path for a finding without a place.
+pub fn location(unit: &Assessment, finding: &Finding) -> String {
+    match &finding.place {
+        Some(place) => place.to_string(),
+        None => finding.file.as_ref().unwrap_or(&unit.context.unit.path).to_string(),
+    }
+}
+
+pub fn render(run: &Run, paint: Paint) -> String {
+    let say = |message: &Message| safe::one_line(&message.say(run.language));
+    let mut lines = Vec::new();
+    for unit in &run.units {
+        let open: Vec<&Finding> = unit.review.findings.iter().filter(|finding| finding.is_open()).collect();
+        let shown = if unit.is_cached() { &[] } else { &open[..] };
+        if run.scope == Scope::Project && shown.is_empty() && unit.state() != State::Stale {
+            continue;
+        }
+        let state = paint.state(unit.state(), &say(&verdict::of_unit(unit)));
+        lines.push(format!("{:6} {}: {state}", unit.stage(), safe::one_line(&unit.context.unit.path)));
+        for finding in shown {
+            let (place, id) = (safe::one_line(&location(unit, finding)), safe::one_line(&finding.id));
+            let rule = finding.rule().map(|rule| format!(" [{}]", safe::one_line(rule))).unwrap_or_default();
+            lines.push(format!(
+                "  {place}: {id} {} {}{rule}",
+                paint.severity(finding.severity),
+                safe::one_line(&finding.text)
+            ));
+            for (label, text) in [(">", &finding.fragment), ("fix:", &finding.fix), ("note:", &finding.note)] {
+                lines.extend(text.iter().map(|text| format!("      {label} {}", safe::one_line(text))));
+            }
+        }
+        lines.extend(verdict::remarks(unit, run.language).iter().map(|remark| format!("  {}", say(remark))));
+    }
+    lines.extend((!lines.is_empty()).then(String::new));
+    lines.extend(verdict::of_run(run).iter().chain(run.notes).map(say));
+    lines.extend(run.written.iter().map(|path| say(&Message::new("note.wrote").with("path", path))));
+    lines.join("\n") + "\n"
+}

@@ -1,0 +1,253 @@
+//! Every change to a review is a value. Undo, recovery and merging all replay these onto what is on disk.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Baseline, Finding, PhaseSpec, Review, RuleRun, Sections, Severity, Stage, Stamp, Texts, Verdict, record::take_id,
+};
+use crate::{
+    text::FilePath,
+    trace::{LinkChoice, LinkDecision, Overrule},
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Decision {
+    Verdict(Verdict),
+    /// It stays open, and leaves the queue until its text changes.
+    AskForFix,
+}
+
+impl Decision {
+    pub fn on(finding: &Finding) -> Self {
+        if finding.is_open() && finding.fix_requested { Self::AskForFix } else { Self::Verdict(finding.verdict) }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Verdict(verdict) => verdict.name(),
+            Self::AskForFix => "fix asked",
+        }
+    }
+}
+
+/// `from` is always the value that the edit's author saw.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Change {
+    /// `section` is the hash of the finding's section as it was seen.
+    Decide {
+        key: String,
+        from: Decision,
+        to: Decision,
+        section: Option<String>,
+    },
+    Note {
+        key: String,
+        from: Option<String>,
+        to: Option<String>,
+    },
+    Raise(Box<Finding>),
+    Sign {
+        phase: String,
+    },
+    /// The signatures still hold against these upstream texts.
+    Vouch {
+        upstream: Vec<(Stage, Stamp)>,
+    },
+    Link {
+        row: String,
+        column: String,
+        from: Option<LinkDecision>,
+        to: Option<LinkChoice>,
+    },
+    Overrule {
+        from: Option<Overrule>,
+        to: Overrule,
+    },
+    Base(Option<String>),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edit {
+    /// With `path`, the unit.
+    pub stage: Stage,
+    pub path: FilePath,
+    pub by: String,
+    pub date: String,
+    /// The unit's content hash as its author saw it.
+    pub seen: String,
+    pub change: Change,
+}
+
+impl Edit {
+    /// Whether rules take it into account, and so must run again.
+    pub fn informs_rules(&self) -> bool {
+        matches!(self.change, Change::Link { .. } | Change::Overrule { .. } | Change::Base(_))
+    }
+}
+
+/// An edit that could not be replayed as it was made.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Conflict {
+    /// Someone else gave another verdict. Theirs stands until a new one is given; this one is kept meanwhile.
+    Verdict { key: String, mine: Decision, edit: Box<Edit> },
+    /// A signature on text that has changed since.
+    Lapsed,
+    /// Someone else decided otherwise on a link or on a task's status, and theirs stands.
+    Overtaken(String),
+}
+
+/// What edits are replayed against.
+pub struct Replay<'a> {
+    pub specs: &'a [PhaseSpec],
+    pub texts: &'a Texts,
+    pub upstream: &'a [(Stage, Texts)],
+    pub sections: &'a Sections,
+    pub guards: &'a [RuleRun],
+    pub today: &'a str,
+}
+
+impl Review {
+    /// The edits that rules take into account. They are replayed before the rules run.
+    pub fn apply_choices<'a>(&mut self, edits: impl Iterator<Item = &'a Edit>, conflicts: &mut Vec<Conflict>) {
+        let mut settle = |what: String, is_as_seen: bool| {
+            let overtaken = Conflict::Overtaken(what);
+            conflicts.retain(|known| *known != overtaken);
+            conflicts.extend((!is_as_seen).then_some(overtaken));
+            is_as_seen
+        };
+        for edit in edits {
+            match &edit.change {
+                Change::Link { row, column, from, to } => {
+                    let at = self.links.iter().position(|link| link.row == *row && link.column == *column);
+                    let now = at.map(|at| self.links[at].decision);
+                    if settle(format!("{row} × {column}"), now == *from || now == to.as_ref().map(|to| to.decision)) {
+                        self.links.splice(at.map_or(self.links.len()..self.links.len(), |at| at..at + 1), to.clone());
+                    }
+                }
+                Change::Overrule { from, to } => {
+                    let now = self.overrules.iter().find(|own| own.task == to.task);
+                    if settle(to.task.clone(), now == from.as_ref() || now == Some(to)) {
+                        self.overrules.retain(|own| own.task != to.task);
+                        self.overrules
+                            .extend(Some(to.clone()).filter(|to| to.status.is_some() || !to.attached.is_empty()));
+                    }
+                }
+                Change::Base(base) => self.base.clone_from(base),
+                _ => {}
+            }
+        }
+    }
+
+    /// All other edits. Replaying one that was already saved changes nothing.
+    pub fn apply<'a>(&mut self, edits: impl Iterator<Item = &'a Edit>, on: &Replay, conflicts: &mut Vec<Conflict>) {
+        let keys = |review: &Self| review.findings.iter().map(|it| it.key.clone()).zip(0..).collect();
+        let (mut index, mut next_number): (HashMap<String, usize>, _) = (keys(self), self.next_number());
+        for edit in edits {
+            match &edit.change {
+                Change::Decide { key, .. } | Change::Note { key, .. } if !index.contains_key(key) => {}
+                Change::Decide { key, from, to, section } => {
+                    conflicts.retain(|known| !matches!(known, Conflict::Verdict { key: own, .. } if own == key));
+                    if !decide(&mut self.findings[index[key]], (*from, *to), section, edit) {
+                        conflicts.push(Conflict::Verdict { key: key.clone(), mine: *to, edit: edit.clone().into() });
+                    }
+                }
+                Change::Note { key, from, to } => annotate(&mut self.findings[index[key]].note, from, to),
+                Change::Raise(finding) if !index.contains_key(&finding.key) => {
+                    let mut finding = Finding { id: take_id(&mut next_number), ..(**finding).clone() };
+                    on.sections.locate(&mut finding);
+                    if on
+                        .specs
+                        .iter()
+                        .any(|spec| spec.name == finding.phase && spec.signing == super::Signing::Advisory)
+                    {
+                        finding.severity = finding.severity.max(Severity::Warning);
+                    }
+                    index.insert(finding.key.clone(), self.findings.len());
+                    self.findings.push(finding);
+                }
+                Change::Sign { .. } | Change::Vouch { .. } if edit.seen != on.texts.content_hash() => {
+                    conflicts.retain(|known| *known != Conflict::Lapsed);
+                    conflicts.push(Conflict::Lapsed);
+                }
+                Change::Sign { phase } => {
+                    conflicts.retain(|known| *known != Conflict::Lapsed);
+                    self.sign(phase, &edit.by, on);
+                }
+                Change::Vouch { upstream } => {
+                    self.upstream.retain(|(stage, _)| upstream.iter().all(|(own, _)| own != stage));
+                    self.upstream.extend(upstream.iter().cloned());
+                    self.upstream.sort_by_key(|(stage, _)| *stage);
+                    self.move_baseline(on);
+                }
+                Change::Raise(_) | Change::Link { .. } | Change::Overrule { .. } | Change::Base(_) => {}
+            }
+            if on.guards.iter().any(|guard| !guard.findings.is_empty()) {
+                self.absorb_guards(on.guards, on.today);
+                (index, next_number) = (keys(self), self.next_number());
+            }
+        }
+        self.settle(on.specs);
+    }
+
+    fn sign(&mut self, name: &str, by: &str, on: &Replay) {
+        let phase = self.phase_mut(name);
+        if !phase.signed {
+            (phase.signed, phase.signed_by) = (true, Some(by.to_owned()));
+        }
+        self.settle(on.specs);
+        if on.specs.iter().all(|spec| self.has_passed(spec.name)) {
+            // Phases that other tools added pass with the stage.
+            self.phases.iter_mut().for_each(|phase| phase.signed = true);
+        }
+    }
+
+    fn move_baseline(&mut self, on: &Replay) {
+        let all = std::iter::once(on.texts).chain(on.upstream.iter().map(|(_, texts)| texts));
+        let passages = all.flat_map(Texts::passage_hashes).collect::<Vec<_>>().join(" ");
+        self.baseline = Some(Baseline { hash: on.texts.content_hash().to_owned(), passages: Some(passages) });
+    }
+}
+
+/// False if someone else has decided otherwise meanwhile.
+fn decide(finding: &mut Finding, (from, to): (Decision, Decision), seen: &Option<String>, edit: &Edit) -> bool {
+    let now = Decision::on(finding);
+    let is_fixed = |decision| decision == Decision::Verdict(Verdict::Fixed);
+    // A rule alone says when its finding is fixed.
+    if finding.rule().is_some() && (is_fixed(now) && finding.verdict_by.is_none() || is_fixed(to) && finding.fires()) {
+        return true;
+    }
+    if *seen != finding.anchor.hash && !(is_fixed(to) && finding.anchor.quote_is_gone) {
+        // The text changed under the decision, which reopens it as it would a saved one.
+        if let (Decision::Verdict(verdict), true) = (to, finding.is_open()) {
+            finding.reopen(Some(verdict).filter(|&verdict| verdict != Verdict::Open));
+        }
+        finding.anchor.changed |= finding.rule().is_none();
+        return true;
+    }
+    if now != from && now != to {
+        return false;
+    }
+    if now != to || finding.earlier_verdict.is_some() || finding.anchor.changed {
+        finding.reopen(None);
+        match to {
+            Decision::Verdict(verdict) => finding.verdict = verdict,
+            Decision::AskForFix => finding.fix_requested = true,
+        }
+        finding.verdict_by = Some(edit.by.clone());
+        finding.verdict_at = (to != Decision::Verdict(Verdict::Open)).then(|| edit.date.clone());
+        finding.section_hash.clone_from(&finding.anchor.hash);
+        finding.anchor.changed = false;
+    }
+    true
+}
+
+/// Two people's notes on one finding are both kept.
+fn annotate(note: &mut Option<String>, from: &Option<String>, to: &Option<String>) {
+    match (&mut *note, to) {
+        (theirs, _) if theirs == from || theirs.is_none() => note.clone_from(to),
+        (Some(theirs), Some(mine)) if !theirs.contains(mine.as_str()) => theirs.extend(["\n", mine]),
+        _ => {}
+    }
+}

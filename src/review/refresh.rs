@@ -1,0 +1,109 @@
+//! Brings a stored review up to date with today's text and what the rules find in it.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Baseline, Finding, Origin, PhaseSpec, Review, Sections, Signing, Texts, Verdict, record::take_id};
+
+/// A rule that ran. One that did not has no say over its earlier findings.
+#[derive(Debug, Clone)]
+pub struct RuleRun {
+    pub rule: &'static str,
+    pub findings: Vec<Finding>,
+}
+
+impl Review {
+    pub fn is_for(&self, texts: &Texts) -> bool {
+        self.stamp.as_ref().is_some_and(|stamp| texts.matches(stamp))
+    }
+
+    /// Signatures lapse when the text is no longer the one that was signed.
+    pub fn lapse(&mut self, specs: &[PhaseSpec]) {
+        let needs_signing = |name: &str| specs.iter().any(|spec| spec.name == name && spec.signing == Signing::Needed);
+        if self.baseline.is_none() && self.phases.iter().any(|phase| phase.signed && needs_signing(&phase.name)) {
+            self.baseline = self.stamp.as_ref().map(|stamp| Baseline { hash: stamp.best().to_owned(), passages: None });
+        }
+        self.phases.iter_mut().for_each(|phase| (phase.signed, phase.signed_by) = (false, None));
+    }
+
+    /// Finds each finding's place. If `text_changed`, verdicts on changed sections are taken back.
+    /// `earlier` gives the text that was reviewed, and is asked only when a hash cannot tell.
+    pub fn locate_findings(&mut self, now: &Sections, text_changed: bool, earlier: &dyn Fn() -> Option<Sections>) {
+        let earlier = std::cell::LazyCell::new(earlier);
+        let mut next_number = self.next_number();
+        for finding in &mut self.findings {
+            if finding.id.is_empty() {
+                finding.id = take_id(&mut next_number);
+            }
+            now.locate(finding);
+            // Over a quarter of other tools' section hashes never matched their section.
+            if finding.origin() == Origin::Foreign && finding.verdict_by.is_none() {
+                finding.anchor.changed &= text_changed;
+                let is_in_doubt = text_changed && (finding.anchor.changed || finding.section_hash.is_none());
+                if is_in_doubt && let Some(earlier) = &*earlier {
+                    let mut then = finding.clone();
+                    earlier.locate(&mut then);
+                    finding.anchor.changed = then.anchor.hash != finding.anchor.hash;
+                }
+            }
+            if !text_changed || !finding.anchor.changed || finding.is_open() {
+                continue;
+            }
+            match (finding.verdict, finding.origin()) {
+                (Verdict::Fixed, Origin::Rule(_)) => {}
+                (Verdict::Fixed, _) if finding.anchor.quote_is_gone => {}
+                (verdict, _) => finding.reopen(Some(verdict)),
+            }
+        }
+    }
+
+    /// Adds what the rules found, and closes what they no longer find.
+    pub fn absorb(&mut self, runs: &[RuleRun], today: &str) {
+        let known: HashMap<String, usize> = self.findings.iter().map(|it| it.key.clone()).zip(0..).collect();
+        let (mut next_number, mut firing) = (self.next_number(), HashSet::new());
+        for found in runs.iter().flat_map(|run| &run.findings) {
+            firing.insert(found.key.as_str());
+            match known.get(&found.key) {
+                Some(&index) => fire_again(&mut self.findings[index], found),
+                None => self.findings.push(Finding { id: take_id(&mut next_number), ..found.clone() }),
+            }
+        }
+        let ran: HashSet<&str> = runs.iter().map(|run| run.rule).collect();
+        self.findings.retain_mut(|finding| {
+            let passes = finding.rule().is_some_and(|rule| ran.contains(rule)) && !firing.contains(&*finding.key);
+            if passes && finding.verdict != Verdict::Fixed {
+                finding.reopen(None);
+                (finding.verdict, finding.verdict_at, finding.message) = (Verdict::Fixed, Some(today.to_owned()), None);
+            }
+            !passes || finding.stored_at.is_some()
+        });
+    }
+
+    /// [`Self::absorb`] for rules whose hits count only beside another open CRITICAL.
+    pub fn absorb_guards(&mut self, guards: &[RuleRun], today: &str) {
+        if guards.is_empty() {
+            return;
+        }
+        let is_guard = |finding: &Finding| guards.iter().any(|guard| finding.rule() == Some(guard.rule));
+        let is_blocked = self.findings.iter().any(|finding| finding.blocks() && !is_guard(finding));
+        let silent = || guards.iter().map(|guard| RuleRun { rule: guard.rule, findings: Vec::new() }).collect();
+        self.absorb(&if is_blocked { guards.to_vec() } else { silent() }, today);
+    }
+}
+
+/// The rule says what it is and where; the verdict stays the reviewer's.
+fn fire_again(known: &mut Finding, found: &Finding) {
+    if known.verdict == Verdict::Fixed {
+        known.reopen(None);
+    }
+    *known = Finding {
+        id: std::mem::take(&mut known.id),
+        verdict: known.verdict,
+        verdict_at: known.verdict_at.take(),
+        verdict_by: known.verdict_by.take(),
+        fix_requested: known.fix_requested && known.section_hash == found.section_hash,
+        earlier_verdict: known.earlier_verdict,
+        note: known.note.take(),
+        stored_at: known.stored_at,
+        ..found.clone()
+    };
+}

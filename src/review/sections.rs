@@ -1,0 +1,196 @@
+//! Ties findings to the text: stamps a new one with its section, and finds a stored one's place again.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, OnceLock, PoisonError},
+};
+
+use super::{Anchor, Finding};
+use crate::text::{Document, FilePath, Heading, Lines, Place, hash, safe, words};
+
+type Lookup = Box<dyn Fn(&str) -> Option<Arc<Document>> + Send + Sync>;
+
+pub struct Sections {
+    main: FilePath,
+    lookup: Lookup,
+    files: Mutex<HashMap<FilePath, Option<Arc<Indexed>>>>,
+}
+
+/// A document with what makes thousands of look-ups in it cheap.
+struct Indexed {
+    document: Arc<Document>,
+    hashes: Mutex<HashMap<Lines, String>>,
+    /// The headings under each of their [`names`].
+    titles: OnceLock<HashMap<String, Vec<usize>>>,
+    /// The body as [`squeezed`], and where each of its lines starts in that.
+    squeezed: OnceLock<(String, Vec<usize>)>,
+}
+
+impl Sections {
+    pub fn new(main: FilePath, lookup: impl Fn(&str) -> Option<Arc<Document>> + Send + Sync + 'static) -> Self {
+        Self { main, lookup: Box::new(lookup), files: Mutex::default() }
+    }
+
+    fn file(&self, path: &FilePath) -> Option<Arc<Indexed>> {
+        let index = |document| {
+            Arc::new(Indexed { document, hashes: Mutex::default(), titles: OnceLock::new(), squeezed: OnceLock::new() })
+        };
+        let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        files.entry(path.clone()).or_insert_with(|| (self.lookup)(path).map(index)).clone()
+    }
+
+    /// Puts a new finding at a place.
+    pub fn stamp(&self, finding: &mut Finding, place: Place) {
+        if let Some(file) = self.file(&place.path) {
+            let heading = file.document.section_at(place.line());
+            finding.section = heading.map(|heading| heading.title.clone());
+            finding.section_hash = Some(file.hash(file.extent(heading)));
+        }
+        finding.anchor = Anchor { hash: finding.section_hash.clone(), ..Anchor::default() };
+        finding.fragment = (finding.fragment.take())
+            .map(|quote| {
+                safe::shorten(&quote.split_whitespace().collect::<Vec<_>>().join(" "), Finding::FRAGMENT_LENGTH)
+            })
+            .filter(|quote| !quote.is_empty());
+        finding.file = (place.path != self.main).then(|| place.path.clone());
+        finding.place = Some(place);
+    }
+
+    /// Finds a stored finding in today's text, and notes whether its section is still the same.
+    pub fn locate(&self, finding: &mut Finding) {
+        let stored = finding.section_hash.as_deref().map(|hash| hash.get(..16).unwrap_or(hash));
+        let Some(file) = self.file(finding.file.as_ref().unwrap_or(&self.main)) else {
+            (finding.place, finding.anchor) =
+                (None, Anchor { hash: None, changed: stored.is_some(), quote_is_gone: true });
+            return;
+        };
+        let quote = finding.fragment.as_deref();
+        let section = file.section(finding.section.as_deref(), stored, quote);
+        let in_section = section.zip(quote).and_then(|(section, quote)| file.find(quote, section));
+        let quoted = in_section.or_else(|| file.find(quote?, file.document.body()));
+        let start = section.map(|section| Lines::one(section.first));
+        finding.place = in_section.or(start).or(quoted).map(|lines| file.document.span(lines));
+        finding.anchor = Anchor {
+            hash: section.map(|section| file.hash(section)),
+            changed: stored.is_some_and(|stored| !section.is_some_and(|section| file.has_hash(section, stored))),
+            quote_is_gone: quote.is_some() && quoted.is_none(),
+        };
+    }
+
+    /// Where a file has this text, whatever its line breaks and emphasis.
+    pub fn find_quote(&self, path: &FilePath, quote: &str) -> Option<Place> {
+        let file = self.file(path)?;
+        Some(file.document.span(file.find(quote, file.document.body())?))
+    }
+}
+
+impl Indexed {
+    /// A title's section is the whole document, which any edit would change, so only its own text counts.
+    fn extent(&self, heading: Option<&Heading>) -> Lines {
+        match heading {
+            Some(heading) if heading.level > 1 => heading.lines,
+            _ => self.document.passage_at(heading.map_or(0, Heading::line)),
+        }
+    }
+
+    fn hash(&self, lines: Lines) -> String {
+        let mut hashes = self.hashes.lock().unwrap_or_else(PoisonError::into_inner);
+        hashes.entry(lines).or_insert_with(|| self.document.hash_of(lines)).clone()
+    }
+
+    /// Other tools hash the lines as they stand, with or without the heading.
+    fn has_hash(&self, section: Lines, stored: &str) -> bool {
+        let exact = |first| hash::of_lines(self.document.slice(Lines::new(first, section.last)).split('\n'));
+        self.hash(section) == stored || exact(section.first) == stored || exact(section.first + 1) == stored
+    }
+
+    fn section(&self, title: Option<&str>, stored: Option<&str>, quote: Option<&str>) -> Option<Lines> {
+        let Some(title) = title else { return stored.map(|_| self.extent(None)) };
+        let headings = self.document.headings();
+        let titles = self.titles.get_or_init(|| {
+            let mut titles: HashMap<String, Vec<usize>> = HashMap::new();
+            for (index, heading) in headings.iter().enumerate() {
+                names(&heading.title).for_each(|name| titles.entry(name).or_default().push(index));
+            }
+            titles
+        });
+        let by_start = |part: &str| {
+            let start = Some(tidy(part)).filter(|start| start.len() >= 4)?;
+            let starting = titles.iter().filter(|(name, _)| words::find_word(name, &start) == Some(0));
+            starting.map(|(_, found)| found).min_by_key(|found| found[0])
+        };
+        let mut parts = std::iter::once(title).chain(title.split(" / ").filter(|part| *part != title));
+        let found = parts.find_map(|part| names(part).find_map(|name| titles.get(&name)).or_else(|| by_start(part)))?;
+        // Headings such as "Step 1" repeat.
+        let candidates = || found.iter().map(|&index| self.extent(Some(&headings[index])));
+        let unchanged = stored.and_then(|stored| candidates().find(|&lines| self.hash(lines) == stored));
+        unchanged
+            .or_else(|| candidates().find(|&lines| self.find(quote.unwrap_or_default(), lines).is_some()))
+            .or_else(|| candidates().next())
+    }
+
+    fn find(&self, quote: &str, within: Lines) -> Option<Lines> {
+        let (text, starts) = self.squeezed.get_or_init(|| {
+            let (mut text, mut starts) = (String::new(), vec![0]);
+            for number in 1..=self.document.line_count() {
+                text.extend(squeezed(self.document.line(number)));
+                starts.push(text.len());
+            }
+            (text, starts)
+        });
+        let quote: String = squeezed(quote.trim_end_matches('…').trim_end_matches("...")).collect();
+        let (from, to) = (*starts.get(within.first.checked_sub(1)?)?, *starts.get(within.last)?);
+        let at = from + memchr::memmem::find(text.get(from..to)?.as_bytes(), quote.as_bytes())?;
+        let line_of = |offset| starts.partition_point(|&start| start <= offset);
+        (!quote.is_empty()).then(|| Lines::new(line_of(at), line_of(at + quote.len() - 1)))
+    }
+}
+
+fn squeezed(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|c| !c.is_whitespace() && !matches!(c, '*' | '`'))
+}
+
+fn tidy(title: &str) -> String {
+    words::fold(&words::plain(title.trim_start_matches(['#', '§', ' '])))
+}
+
+/// What a heading goes by: its tidied title, and its leading id (`task 5`, `4.1`).
+fn names(title: &str) -> impl Iterator<Item = String> + use<> {
+    let title = tidy(title);
+    let words: Vec<&str> = title.split([' ', ':', ',']).filter(|word| !word.is_empty()).take(2).collect();
+    let numbered = words.iter().position(|word| word.contains(|c: char| c.is_ascii_digit()));
+    let id = numbered.map(|last| words[..=last].join(" ").trim_end_matches(['.', ')']).to_owned());
+    let id = id.filter(|id| *id != title);
+    std::iter::once(title).chain(id)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEXT: &str =
+        "# Plan\n## Task 5: Add `guard`\nOne\n**two** three\n## Task 50: Other\n## 4.1 Limits and costs\n";
+
+    fn located(section: &str, fragment: Option<&str>) -> Option<usize> {
+        let document = Arc::new(Document::new("a.md".into(), TEXT.into()));
+        let mut finding =
+            Finding { section: Some(section.into()), fragment: fragment.map(Into::into), ..Finding::default() };
+        Sections::new("a.md".into(), move |_| Some(document.clone())).locate(&mut finding);
+        finding.place.map(|place| place.line())
+    }
+
+    #[test]
+    fn a_section_resolves_however_it_was_written() {
+        for section in ["Task 5: Add `guard`", "## task 5: add guard", "Task 5", "Task 5, Step 2", "Nothing / Task 5"] {
+            assert_eq!(located(section, None), Some(2), "{section}");
+        }
+        assert_eq!((located("§4.1", None), located("4.1 Limits", None)), (Some(6), Some(6)));
+        assert_eq!(located("Rollout", None), None);
+    }
+
+    #[test]
+    fn a_quote_narrows_it_to_the_line() {
+        assert_eq!(located("Task 5", Some("two three")), Some(4));
+        assert_eq!(located("Gone", Some("One two…")), Some(3));
+    }
+}

@@ -1,0 +1,148 @@
+//! The topic's row in the task log. Only that row's cells change.
+
+use super::Stage;
+use crate::text::{Document, Lines, blocks, safe, words};
+
+const COLUMNS: [&str; 9] = ["Topic", "Status", "Intent", "Spec", "Plan", "Result", "Opened", "Closed", "Notes"];
+const NOT_YET: &str = "–";
+
+/// What is known of one stage.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    Passed,
+    NeedsWork,
+    InProgress,
+    /// Nothing is recorded, so what a person wrote in the cell stays.
+    Unrecorded,
+    /// There is no document, though a later stage has one.
+    Skipped,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("line {0} is a merge-conflict marker; finish the merge, and save again")]
+pub struct MergeConflict(usize);
+
+/// The log's new text. `marks` has one for each stage.
+pub fn upsert(log: &Document, topic: &str, marks: [Mark; 4], today: &str) -> Result<String, MergeConflict> {
+    let mut lines: Vec<String> = log.text().split_inclusive('\n').map(str::to_owned).collect();
+    if let Some(index) = lines.iter().position(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>")) {
+        return Err(MergeConflict(index + 1));
+    }
+    let names = |cells: &[&str]| cells.iter().map(|cell| words::fold(&words::plain(cell))).collect::<Vec<_>>();
+    let tables = blocks::tables(log, Lines::new(1, log.line_count()));
+    let is_log = |names: Vec<String>| ["topic", "status"].iter().all(|name| names.iter().any(|own| own == name));
+    let first = tables.iter().position(|table| is_log(names(&table.header.cells)));
+    let Some((table, later)) = first.and_then(|first| tables[first..].split_first()) else {
+        return upsert(&Document::new(log.path.clone(), with_table(log.text())), topic, marks, today);
+    };
+    let columns = names(&table.header.cells);
+    let topic_column = columns.iter().position(|name| name == "topic").unwrap_or_default();
+    let cell = escape(topic);
+    // A blank line in the table makes its later rows a table of their own.
+    let rows =
+        table.rows.iter().chain(later.iter().flat_map(|table| std::iter::once(&table.header).chain(&table.rows)));
+    let is_topic = |own: &&str| *own == cell || words::plain(own) == topic || own.starts_with(&format!("[{cell}]("));
+    let mut rows = rows.filter(|row| row.cells.len() + 1 >= columns.len());
+    match rows.find(|row| row.cells.get(topic_column).is_some_and(is_topic)) {
+        Some(row) => lines[row.line - 1] = update(&lines[row.line - 1], &columns, marks, today),
+        None => {
+            let opening = |name: &String| match name.as_str() {
+                "topic" => &cell,
+                "status" => "in-progress",
+                "opened" => today,
+                _ => match Stage::named(name).map(|stage| marks[stage as usize]) {
+                    Some(Mark::Skipped) => "n/a",
+                    Some(_) => NOT_YET,
+                    None => "",
+                },
+            };
+            let row = format!("| {} |\n", columns.iter().map(opening).collect::<Vec<_>>().join(" | "));
+            let last = table.rows.last().map_or(table.header.line + 1, |row| row.line).min(lines.len());
+            if !lines[last - 1].ends_with('\n') {
+                lines[last - 1].push('\n');
+            }
+            lines.insert(last, update(&row, &columns, marks, today));
+        }
+    }
+    Ok(lines.concat())
+}
+
+fn with_table(text: &str) -> String {
+    let rule: Vec<String> = COLUMNS.iter().map(|name| "-".repeat(name.len() + 2)).collect();
+    let table = format!("| {} |\n|{}|\n", COLUMNS.join(" | "), rule.join("|"));
+    match text.trim().is_empty() {
+        true => format!("# Task Log\n\n{table}"),
+        false => format!("{text}{}\n# Task Log\n\n{table}", if text.ends_with('\n') { "" } else { "\n" }),
+    }
+}
+
+/// So that a file's name stays one cell of plain text.
+fn escape(topic: &str) -> String {
+    let mut cell = String::new();
+    for c in safe::one_line(topic).chars() {
+        match c {
+            '`' => cell.push_str("&#96;"),
+            '|' | '\\' | '<' | '[' | '*' => cell.extend(['\\', c]),
+            _ => cell.push(c),
+        }
+    }
+    cell
+}
+
+fn update(row: &str, columns: &[String], marks: [Mark; 4], today: &str) -> String {
+    let result = marks[Stage::Result as usize];
+    let mut updated = row.to_owned();
+    for (name, range) in columns.iter().zip(blocks::cell_ranges(row.trim_end())).rev() {
+        let now = row[range.clone()].trim();
+        let wanted = match (name.as_str(), result) {
+            ("status", Mark::Passed) => "done",
+            ("status", Mark::NeedsWork | Mark::InProgress) => "in-progress",
+            ("closed", Mark::Passed) if !now.starts_with(|c: char| c.is_ascii_digit()) => today,
+            ("closed", Mark::NeedsWork | Mark::InProgress) => "",
+            ("result", Mark::Passed) => "OK",
+            ("result", Mark::NeedsWork) => "needs_work",
+            _ => match Stage::named(name).map(|stage| marks[stage as usize]) {
+                Some(Mark::Passed) => "✓",
+                Some(Mark::NeedsWork | Mark::InProgress) => NOT_YET,
+                _ => now,
+            },
+        };
+        if wanted != now {
+            updated.replace_range(range, &format!(" {wanted} "));
+        }
+    }
+    updated
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Mark::*, *};
+
+    fn saved(text: &str, topic: &str, marks: [Mark; 4]) -> String {
+        upsert(&Document::new("TODO.md".into(), text.into()), topic, marks, "2026-03-02").unwrap()
+    }
+
+    #[test]
+    fn the_first_save_makes_the_log_and_opens_the_row() {
+        let log = saved("", "a|b", [Skipped, Passed, Unrecorded, Unrecorded]);
+        assert!(log.starts_with("# Task Log\n\n| Topic | Status |"));
+        assert!(log.ends_with("|\n| a\\|b | in-progress | n/a | ✓ | – | – | 2026-03-02 |  |  |\n"));
+        assert_eq!(saved(&log, "a|b", [Skipped, Passed, Unrecorded, Unrecorded]), log);
+    }
+
+    #[test]
+    fn a_result_closes_and_opens_the_row_and_nothing_else_moves() {
+        let around = |row| format!("Mine.\n\n{}| x |done|\n{row}\n\nEnd", with_table(""));
+        let open = around("| a   | in-progress | ✓ | n/a | ✓ | – | 2026-01-01 |  | run `a | b` |");
+        let closed = saved(&open, "a", [Skipped, Skipped, Passed, Passed]);
+        assert_eq!(closed, around("| a   | done | ✓ | n/a | ✓ | OK | 2026-01-01 | 2026-03-02 | run `a | b` |"));
+        let reopened = saved(&closed, "a", [Skipped, Skipped, Passed, NeedsWork]);
+        assert_eq!(reopened, open.replace("| – |", "| needs_work |"));
+    }
+
+    #[test]
+    fn a_half_merged_log_is_left_alone() {
+        let log = Document::new("TODO.md".into(), "a\n<<<<<<< HEAD\n".into());
+        assert_eq!(upsert(&log, "a", [Passed; 4], ""), Err(MergeConflict(2)));
+    }
+}

@@ -1,0 +1,96 @@
+//! A process's unsaved work, appended line by line as it is done.
+//!
+//! Its owner holds a lock on a sibling file for as long as it lives. A journal whose lock is free is an orphan, and
+//! the next process to open the topic adopts it.
+
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::{Path, PathBuf},
+    sync::mpsc::{self, Sender},
+};
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::StateFolder;
+
+const EXTENSION: &str = "journal";
+
+pub struct Journal {
+    path: PathBuf,
+    file: File,
+    /// Asks for a sync, which would hold up the screen if it were done in line.
+    sync: Sender<File>,
+    _alive: File,
+}
+
+/// Another process's journal.
+pub struct Other {
+    path: PathBuf,
+    /// Held if its owner is gone, so that only one process adopts it.
+    claim: Option<File>,
+}
+
+fn lock_file(journal: &Path) -> PathBuf {
+    journal.with_extension("alive")
+}
+
+impl Journal {
+    pub fn create(folder: &StateFolder) -> io::Result<Self> {
+        let path = folder.file(&format!("{}-{:08x}.{EXTENSION}", std::process::id(), fastrand::u32(..)))?;
+        let alive = File::create(lock_file(&path))?;
+        alive.lock()?;
+        let (sync, requests) = mpsc::channel::<File>();
+        std::thread::spawn(move || {
+            while let Ok(first) = requests.recv() {
+                let _ = requests.try_iter().last().unwrap_or(first).sync_data();
+            }
+        });
+        Ok(Self { file: File::options().create(true).append(true).open(&path)?, path, sync, _alive: alive })
+    }
+
+    /// Once this returns, the record outlives the process.
+    pub fn append(&mut self, record: &impl Serialize) -> io::Result<()> {
+        // The line break comes first, so that a record cut short by a full disk does not spoil the next.
+        self.file.write_all(&[b"\n".to_vec(), serde_json::to_vec(record)?].concat())?;
+        let _ = self.sync.send(self.file.try_clone()?);
+        Ok(())
+    }
+
+    pub fn remove(self) {
+        remove(&self.path);
+    }
+
+    /// The other journals in a folder, oldest first.
+    pub fn others(folder: &StateFolder, own: Option<&Self>) -> Vec<Other> {
+        let paths = fs::read_dir(folder.path()).into_iter().flatten().flatten().map(|entry| entry.path());
+        let is_other = |path: &PathBuf| {
+            path.extension().is_some_and(|it| it == EXTENSION) && own.is_none_or(|own| own.path != *path)
+        };
+        let mut paths: Vec<PathBuf> = paths.filter(is_other).collect();
+        paths.sort_by_cached_key(|path| fs::metadata(path).and_then(|metadata| metadata.modified()).ok());
+        let claim = |path: &Path| File::create(lock_file(path)).ok().filter(|file| file.try_lock().is_ok());
+        paths.into_iter().map(|path| Other { claim: claim(&path), path }).collect()
+    }
+}
+
+impl Other {
+    pub fn is_orphan(&self) -> bool {
+        self.claim.is_some()
+    }
+
+    /// A line that was cut short is passed over.
+    pub fn read<T: DeserializeOwned>(&self) -> Vec<T> {
+        let bytes = fs::read(&self.path).unwrap_or_default();
+        bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect()
+    }
+
+    pub fn remove(self) {
+        remove(&self.path);
+    }
+}
+
+fn remove(journal: &Path) {
+    let _ = fs::remove_file(journal);
+    let _ = fs::remove_file(lock_file(journal));
+}

@@ -1,0 +1,58 @@
+//! Finds the project that a path belongs to.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::config::PROJECT_FILE;
+use crate::{formats::FORMATS, text::FilePath};
+
+/// Absolute and without `..`. Links are not followed: a linked document belongs to the project that links it.
+pub fn absolute(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
+        match part {
+            Component::ParentDir => drop(clean.pop()),
+            Component::CurDir => {}
+            _ => clean.push(part),
+        }
+    }
+    clean
+}
+
+/// The nearest folder at or above `start` that has a configuration or documents, or else the repository's root.
+pub fn find(start: &Path) -> Option<PathBuf> {
+    let mut nearest: Option<(&Path, PathBuf)> = None;
+    for folder in start.ancestors() {
+        if folder.join(PROJECT_FILE).is_file() && nearest.as_ref().is_none_or(|(_, marker)| !is_chain_like(marker)) {
+            return Some(folder.to_owned());
+        }
+        let markers = FORMATS.iter().rev().flat_map(|format| format.root_markers()).map(|marker| folder.join(marker));
+        for marker in markers.filter(|marker| marker.exists()) {
+            // A marker such as `specs` also shows inside another's folder, as in `.kiro/specs`.
+            if nearest.as_ref().is_none_or(|(inner, found)| *inner != folder && found.starts_with(&marker)) {
+                nearest = Some((folder, marker));
+            }
+        }
+        if folder.join(".git").exists() {
+            return Some(nearest.map_or(folder, |(folder, _)| folder).to_owned());
+        }
+    }
+    nearest.map(|(folder, _)| folder.to_owned())
+}
+
+/// A folder with a whole documents root of its own is a project even below a configured one.
+fn is_chain_like(marker: &Path) -> bool {
+    marker.ends_with(super::config::DOCS_ROOT)
+}
+
+/// `None` if `path` is not below `root`, or is not Unicode.
+pub fn relative(root: &Path, path: &Path) -> Option<FilePath> {
+    let parts: Option<Vec<&str>> = path.strip_prefix(root).ok()?.iter().map(|part| part.to_str()).collect();
+    Some(parts?.join("/").into())
+}
+
+/// Whether `path`, with every link on the way followed, is inside `root`. It need not exist yet.
+pub fn holds(root: &Path, path: &Path) -> bool {
+    let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok());
+    let real = existing.and_then(|existing| existing.canonicalize().ok());
+    real.zip(root.canonicalize().ok()).is_some_and(|(real, root)| real.starts_with(root))
+}

@@ -1,0 +1,77 @@
+//! What specwalk keeps for one user outside the work tree: journals, snapshots and small notes to itself.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::config::user_folder;
+use crate::text::hash;
+
+#[derive(Debug, Clone)]
+pub struct StateFolder(PathBuf);
+
+impl StateFolder {
+    /// The part that no project owns.
+    pub fn shared() -> Self {
+        let folder = user_folder("XDG_STATE_HOME", "LOCALAPPDATA", ".local/state");
+        Self(folder.unwrap_or_else(|| std::env::temp_dir().join("specwalk")))
+    }
+
+    pub fn of_project(root: &Path) -> Self {
+        Self::shared().below(&root.canonicalize().unwrap_or_else(|_| root.to_owned()).to_string_lossy())
+    }
+
+    /// A subfolder for any name at all.
+    pub fn below(&self, name: &str) -> Self {
+        Self(self.0.join(hash::of(name)))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// The path for a file here. The folder is made, private to the user, as it holds documents' text.
+    pub(super) fn file(&self, name: &str) -> io::Result<PathBuf> {
+        let mut builder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(&self.0)?;
+        Ok(self.0.join(name))
+    }
+
+    /// `None` if nothing readable is filed under that name.
+    pub fn recall<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        serde_json::from_slice(&fs::read(self.0.join(file_name(name))).ok()?).ok()
+    }
+
+    /// For what is a convenience only, and may be lost in a power cut.
+    pub fn remember(&self, name: &str, value: &impl Serialize) -> io::Result<()> {
+        let file = self.file(&file_name(name))?;
+        let mut sibling = tempfile::NamedTempFile::new_in(&self.0)?;
+        io::Write::write_all(&mut sibling, &serde_json::to_vec(value)?)?;
+        sibling.persist(file)?;
+        Ok(())
+    }
+
+    pub fn forget_older_than(&self, limit: Duration) {
+        for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
+            let age = entry.metadata().and_then(|metadata| metadata.modified()).ok().and_then(|at| at.elapsed().ok());
+            if age.is_some_and(|age| age > limit) {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+    }
+
+    /// Removes the folder with all in it.
+    pub fn discard(&self) {
+        let _ = fs::remove_dir_all(&self.0);
+    }
+}
+
+fn file_name(name: &str) -> String {
+    format!("{}.json", hash::of(name))
+}

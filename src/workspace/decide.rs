@@ -1,0 +1,173 @@
+//! What a reviewer can do to an open topic. Each call checks that it is allowed, and makes one step of edits.
+
+use std::collections::HashMap;
+
+use super::{Depth, Error, Session};
+use crate::{
+    review::{Change, Decision, Edit, Finding, Severity, Signing, Stage, Verdict},
+    text::Place,
+    trace::{Item, LinkChoice, LinkDecision, Overrule},
+};
+
+/// A finding as a person or an agent writes it.
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
+pub struct NewFinding {
+    pub key: String,
+    pub phase: String,
+    pub check: Option<String>,
+    pub severity: Severity,
+    pub place: Place,
+    pub quote: Option<String>,
+    pub text: String,
+    pub fix: Option<String>,
+    /// Who raised it, if not the reviewer.
+    pub source: Option<String>,
+}
+
+impl Session {
+    fn edit(&mut self, index: usize, changes: Vec<Change>) -> Result<(), Error> {
+        let seen = self.check(index, Depth::Checked)?.texts.content_hash().to_owned();
+        let (unit, by, date) = (&self.slots[index].unit, self.workspace.reviewer(), &self.workspace.settings.today);
+        let edit = |change| Edit {
+            stage: unit.stage,
+            path: unit.path.clone(),
+            by: by.clone(),
+            date: date.clone(),
+            seen: seen.clone(),
+            change,
+        };
+        self.commit(index, changes.into_iter().map(edit).collect());
+        Ok(())
+    }
+
+    /// `decisions` are by the findings' keys.
+    pub fn decide(&mut self, index: usize, decisions: &[(String, Decision)]) -> Result<(), Error> {
+        let findings = &self.assessment(index)?.review.findings;
+        let by_key: HashMap<&str, &Finding> = findings.iter().map(|finding| (finding.key.as_str(), finding)).collect();
+        let mut changes = Vec::new();
+        for (finding, to) in decisions.iter().filter_map(|(key, to)| Some((by_key.get(key.as_str())?, *to))) {
+            let (id, is_fixed) = (&finding.id, to == Decision::Verdict(Verdict::Fixed));
+            if is_fixed && finding.fires() {
+                return Error::refused(format!(
+                    "{id} cannot be fixed while its rule fires; mend the text, or accept it"
+                ));
+            }
+            if !is_fixed
+                && finding.verdict == Verdict::Fixed
+                && finding.verdict_by.is_none()
+                && finding.rule().is_some()
+            {
+                return Error::refused(format!("{id} is fixed: its rule passes now"));
+            }
+            let (key, section) = (finding.key.clone(), finding.anchor.hash.clone());
+            changes.push(Change::Decide { key, from: Decision::on(finding), to, section });
+        }
+        self.edit(index, changes)
+    }
+
+    /// An empty note removes the one that is there.
+    pub fn annotate(&mut self, index: usize, keys: &[String], note: &str) -> Result<(), Error> {
+        let review = &self.assessment(index)?.review;
+        let to = Some(note.to_owned()).filter(|note| !note.trim().is_empty());
+        let change =
+            |finding: &Finding| Change::Note { key: finding.key.clone(), from: finding.note.clone(), to: to.clone() };
+        let changes =
+            keys.iter().filter_map(|key| review.finding(key)).filter(|it| it.note != to).map(change).collect();
+        self.edit(index, changes)
+    }
+
+    pub fn raise(&mut self, index: usize, new: Vec<NewFinding>) -> Result<(), Error> {
+        let (assessment, reviewer) = (self.assessment(index)?, self.workspace.reviewer());
+        let raise = |new: NewFinding| {
+            let NewFinding { key, phase, check, severity, place, quote: fragment, text, fix, source } = new;
+            let raised_by = source.or_else(|| Some(reviewer.clone()));
+            let mut finding =
+                Finding { key, phase, check, severity, fragment, text, fix, raised_by, ..Finding::default() };
+            assessment.sections.stamp(&mut finding, place);
+            Change::Raise(Box::new(finding))
+        };
+        let changes = new.into_iter().map(raise).collect();
+        self.edit(index, changes)
+    }
+
+    /// Signs one phase, or phase after phase up to the first open CRITICAL. Returns those that it signed.
+    pub fn sign(&mut self, index: usize, only: Option<usize>) -> Result<Vec<&'static str>, Error> {
+        let unit = self.check(index, Depth::Checked)?;
+        if let Some(Err(error)) = unit.result.as_ref().filter(|_| unit.is_pending()) {
+            return Err(error.clone().into());
+        }
+        if unit.is_pending() {
+            return Error::refused(
+                "nothing has changed since the plan, so there is no result to sign; implement it, or choose another base",
+            );
+        }
+        let blocked_at = unit.review.blocked_at(&unit.specs).unwrap_or(usize::MAX);
+        // An advisory phase is signed with the one before it.
+        let only = only.map(|at| at.saturating_sub(usize::from(unit.specs[at].signing == Signing::Advisory)));
+        let waiting: Vec<(usize, &'static str)> = unit.unsigned().collect();
+        let reachable = waiting.iter().filter(|(at, _)| *at < blocked_at && only.is_none_or(|only| only == *at));
+        let signed: Vec<&'static str> = reachable.map(|(_, name)| *name).collect();
+        if let Some((at, first)) = waiting.first().filter(|(at, _)| only > Some(*at) && !signed.is_empty()) {
+            return Error::refused(format!("phases pass in order: sign {first} (phase {}) first", at + 1));
+        }
+        let mut changes: Vec<Change> = signed.iter().map(|&name| Change::Sign { phase: name.to_owned() }).collect();
+        if signed.len() == waiting.len() && blocked_at == usize::MAX {
+            // Signing the last phase again passes the phases that other tools added.
+            let again = unit.specs.last().filter(|_| signed.is_empty() && !unit.review.all_passed());
+            changes.extend(again.map(|spec| Change::Sign { phase: spec.name.to_owned() }));
+            if !changes.is_empty() || !unit.stale_upstream().is_empty() {
+                changes.push(Change::Vouch { upstream: unit.upstream_stamps() });
+            }
+        }
+        self.edit(index, changes).map(|()| signed)
+    }
+
+    /// For each pair of a row and a column; `None` takes the reviewer's decision back.
+    pub fn link(
+        &mut self,
+        index: usize,
+        cells: &[(&Item, &Item)],
+        decision: Option<LinkDecision>,
+    ) -> Result<(), Error> {
+        let (unit, by) = (self.assessment(index)?, self.workspace.reviewer());
+        let change = |&(row, column): &(&Item, &Item)| {
+            let known = unit.review.links.iter().find(|link| link.row == row.key && link.column == column.key);
+            let hash = LinkChoice::hash_of_ends(&unit.context.text(&row.place), &unit.context.text(&column.place));
+            let (row, column) = (row.key.clone(), column.key.clone());
+            let to = decision.map(|decision| LinkChoice {
+                row: row.clone(),
+                column: column.clone(),
+                decision,
+                hash,
+                by: by.clone(),
+            });
+            Change::Link { row, column, from: known.map(|link| link.decision), to }
+        };
+        let changes = cells.iter().map(change).collect();
+        self.edit(index, changes)
+    }
+
+    /// Changes the reviewer's word on each of these tasks.
+    pub fn overrule(&mut self, index: usize, tasks: &[String], change: impl Fn(&mut Overrule)) -> Result<(), Error> {
+        let (unit, by) = (self.assessment(index)?, self.workspace.reviewer());
+        if unit.stage() != Stage::Result {
+            return Error::refused("a task's status belongs to the result stage");
+        }
+        let overrule = |task: &String| {
+            let from = unit.review.overrules.iter().find(|own| own.task == *task).cloned();
+            let mut to = Overrule { task: task.clone(), by: by.clone(), ..from.clone().unwrap_or_default() };
+            change(&mut to);
+            Change::Overrule { from, to }
+        };
+        let changes = tasks.iter().map(overrule).collect();
+        self.edit(index, changes)
+    }
+
+    /// `None` goes back to the commit that added the plan.
+    pub fn choose_base(&mut self, index: usize, base: Option<String>) -> Result<(), Error> {
+        if self.workspace.inputs.range.since.is_some() {
+            return Error::refused("--since has fixed the base; start specwalk without it to choose another");
+        }
+        self.edit(index, vec![Change::Base(base)])
+    }
+}

@@ -1,0 +1,57 @@
+//! The topic list: how far each topic has come, by what is recorded. No rule runs.
+
+use std::time::SystemTime;
+
+use rayon::prelude::*;
+
+use super::{Session, Workspace};
+use crate::{
+    formats::{Topic, Unit},
+    review::{Stage, State},
+    store::FileError,
+};
+
+pub struct Listed {
+    /// With the documents that it links to.
+    pub topic: Topic,
+    pub units: Vec<ListedUnit>,
+    pub modified: Option<SystemTime>,
+}
+
+pub struct ListedUnit {
+    pub unit: Unit,
+    pub state: State,
+    pub open_findings: usize,
+    pub problem: Option<FileError>,
+}
+
+impl Listed {
+    /// The worst state of a stage's units, and their open findings; `None` if it has none.
+    pub fn stage(&self, stage: Stage) -> Option<(State, usize)> {
+        let units = || self.units.iter().filter(|listed| listed.unit.stage == stage);
+        Some((units().map(|listed| listed.state).max()?, units().map(|listed| listed.open_findings).sum()))
+    }
+}
+
+impl Workspace {
+    /// Newest first.
+    pub fn listing(&self) -> Vec<Listed> {
+        let list = |topic: Topic| {
+            let modified = self.newest(topic.files()).map(|(time, _)| time);
+            let session = Session::open(self.clone(), self.complete(topic));
+            let units = session.slots.iter().map(|slot| ListedUnit {
+                unit: slot.unit.clone(),
+                state: slot.state(),
+                open_findings: slot
+                    .assessment
+                    .iter()
+                    .flat_map(|it| &it.review.findings)
+                    .filter(|it| it.is_open())
+                    .count(),
+                problem: slot.assessment.as_ref().err().cloned(),
+            });
+            Listed { topic: (*session.topic).clone(), units: units.collect(), modified }
+        };
+        self.topics().into_par_iter().map(list).collect()
+    }
+}

@@ -1,0 +1,21 @@
+//! An open project and an open topic: check, edit, undo, save. The screen and the commands both use only this.
+
+mod decide;
+mod earlier;
+mod error;
+mod listing;
+mod project;
+mod save;
+mod session;
+mod storage;
+mod target;
+mod work;
+
+pub use decide::NewFinding;
+pub use earlier::{Difference, SectionChange};
+pub use error::Error;
+pub use listing::{Listed, ListedUnit};
+pub use project::{Options, Workspace};
+pub use save::{PlannedWrite, Saved, save_all};
+pub use session::{Depth, Session, Slot};
+pub use target::{Selection, Target};

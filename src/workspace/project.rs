@@ -1,0 +1,133 @@
+//! A project with its configuration and the options of this call.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::SystemTime,
+};
+
+use super::Error;
+use crate::{
+    formats::{FORMATS, Inputs, Project, Settings, Topic},
+    review::Stage,
+    store::{
+        self, Files, StateFolder,
+        config::{ProjectConfig, UserConfig},
+        root,
+    },
+    text::{FilePath, Language, safe},
+    trace::RevisionRange,
+};
+
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    pub language: Option<Language>,
+    pub reviewer: Option<String>,
+    pub range: RevisionRange,
+    pub request: Option<PathBuf>,
+    pub requirements: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+pub struct Workspace {
+    pub files: Arc<Files>,
+    pub config: Arc<ProjectConfig>,
+    pub user: Arc<UserConfig>,
+    pub settings: Arc<Settings>,
+    pub inputs: Arc<Inputs>,
+    pub state: StateFolder,
+    /// Given with `--as`, or handed the keyboard since.
+    pub reviewer: Option<String>,
+    /// The path that the call named, and with which stage.
+    pub(super) named: Option<(FilePath, Option<Stage>)>,
+}
+
+impl Workspace {
+    pub fn at(root: PathBuf, options: &Options) -> Result<Self, Error> {
+        let (config, user) = (ProjectConfig::load(&root)?, UserConfig::load()?);
+        let read = |path: &PathBuf| {
+            let file = root::absolute(path);
+            let name = root::relative(&root, &file).unwrap_or_else(|| file.display().to_string().into());
+            store::read_document(&file, name).map(Arc::new)
+        };
+        let inputs = Inputs {
+            request: options.request.as_ref().map(read).transpose()?,
+            requirements: options.requirements.as_ref().map(read).transpose()?,
+            range: options.range.clone(),
+            vague_words: config.words.vague.clone(),
+            placeholders: config.words.placeholders.clone(),
+        };
+        let settings = Settings {
+            language: options.language.or(config.language).or(user.language).unwrap_or_else(language_of_locale),
+            rules: config.rules.iter().map(|(id, level)| (id.clone(), level.0)).collect(),
+            today: String::new(),
+        };
+        let workspace = Self {
+            state: StateFolder::of_project(&root),
+            files: Arc::new(Files::new(root, &config)),
+            config: Arc::new(config),
+            user: Arc::new(user),
+            settings: Arc::new(settings),
+            inputs: Arc::new(inputs),
+            reviewer: options.reviewer.clone(),
+            named: None,
+        };
+        Ok(workspace.fresh())
+    }
+
+    /// The same project, to be read from disk again.
+    pub fn fresh(&self) -> Self {
+        let today = jiff::ZonedDateTime::now().date().to_string();
+        Self {
+            files: Arc::new(Files::new(self.root().to_owned(), &self.config)),
+            settings: Arc::new(Settings { today, ..(*self.settings).clone() }),
+            ..self.clone()
+        }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.files.root
+    }
+
+    pub fn language(&self) -> Language {
+        self.settings.language
+    }
+
+    /// The name that verdicts and signatures are recorded under.
+    pub fn reviewer(&self) -> String {
+        let from_git = || self.files.history().ok()?.user_name();
+        let from_login = || ["USER", "USERNAME"].into_iter().find_map(|name| std::env::var(name).ok());
+        let name = self.reviewer.clone().or_else(|| self.user.name.clone()).or_else(from_git).or_else(from_login);
+        name.map(|name| safe::one_line(&name)).filter(|name| !name.is_empty()).unwrap_or_else(|| "reviewer".into())
+    }
+
+    /// Newest first: by modification time, then by name. Each has only the units that carry its name.
+    pub fn topics(&self) -> Vec<Topic> {
+        let mut topics: Vec<Topic> = FORMATS.iter().flat_map(|format| format.topics(&*self.files)).collect();
+        topics.sort_by_cached_key(|topic| std::cmp::Reverse(self.newest(topic.files())));
+        topics
+    }
+
+    pub fn newest<'a>(&self, files: impl Iterator<Item = &'a FilePath>) -> Option<(SystemTime, String)> {
+        files.filter_map(|path| Some((self.files.modified(path)?, path.name().to_owned()))).max()
+    }
+
+    pub fn complete(&self, topic: Topic) -> Topic {
+        topic.format.complete(&*self.files, topic)
+    }
+
+    /// A topic as it is on disk now, if it is still there.
+    pub(super) fn find_again(&self, topic: &Topic) -> Option<Topic> {
+        let named = self.named.as_ref().and_then(|(path, stage)| topic.format.recognise(&*self.files, path, *stage));
+        let listed = || topic.format.topics(&*self.files).into_iter().find(|other| other.name == topic.name);
+        Some(self.complete(named.filter(|other| other.name == topic.name).or_else(listed)?))
+    }
+}
+
+fn language_of_locale() -> Language {
+    let set = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+    match ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(set) {
+        Some(locale) if locale.starts_with("ru") => Language::Ru,
+        _ => Language::En,
+    }
+}

@@ -1,0 +1,292 @@
+//! Saving: take the lock, read again, replay the edits, and write only the files that then differ.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use super::{
+    Error, Session, Workspace,
+    storage::{self, Holder},
+};
+use crate::{
+    formats::{Assessment, Project, Repair, Storage, Unit},
+    review::{
+        Change, Conflict, Edit, Stage,
+        task_log::{self, Mark},
+    },
+    store::{self, Bounds, FileError, Lock},
+    text::{Document, FilePath, Message},
+};
+
+/// How often a save starts over because an editor, which takes no lock, wrote the file meanwhile.
+const ATTEMPTS: usize = 5;
+
+#[derive(Debug, Clone)]
+pub struct PlannedWrite {
+    /// The file as it was read; empty if it is new.
+    pub before: Arc<Document>,
+    pub after: String,
+}
+
+#[derive(Debug, Default)]
+pub struct Saved {
+    pub written: Vec<FilePath>,
+    pub notes: Vec<Message>,
+    /// Files that could not be written. Their edits are kept, and the next save tries again.
+    pub problems: Vec<FileError>,
+    /// Edits that someone else's save, or a change to the text, overtook.
+    pub conflicts: Vec<Conflict>,
+}
+
+impl Session {
+    /// Has the next save record this unit's findings and hash, even if nobody edited it.
+    pub fn record(&mut self, index: usize) {
+        self.to_record.push(self.slots[index].unit.clone());
+    }
+
+    pub fn save(&mut self) -> Result<Saved, Error> {
+        save_all(std::slice::from_mut(self))
+    }
+
+    /// What a save would write, were the files still as they were read.
+    pub fn preview(&self, index: usize) -> Result<Vec<PlannedWrite>, Error> {
+        let mut units = self.units_to_save();
+        units.push(self.slots[index].unit.clone());
+        let mut writes: Vec<PlannedWrite> = self.review_writes(&units).into_iter().collect::<Result<_, _>>()?;
+        if self.topic.format.storage() == Storage::Frontmatter && self.storable(&units).next().is_some() {
+            writes.push(task_log_write(&self.workspace, &[(self, &units)])?);
+        }
+        writes.retain(|write| write.before.text() != write.after);
+        Ok(writes)
+    }
+
+    /// Changes documents' bodies. Only a repair whose diff the reviewer has confirmed does that.
+    pub fn repair(&mut self, repair: &Repair) -> Result<(), Error> {
+        let _lock = Lock::take(self.workspace.root(), &self.workspace.state)?;
+        let writes = self.repair_writes(repair)?;
+        let changed = |path| FileError::new(path, "it has changed since its diff was shown; look again");
+        if let Some(write) = writes.iter().find(|write| self.workspace.files.has_changed(&write.before.path)) {
+            return Err(changed(&write.before.path).into());
+        }
+        for write in &writes {
+            if !self.workspace.write(write, Bounds::Within(self.workspace.root()))? {
+                return Err(changed(&write.before.path).into());
+            }
+        }
+        Ok(self.reload(&[])?)
+    }
+
+    pub fn repair_writes(&self, repair: &Repair) -> Result<Vec<PlannedWrite>, FileError> {
+        let plan = |(path, after): &(FilePath, String)| {
+            Ok(PlannedWrite { before: self.workspace.files.document_or_new(path)?, after: after.clone() })
+        };
+        repair.files.iter().map(plan).collect()
+    }
+
+    fn units_to_save(&self) -> Vec<Unit> {
+        let is_wanted =
+            |slot: &&super::Slot| self.to_record.contains(&slot.unit) || self.work.edits().any(|it| slot.owns(it));
+        self.slots.iter().filter(is_wanted).map(|slot| slot.unit.clone()).collect()
+    }
+
+    /// A pending result stores nothing, unless someone has edited it.
+    fn storable<'a>(&'a self, units: &'a [Unit]) -> impl Iterator<Item = &'a Assessment> {
+        let slots = self
+            .slots
+            .iter()
+            .filter(|slot| units.iter().any(|it| it.stage == slot.unit.stage && it.path == slot.unit.path));
+        slots.filter_map(|slot| {
+            let is_edited = self.work.edits().any(|edit| slot.owns(edit));
+            slot.assessment.as_ref().ok().filter(|unit| is_edited || !unit.is_pending() && !unit.is_cached())
+        })
+    }
+
+    fn review_writes(&self, units: &[Unit]) -> Vec<Result<PlannedWrite, FileError>> {
+        let mut by_file: BTreeMap<FilePath, Vec<&Assessment>> = BTreeMap::new();
+        for unit in self.storable(units) {
+            by_file.entry(storage::home(&self.topic, &unit.context.unit)).or_default().push(unit);
+        }
+        let plan = |units: Vec<&Assessment>| {
+            let holder = Holder::read(&self.workspace.files, &self.topic, &units[0].context.unit)?;
+            Ok(PlannedWrite {
+                after: holder.text_with(&units, &self.workspace.settings.today)?,
+                before: holder.document,
+            })
+        };
+        by_file.into_values().map(plan).collect()
+    }
+
+    /// False if a file changed under the save, which then has to start over.
+    fn write_reviews(&mut self, units: &[Unit], saved: &mut Saved) -> bool {
+        let (workspace, mut landed, mut is_settled) = (&self.workspace, Vec::new(), true);
+        for write in self.review_writes(units) {
+            match write.and_then(|write| Ok((workspace.write(&write, workspace.bounds_of(&write.before.path))?, write)))
+            {
+                Ok((true, write)) => {
+                    saved.note_write(&write, self.topic.format.storage() == Storage::Frontmatter);
+                    landed.push(write.before.path.clone());
+                }
+                Ok((false, _)) => is_settled = false,
+                Err(problem) => saved.note_problem(problem),
+            }
+        }
+        let has_landed = |unit: &&Assessment| landed.contains(&storage::home(&self.topic, &unit.context.unit));
+        let done: Vec<&Assessment> = self.storable(units).filter(has_landed).collect();
+        let texts = done.iter().flat_map(|unit| unit.upstream.iter().map(|(_, texts)| texts).chain([&unit.texts]));
+        workspace.keep_snapshots(texts);
+        let conflicts: Vec<Conflict> = done.iter().flat_map(|unit| unit.conflicts.clone()).collect();
+        let done: Vec<Unit> = done.iter().map(|unit| unit.context.unit.clone()).collect();
+        let awaits_choice = |edit: &Edit| {
+            matches!(edit.change, Change::Decide { .. })
+                && conflicts.iter().any(|it| matches!(it, Conflict::Verdict { edit: own, .. } if **own == *edit))
+        };
+        self.work.retain(|edit| {
+            awaits_choice(edit) || !done.iter().any(|it| it.stage == edit.stage && it.path == edit.path)
+        });
+        saved.conflicts.extend(conflicts);
+        is_settled
+    }
+
+    fn marks(&self, saved: &[Unit]) -> [Mark; 4] {
+        let mark = |slot: &super::Slot| {
+            let Ok(unit) = &slot.assessment else { return Mark::Unrecorded };
+            let is_saved = saved.contains(&slot.unit) && !unit.is_pending();
+            let is_result = slot.unit.stage == Stage::Result;
+            // A closed row stays closed when its plan is touched up later.
+            if !is_saved && (unit.stored.stamp.is_none() || is_result && unit.text_changed()) {
+                Mark::Unrecorded
+            } else if is_saved && unit.review.is_blocked() || !is_saved && unit.stored.is_blocked() {
+                Mark::NeedsWork
+            } else if if is_saved { unit.review.all_passed() } else { !unit.text_changed() && unit.stored.all_passed() }
+            {
+                Mark::Passed
+            } else {
+                Mark::InProgress
+            }
+        };
+        Stage::ALL.map(|stage| {
+            let marks: Vec<Mark> = self.slots.iter().filter(|slot| slot.unit.stage == stage).map(mark).collect();
+            let has_later = self.topic.units.iter().any(|unit| unit.stage > stage && unit.stage != Stage::Result);
+            match marks.first() {
+                None if has_later || stage != Stage::Result && saved.iter().any(|it| it.stage == Stage::Result) => {
+                    Mark::Skipped
+                }
+                None => Mark::Unrecorded,
+                Some(first) if marks.iter().all(|mark| mark == first) => *first,
+                Some(_) if marks.contains(&Mark::NeedsWork) => Mark::NeedsWork,
+                Some(_) => Mark::InProgress,
+            }
+        })
+    }
+}
+
+impl Workspace {
+    /// False if the file has changed since it was read. One that would stay the same is not written.
+    pub(super) fn write(&self, write: &PlannedWrite, bounds: Bounds) -> Result<bool, FileError> {
+        let PlannedWrite { before, after } = write;
+        if before.text() == after {
+            return Ok(true);
+        }
+        let (file, bytes) = (self.files.absolute(&before.path), before.encoding.encode(before.text(), after));
+        store::replace(&file, &before.path, &bytes, bounds, &|| !self.files.has_changed(&before.path))
+    }
+
+    /// A document that the user named, or that stands in the documents' own folders, may be a link to anywhere.
+    fn bounds_of(&self, path: &FilePath) -> Bounds<'_> {
+        let is_listed = path.folder().folder() == *self.files.docs_root() && path.is_markdown();
+        match is_listed || self.named.as_ref().is_some_and(|(named, _)| named == path) {
+            true => Bounds::Anywhere,
+            false => Bounds::Within(self.root()),
+        }
+    }
+}
+
+impl Saved {
+    pub(super) fn note_write(&mut self, write: &PlannedWrite, is_gated_by_hook: bool) {
+        let document = &write.before;
+        if document.text() != write.after && !self.written.contains(&document.path) {
+            self.written.push(document.path.clone());
+            // Said once: when specwalk first stores a review in it.
+            let is_first = document.frontmatter_text().is_none_or(|yaml| !yaml.contains("content_hash"));
+            let oddity = document.encoding.oddity().filter(|_| is_gated_by_hook && is_first);
+            self.notes
+                .extend(oddity.map(|it| Message::new("note.encoding").with("path", &document.path).with("oddity", it)));
+        }
+    }
+
+    pub(super) fn note_problem(&mut self, problem: FileError) {
+        if !self.problems.contains(&problem) {
+            self.problems.push(problem);
+        }
+    }
+}
+
+fn task_log_write(workspace: &Workspace, topics: &[(&Session, &Vec<Unit>)]) -> Result<PlannedWrite, FileError> {
+    let before = workspace.files.document_or_new(workspace.files.task_log())?;
+    let mut after = before.text().to_owned();
+    for (session, units) in topics {
+        let log = Document::new(before.path.clone(), after);
+        after = task_log::upsert(&log, &session.topic.name, session.marks(units), &workspace.settings.today)
+            .map_err(|error| FileError::new(&before.path, error))?;
+    }
+    Ok(PlannedWrite { before, after })
+}
+
+/// Saves topics of one project under one lock.
+pub fn save_all(sessions: &mut [Session]) -> Result<Saved, Error> {
+    let Some(workspace) = sessions.first().map(|session| session.workspace.clone()) else {
+        return Ok(Saved::default());
+    };
+    let _lock = Lock::take(workspace.root(), &workspace.state)?;
+    let mirrored: Vec<Vec<Edit>> = sessions.iter_mut().map(|session| std::mem::take(&mut session.mirrored)).collect();
+    let saved = save_locked(sessions, &workspace);
+    for (session, edits) in sessions.iter_mut().zip(mirrored) {
+        session.to_record.clear();
+        session.mirror(edits);
+    }
+    saved
+}
+
+fn save_locked(sessions: &mut [Session], workspace: &Workspace) -> Result<Saved, Error> {
+    let units: Vec<Vec<Unit>> = sessions.iter().map(Session::units_to_save).collect();
+    let reload = |sessions: &mut [Session]| {
+        let fresh = workspace.fresh();
+        let each = sessions.iter_mut().zip(&units).map(|(session, units)| session.reload_from(fresh.clone(), units));
+        each.collect::<Result<(), _>>().map(|()| fresh.clone())
+    };
+    let mut saved = Saved::default();
+    for attempt in 1..=ATTEMPTS {
+        reload(sessions)?;
+        let settled: Vec<bool> =
+            sessions.iter_mut().zip(&units).map(|(it, units)| it.write_reviews(units, &mut saved)).collect();
+        if !settled.contains(&false) {
+            break;
+        } else if attempt == ATTEMPTS {
+            return Error::refused("the documents keep changing on disk; save again when their author has paused");
+        }
+    }
+    let workspace = reload(sessions)?;
+    if saved.problems.is_empty() {
+        update_task_log(&workspace, sessions, &units, &mut saved);
+    }
+    Ok(saved)
+}
+
+fn update_task_log(workspace: &Workspace, sessions: &[Session], units: &[Vec<Unit>], saved: &mut Saved) {
+    let is_logged = |(session, units): &(&Session, &Vec<Unit>)| {
+        let is_recorded = |unit: &Unit| {
+            session.index_of(unit).is_some_and(|at| session.assessment(at).is_ok_and(|it| it.stored.stamp.is_some()))
+        };
+        session.topic.format.storage() == Storage::Frontmatter && units.iter().any(is_recorded)
+    };
+    let topics: Vec<_> = sessions.iter().zip(units).filter(is_logged).collect();
+    if topics.is_empty() {
+        return;
+    }
+    let written = task_log_write(workspace, &topics).and_then(|write| {
+        let changed = FileError::new(&write.before.path, "it changed during the save; save again");
+        workspace.write(&write, Bounds::Within(workspace.root()))?.then_some(write).ok_or(changed)
+    });
+    match written {
+        Ok(write) => saved.note_write(&write, false),
+        Err(problem) => saved.note_problem(problem),
+    }
+}

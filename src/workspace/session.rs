@@ -1,0 +1,245 @@
+//! An open topic: what is on disk, checked, with the unsaved edits replayed on top.
+
+use std::sync::Arc;
+
+use super::{
+    Error, Selection, Workspace,
+    storage::{self, Holder},
+    work::{Step, Work},
+};
+use crate::{
+    formats::{Assessment, Context, HistoryError, Topic, Unit},
+    review::{Edit, Stage, State, Texts},
+    store::{FileError, StateFolder},
+    text::limits,
+    trace::{ItemKind, LinkChoice},
+};
+
+/// How far a unit has been looked into.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    /// Only what is stored: enough for a gate or a mark in a list.
+    Recorded,
+    /// Its rules have run, unless its recorded review is current.
+    Checked,
+    /// Its rules have run in any case.
+    Forced,
+}
+
+pub struct Slot {
+    pub unit: Unit,
+    pub assessment: Result<Assessment, FileError>,
+    pub depth: Depth,
+    /// The text when the topic was opened, to compare with if nothing older is known.
+    pub(super) as_opened: Option<Texts>,
+}
+
+impl Slot {
+    pub fn owns(&self, edit: &Edit) -> bool {
+        self.unit.stage == edit.stage && self.unit.path == edit.path
+    }
+
+    /// A unit that cannot be read needs work.
+    pub fn state(&self) -> State {
+        self.assessment.as_ref().map_or(State::NeedsWork, Assessment::state)
+    }
+}
+
+pub struct Session {
+    pub workspace: Workspace,
+    pub topic: Arc<Topic>,
+    /// One for each of the topic's units.
+    pub slots: Vec<Slot>,
+    pub work: Work,
+    /// A pairing partner's unsaved edits: shown, but never saved from here.
+    pub(super) mirrored: Vec<Edit>,
+    /// The units that the next save records even if they have no edits.
+    pub(super) to_record: Vec<Unit>,
+    /// Phases after an open CRITICAL are left out.
+    pub stops_at_block: bool,
+}
+
+impl Session {
+    /// Reads the stored reviews, and runs no rule.
+    pub fn open(workspace: Workspace, topic: Topic) -> Self {
+        let topic = Arc::new(topic);
+        let slots = read_slots(&workspace, &topic);
+        let (mirrored, to_record) = (Vec::new(), Vec::new());
+        Self { workspace, topic, slots, work: Work::default(), mirrored, to_record, stops_at_block: false }
+    }
+
+    pub fn index_of(&self, unit: &Unit) -> Option<usize> {
+        self.slots.iter().position(|slot| slot.unit.stage == unit.stage && slot.unit.path == unit.path)
+    }
+
+    pub fn indices(&self, selection: &Selection) -> Vec<usize> {
+        selection.units.iter().filter_map(|unit| self.index_of(unit)).collect()
+    }
+
+    pub fn assessment(&self, index: usize) -> Result<&Assessment, FileError> {
+        self.slots[index].assessment.as_ref().map_err(Clone::clone)
+    }
+
+    /// Looks into a unit at least this far.
+    pub fn check(&mut self, index: usize, depth: Depth) -> Result<&Assessment, Error> {
+        if self.slots[index].depth < depth {
+            self.slots[index].depth = depth;
+            self.evaluate(index);
+        }
+        let assessment = self.assessment(index)?;
+        match &assessment.result {
+            Some(Err(error)) if *error != HistoryError::NoRepository => Err(error.clone().into()),
+            _ => Ok(assessment),
+        }
+    }
+
+    fn evaluate(&mut self, index: usize) {
+        let inherited = self.links_upstream_of(index);
+        let slot = &mut self.slots[index];
+        let edits: Vec<&Edit> = self.mirrored.iter().chain(self.work.edits()).filter(|edit| slot.owns(edit)).collect();
+        let Ok(assessment) = &mut slot.assessment else { return };
+        if slot.depth == Depth::Recorded && edits.is_empty() {
+            return;
+        }
+        slot.depth = slot.depth.max(Depth::Checked);
+        let has_range = assessment.stage() == Stage::Result && self.workspace.inputs.range != Default::default();
+        let run_rules = slot.depth == Depth::Forced || assessment.gate.is_err() || has_range;
+        let tasks = || assessment.context.model().all().filter(|item| item.kind == ItemKind::Task).count();
+        if run_rules && tasks() > limits::TASKS {
+            let reason = format!("its topic is over the limit of {} tasks; split it", limits::TASKS);
+            slot.assessment = Err(FileError::new(&slot.unit.path, reason));
+            return;
+        }
+        assessment.locate(&|unit| self.workspace.earlier_text(&unit.texts, unit.stored.stamp.as_ref()?, None));
+        assessment.evaluate(&edits, &inherited, run_rules, &self.workspace.settings);
+        if self.stops_at_block {
+            assessment.stop_at_block();
+        }
+    }
+
+    fn links_upstream_of(&self, index: usize) -> Vec<LinkChoice> {
+        let Ok(own) = self.assessment(index) else { return Vec::new() };
+        let upstream = own.context.upstream();
+        let is_upstream = |slot: &&Slot| {
+            slot.unit.path == own.context.unit.path
+                || upstream.iter().any(|(_, document)| document.path == slot.unit.path)
+        };
+        let earlier = self.slots[..index].iter().filter(is_upstream).filter_map(|slot| slot.assessment.as_ref().ok());
+        earlier.flat_map(|assessment| assessment.review.links.clone()).collect()
+    }
+
+    fn evaluate_from(&mut self, first: usize) {
+        (first..self.slots.len()).for_each(|index| self.evaluate(index));
+    }
+
+    pub(super) fn commit(&mut self, index: usize, step: Step) {
+        if step.is_empty() {
+            return;
+        }
+        self.work.push(step.clone());
+        match &mut self.slots[index].assessment {
+            Ok(assessment) if !step.iter().any(Edit::informs_rules) => {
+                assessment.extend(&step.iter().collect::<Vec<_>>(), &self.workspace.settings);
+            }
+            _ => self.evaluate_from(index),
+        }
+    }
+
+    /// The step that was taken back, if there was one.
+    pub fn undo(&mut self) -> Option<Step> {
+        self.work.undo().inspect(|step| self.replay_for(step))
+    }
+
+    pub fn redo(&mut self) -> Option<Step> {
+        self.work.redo().inspect(|step| self.replay_for(step))
+    }
+
+    fn replay_for(&mut self, step: &[Edit]) {
+        match self.slots.iter().position(|slot| step.iter().any(|edit| slot.owns(edit))) {
+            Some(index) if !step.iter().any(Edit::informs_rules) => self.evaluate(index),
+            _ => self.evaluate_from(0),
+        }
+    }
+
+    /// Shows a partner's unsaved edits under one's own.
+    pub fn mirror(&mut self, edits: Vec<Edit>) {
+        if self.mirrored != edits {
+            self.mirrored = edits;
+            self.evaluate_from(0);
+        }
+    }
+
+    /// This topic's part of the user's state folder.
+    pub fn state(&self) -> StateFolder {
+        self.workspace.state.below(&format!("{}:{}", self.topic.format.name(), self.topic.name))
+    }
+
+    /// Starts journalling, and brings back what an earlier process left unsaved. Returns how many steps that was.
+    pub fn recover(&mut self) -> usize {
+        let recovered = self.work.recover(self.state());
+        if recovered > 0 {
+            self.evaluate_from(0);
+        }
+        recovered
+    }
+
+    /// Whether any file that this was read from has changed since.
+    pub fn is_outdated(&self) -> bool {
+        let upstream = self.slots.iter().flat_map(|slot| &slot.assessment).flat_map(|unit| unit.context.upstream());
+        let own = self.topic.files().cloned().chain([storage::sidecar(&self.topic)]);
+        own.chain(upstream.map(|(_, document)| document.path.clone()))
+            .any(|path| self.workspace.files.has_changed(&path))
+    }
+
+    /// Reads the topic from `workspace`, checks it as far as before, and replays the edits. If a `needed` unit
+    /// cannot be read, everything stays as it was.
+    pub fn reload_from(&mut self, workspace: Workspace, needed: &[Unit]) -> Result<(), FileError> {
+        let topic = workspace.find_again(&self.topic).map_or_else(|| self.topic.clone(), Arc::new);
+        let mut slots = read_slots(&workspace, &topic);
+        for unit in needed {
+            let slot = slots.iter().find(|slot| slot.unit.stage == unit.stage && slot.unit.path == unit.path);
+            let gone = || FileError::new(&unit.path, "it is gone; bring it back to go on with its review");
+            slot.ok_or_else(gone)?.assessment.as_ref().map_err(Clone::clone)?;
+        }
+        for slot in &mut slots {
+            if let Some(old) = self.index_of(&slot.unit).map(|index| &mut self.slots[index]) {
+                // Rules that have run go on running, so that their findings do not vanish when the gate opens.
+                let has_run = old.assessment.as_ref().is_ok_and(|assessment| assessment.outcomes.is_some());
+                slot.depth = if has_run { Depth::Forced } else { old.depth };
+                slot.as_opened = old.as_opened.take().or(slot.as_opened.take());
+            }
+        }
+        (self.workspace, self.topic, self.slots) = (workspace, topic, slots);
+        self.evaluate_from(0);
+        Ok(())
+    }
+
+    pub fn reload(&mut self, needed: &[Unit]) -> Result<(), FileError> {
+        self.reload_from(self.workspace.fresh(), needed)
+    }
+
+    /// The worst state of a stage's units; `None` if it has none.
+    pub fn stage_state(&self, stage: Stage) -> Option<State> {
+        self.slots.iter().filter(|slot| slot.unit.stage == stage).map(Slot::state).max()
+    }
+
+    /// The first unit that needs someone; if none does, the last that is done.
+    pub fn first_needing_work(&self) -> usize {
+        let first = self.slots.iter().position(|slot| slot.state() > State::Pending);
+        first.or_else(|| self.slots.iter().rposition(|slot| slot.state() == State::Ok)).unwrap_or_default()
+    }
+}
+
+fn read_slots(workspace: &Workspace, topic: &Arc<Topic>) -> Vec<Slot> {
+    let assess = |unit: &Unit| {
+        let context = Context::new(workspace.files.clone(), topic.clone(), unit.clone(), workspace.inputs.clone())?;
+        let block = Holder::read(&workspace.files, topic, unit)?.into_block(unit.stage);
+        Ok(Assessment::of_stored(context, block))
+    };
+    let slot = |unit: &Unit| {
+        let assessment: Result<Assessment, FileError> = assess(unit);
+        let as_opened = assessment.as_ref().ok().map(|assessment| assessment.texts.clone());
+        Slot { unit: unit.clone(), assessment, depth: Depth::Recorded, as_opened }
+    };
+    topic.units.iter().map(slot).collect()
+}

@@ -1,0 +1,113 @@
+//! Where a unit's review is kept: in its document's frontmatter, or in a sidecar under `.specwalk/`.
+
+use std::sync::Arc;
+
+use crate::{
+    formats::{Assessment, Storage, Topic, Unit},
+    review::Stage,
+    store::{FileError, Files},
+    text::{
+        Document, FilePath, hash,
+        yaml::{self, Node},
+    },
+};
+
+const SIDECAR_VERSION: &str = "1";
+
+/// The topic's name as one harmless file name.
+pub fn file_stem(topic: &Topic) -> String {
+    let name = topic.name.replace('/', "--");
+    let is_unfit = |c: char| c.is_control() || "\\:*?\"<>|".contains(c);
+    match name.contains(is_unfit) || name.len() > 160 {
+        true => format!("{}-{}", name[..name.floor_char_boundary(160)].replace(is_unfit, "-"), hash::of(&name)),
+        false => name,
+    }
+}
+
+pub fn sidecar(topic: &Topic) -> FilePath {
+    format!(".specwalk/{}/{}.yaml", topic.format.name(), file_stem(topic)).into()
+}
+
+/// The file that holds a unit's review.
+pub fn home(topic: &Topic, unit: &Unit) -> FilePath {
+    match topic.format.storage() {
+        Storage::Frontmatter => unit.path.clone(),
+        Storage::Sidecar => sidecar(topic),
+    }
+}
+
+fn block_key(storage: Storage, stage: Stage) -> &'static str {
+    match (storage, stage) {
+        (Storage::Frontmatter, Stage::Result) => "result_check",
+        (Storage::Frontmatter, _) => "review",
+        (Storage::Sidecar, stage) => stage.name(),
+    }
+}
+
+/// The YAML of one file that holds reviews.
+pub struct Holder {
+    pub document: Arc<Document>,
+    storage: Storage,
+    map: Node,
+}
+
+impl Holder {
+    pub fn read(files: &Files, topic: &Topic, unit: &Unit) -> Result<Self, FileError> {
+        let (path, storage) = (home(topic, unit), topic.format.storage());
+        let document = files.document_or_new(&path)?;
+        let map = match storage {
+            Storage::Frontmatter => document.frontmatter().cloned().map_err(Clone::clone),
+            Storage::Sidecar => yaml::read_map(document.text(), 1),
+        };
+        let map = map.map_err(|error| FileError::new(&path, error))?;
+        if storage == Storage::Sidecar && map.get("version").text().is_some_and(|version| version != SIDECAR_VERSION) {
+            return Err(FileError::new(path, "a newer specwalk wrote it; upgrade to read it"));
+        }
+        Ok(Self { document, storage, map })
+    }
+
+    pub fn into_block(mut self, stage: Stage) -> Node {
+        std::mem::take(self.map.entry(block_key(self.storage, stage)))
+    }
+
+    /// The file's whole text with these units' reviews in it.
+    pub fn text_with(&self, units: &[&Assessment], today: &str) -> Result<String, FileError> {
+        let mut map = self.map.clone();
+        if self.storage == Storage::Sidecar {
+            *map.entry("version") = Node::Bare(SIDECAR_VERSION.into());
+        }
+        for unit in units {
+            *map.entry(block_key(self.storage, unit.stage())) = unit.block_to_store(today);
+            if self.storage == Storage::Frontmatter && unit.stage() != Stage::Result {
+                link_upstream(&mut map, unit);
+            }
+        }
+        let unwritable = || {
+            let reason =
+                "its YAML is too large, or in a form that cannot be changed safely; write it in plain block style";
+            FileError::new(&self.document.path, reason)
+        };
+        let patch = |text| yaml::patch(text, &self.map, &map).ok_or_else(unwritable);
+        match self.storage {
+            Storage::Sidecar => patch(self.document.text()),
+            Storage::Frontmatter => {
+                let yaml = patch(self.document.frontmatter_text().unwrap_or_default())?;
+                Ok(format!("---\n{yaml}---\n{}", self.document.body_text()))
+            }
+        }
+    }
+}
+
+/// Fills in the `chain:` block. A link that someone has written stays, even a broken one.
+fn link_upstream(map: &mut Node, unit: &Assessment) {
+    if map.get("chain").text().is_some() || !map.get("chain").items().is_empty() {
+        return;
+    }
+    for stage in Stage::ALL.into_iter().filter(|&stage| stage < unit.stage()) {
+        let link = map.entry("chain").entry(stage.name());
+        let is_blank = *link == Node::Null || link.text().is_some_and(|text| text.eq_ignore_ascii_case("n/a"));
+        if let Some(document) = unit.context.documents_of(stage).first().filter(|_| is_blank) {
+            *link = (*document.path).into();
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! What `[STAGE] [TARGET]` means: which project, which topic, and which of its units.
+
+use std::{collections::HashSet, path::Path};
+
+use super::{Error, Options, Workspace};
+use crate::{
+    formats::{FORMATS, Project, Topic, Unit},
+    review::Stage,
+    store::{FileError, root},
+    text::FilePath,
+};
+
+#[derive(Debug, Clone, Default)]
+pub struct Target {
+    pub stage: Option<Stage>,
+    /// A path or a topic.
+    pub name: Option<String>,
+}
+
+#[derive(Clone)]
+pub struct Selection {
+    pub topic: Topic,
+    pub units: Vec<Unit>,
+    /// No stage and no file was named, so the stages are taken in order.
+    pub is_whole_chain: bool,
+}
+
+impl Selection {
+    /// The units of one stage, or all.
+    pub fn of(topic: Topic, stage: Option<Stage>) -> Self {
+        let units = topic.units.iter().filter(|unit| stage.is_none_or(|stage| unit.stage == stage)).cloned().collect();
+        Self { topic, units, is_whole_chain: stage.is_none() }
+    }
+}
+
+impl Workspace {
+    /// The project of the target if that is a path, or else of the current folder.
+    pub fn discover(target: &Target, options: &Options) -> Result<Self, Error> {
+        let here = root::absolute(Path::new("."));
+        let path = target.name.as_ref().map(|name| root::absolute(Path::new(name))).filter(|path| path.exists());
+        let Some(path) = path else { return Self::at(root::find(&here).unwrap_or(here), options) };
+        let folder = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) };
+        let fallback = || if folder.starts_with(&here) { here.clone() } else { folder.to_owned() };
+        Self::at(root::find(folder).unwrap_or_else(fallback), options)
+    }
+
+    /// Whether the target says no more than which project is meant.
+    pub fn is_whole_project(&self, target: &Target) -> bool {
+        target.stage.is_none() && self.name_in(target).is_none()
+    }
+
+    fn name_in<'a>(&self, target: &'a Target) -> Option<&'a str> {
+        target.name.as_deref().filter(|name| root::absolute(Path::new(name)) != self.root())
+    }
+
+    pub fn select(&mut self, target: &Target) -> Result<Selection, Error> {
+        let selection = match self.name_in(target) {
+            Some(name) => self.select_named(name, target.stage)?,
+            None => self.select_newest(target.stage)?,
+        };
+        match target.stage.filter(|_| selection.units.is_empty()) {
+            Some(stage) => {
+                let name = &selection.topic.name;
+                Error::refused(format!("{name} has no {stage}; `specwalk status` shows which stages each topic has"))
+            }
+            None => Ok(selection),
+        }
+    }
+
+    /// Every topic, each with the units that are its own.
+    pub fn select_all(&self, stage: Option<Stage>) -> Result<Vec<Selection>, Error> {
+        let topics = self.topics();
+        if topics.is_empty() {
+            return Err(self.no_documents());
+        }
+        Ok(topics.into_iter().map(|topic| Selection::of(topic, stage)).filter(|it| !it.units.is_empty()).collect())
+    }
+
+    /// The topics whose documents a branch touches.
+    pub fn select_changed(&self, stage: Option<Stage>, revision: &str) -> Result<Vec<Selection>, Error> {
+        let changed: HashSet<FilePath> = self.files.history()?.changed_since(revision)?.into_iter().collect();
+        let is_touched = |topic: &Topic| {
+            self.complete(topic.clone()).files().chain([&super::storage::sidecar(topic)]).any(|it| changed.contains(it))
+        };
+        let touched = self.topics().into_iter().filter(is_touched).map(|topic| Selection::of(topic, stage));
+        Ok(touched.filter(|selection| !selection.units.is_empty()).collect())
+    }
+
+    pub fn no_documents(&self) -> Error {
+        let (root, docs) = (self.root().display(), &self.config.docs_root);
+        Error::Refused(format!(
+            "{root}: no documents found in {docs} or any other known place; name a file (`specwalk plan FILE`), or try `specwalk demo`"
+        ))
+    }
+
+    fn select_newest(&self, stage: Option<Stage>) -> Result<Selection, Error> {
+        let topics = self.topics();
+        let first = topics.first().ok_or_else(|| self.no_documents())?;
+        let Some(stage) = stage else { return Ok(Selection::of(self.complete(first.clone()), None)) };
+        let units = topics.iter().flat_map(|topic| topic.units_of(stage).map(move |unit| (topic, unit)));
+        match units.max_by_key(|(_, unit)| self.newest(unit.files())) {
+            Some((topic, unit)) => {
+                Ok(Selection { topic: self.complete(topic.clone()), units: vec![unit.clone()], is_whole_chain: false })
+            }
+            None => Error::refused(format!("no topic has a {stage}; name its file: `specwalk {stage} FILE`")),
+        }
+    }
+
+    fn select_named(&mut self, name: &str, stage: Option<Stage>) -> Result<Selection, Error> {
+        // specwalk prints paths from the project root, so those work from any folder too.
+        let candidates = [root::absolute(Path::new(name)), root::absolute(&self.root().join(name))];
+        let path = candidates.iter().filter(|path| path.exists()).find_map(|path| root::relative(self.root(), path));
+        if let Some(selection) = path.as_ref().and_then(|path| self.select_path(path, stage)) {
+            return Ok(selection);
+        }
+        let is_named =
+            |topic: &Topic| topic.name == name || name.split_once(':') == Some((topic.format.name(), &topic.name));
+        let topics = FORMATS.iter().flat_map(|format| format.topics(&*self.files));
+        match (&topics.filter(is_named).collect::<Vec<_>>()[..], path) {
+            ([topic], _) => Ok(Selection::of(self.complete(topic.clone()), stage)),
+            ([one, other, ..], _) => {
+                let (one, other) = (one.format.name(), other.format.name());
+                Error::refused(format!("several topics are called {name}; say {one}:{name} or {other}:{name}"))
+            }
+            ([], Some(path)) if path.is_markdown() => {
+                Err(FileError::new(name, "its folder does not tell its stage; put intent, spec or plan before it")
+                    .into())
+            }
+            ([], Some(_)) => {
+                Err(FileError::new(name, "it is no document of a known format; `specwalk status` lists the topics")
+                    .into())
+            }
+            ([], None) => Err(FileError::new(name, "no such file or topic; `specwalk status` lists the topics").into()),
+        }
+    }
+
+    fn select_path(&mut self, path: &FilePath, stage: Option<Stage>) -> Option<Selection> {
+        let topic = FORMATS.iter().find_map(|format| format.recognise(&*self.files, path, stage))?;
+        self.named = Some((path.clone(), stage));
+        let mut selection = Selection::of(self.complete(topic), stage);
+        let is_named =
+            |unit: &Unit| unit.files().any(|file| file == path) && (stage.is_some() || unit.stage != Stage::Result);
+        if selection.units.iter().any(is_named) {
+            selection.units.retain(is_named);
+            selection.is_whole_chain = false;
+        }
+        Some(selection)
+    }
+}
