@@ -1,7 +1,9 @@
 //! The chain: an intent, a spec and a plan in Markdown, each with its review in its frontmatter.
 
+mod checklists;
 mod discover;
 mod read;
+mod rules;
 
 use super::{Context, Format, Phase, Project, Storage, Topic, Unit, common};
 use crate::{review::Stage, text::FilePath, trace::Model};
@@ -39,8 +41,10 @@ impl Format for Chain {
 
     fn phases(&self, stage: Stage) -> &'static [Phase] {
         match stage {
+            Stage::Intent => checklists::INTENT,
+            Stage::Spec => checklists::SPEC,
+            Stage::Plan => checklists::PLAN,
             Stage::Result => common::result::PHASES,
-            _ => &[],
         }
     }
 

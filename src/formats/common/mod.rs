@@ -6,4 +6,5 @@ pub mod files;
 pub mod labels;
 pub mod markdown;
 pub mod result;
+pub mod rules;
 pub mod views;

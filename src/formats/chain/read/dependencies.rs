@@ -98,6 +98,9 @@ fn stated(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
                 (None, None) => continue,
             };
             for user in users.into_iter().filter(|_| claim != Claim::Mention) {
+                let unknown =
+                    mention.spans.iter().filter(|span| claim == Claim::Needs && positions.find(span).is_empty());
+                found.extend(unknown.filter_map(|(id, _)| on_unknown_task(tasks, user, id, line.number)));
                 let counts = |&needed: &usize| needed < user || needed > user && claim == Claim::Needs;
                 found.extend(
                     named(mention).into_iter().filter(counts).map(|it| edges::stated(tasks, it, user, line.number)),
@@ -106,6 +109,17 @@ fn stated(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
         }
     }
     found
+}
+
+/// A number below the first task's belongs to an earlier plan.
+fn on_unknown_task(tasks: &[Task], user: usize, id: &str, line: usize) -> Option<Edge> {
+    let first = &tasks.first()?.item.label;
+    let reason = Message::new("edge.stated").with("after", &tasks[user].item.label).with("before", id);
+    ((id.len(), id) > (first.len(), first.as_str())).then(|| Edge {
+        before: id.to_owned(),
+        reason,
+        ..edges::stated(tasks, user, user, line)
+    })
 }
 
 fn identifier(text: &str) -> &str {

@@ -2,29 +2,13 @@
 
 use super::{ids, make_keys_unique, title};
 use crate::{
-    formats::common::{files, labels},
+    formats::common::{files, labels, rules::verification::is_expectation},
     text::{Document, Fence, Heading, LineKind, Lines, blocks, words},
     trace::{FileAction, FileUse, Item, ItemKind, Task},
 };
 
 const SHELLS: &[&str] = &["bash", "sh", "shell", "zsh", "console", "fish", "powershell", "pwsh", "cmd", "bat"];
 const COMMAND_WORDS: &[&str] = &["run", "rerun", "re-run", "command", "запустить", "запусти", "запуск", "команда"];
-const EXPECTATION_STARTS: &[&str] = &[
-    "expect",
-    "verif",
-    "confirm",
-    "check",
-    "validat",
-    "acceptance",
-    "done when",
-    "definition of done",
-    "dod",
-    "ожид",
-    "провер",
-    "убеди",
-    "критери",
-    "готово",
-];
 const FILES_LABELS: &[&str] = &["files", "file", "файлы", "файл"];
 
 /// The number and the title of `Task 3: Title`.
@@ -171,7 +155,7 @@ fn verification(plan: &Document, lines: Lines) -> Vec<String> {
     for line in plan.prose(lines) {
         let text = step(line.text).map_or_else(|| labels::lead(line.text.trim_start_matches('#')), |(_, title)| title);
         let is_command = labels::after_word(text, COMMAND_WORDS).is_some() && text.contains('`');
-        let is_expectation = labels::starts_with_any(text, EXPECTATION_STARTS) || text.contains("Expected:");
+        let is_expectation = is_expectation(text);
         let is_only_a_label = text.trim_end_matches(['*', ' ']).ends_with(':');
         let is_followed = || plan.fences_in(Lines::new(line.number + 1, line.number + 2)).first();
         if is_expectation

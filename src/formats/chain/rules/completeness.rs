@@ -1,0 +1,164 @@
+//! What each section of an intent must hold.
+
+use super::template;
+use crate::{
+    formats::{
+        Context, Hit, Outcome, Rule,
+        chain::read::intent::{self, Section},
+        common::{
+            labels,
+            rules::{one_if_many, own_items},
+        },
+    },
+    review::Severity,
+    text::{Heading, Message, words},
+    trace::{Item, ItemKind},
+};
+
+pub static CONSTRAINTS: Rule = Rule {
+    id: "unbound-constraint",
+    severity: Severity::Critical,
+    finds: "A constraint that is neither steering nor hard, or both. It is bound by the subheading that it stands \
+            under, or by a tag of its own such as [hard].",
+    why: "The implementer has to know which constraints may bend.",
+    check: |context| within(context, Section::Constraints, constraints),
+};
+
+pub static ZONES: Rule = Rule {
+    id: "missing-zone",
+    severity: Severity::Critical,
+    finds: "Autonomy Zones that leave out Full, Guarded, Proposal-first or No autonomy. An explicit N/A counts.",
+    why: "An agent takes what is not reserved as permitted.",
+    check: |context| within(context, Section::Zones, zones),
+};
+
+pub static DONE_WHEN: Rule = Rule {
+    id: "missing-done-when",
+    severity: Severity::Critical,
+    finds: "Stop Rules with no \"Done when\" criterion, be it a bullet, a bold label or a heading.",
+    why: "Without one, the work has no end.",
+    check: |context| within(context, Section::StopRules, done_when),
+};
+
+pub static METRICS: Rule = Rule {
+    id: "missing-metrics",
+    severity: Severity::Critical,
+    finds: "Health Metrics that list nothing, or only \"none\" or \"N/A\".",
+    why: "Nothing says what the change must not break.",
+    check: |context| within(context, Section::Metrics, metrics),
+};
+
+pub static CONTEXT: Rule = Rule {
+    id: "incomplete-context",
+    severity: Severity::Critical,
+    finds: "A Strategic Context without \"Interacts with\" or without \"Priority trade-off\".",
+    why: "These say what else the change touches, and what wins when goals collide.",
+    check: |context| within(context, Section::Context, strategic_context),
+};
+
+/// A section that is missing or empty has its finding in the structure phase.
+fn within(context: &Context, section: Section, check: fn(&Context, &Heading) -> Vec<Hit>) -> Outcome {
+    match section.find(context.main()).filter(|heading| !template::is_empty(context.main(), heading)) {
+        Some(heading) => Outcome::Ran(check(context, heading)),
+        None => Outcome::NotRun(Message::new("not-run.no-section").with("section", section.name())),
+    }
+}
+
+fn lacking(context: &Context, heading: &Heading, names: Vec<&str>, message: Message) -> Vec<Hit> {
+    let list = names.join(", ");
+    let hit = || Hit::new(&list, context.main().place(heading.line()), message.with("list", &list));
+    (!names.is_empty()).then(hit).into_iter().collect()
+}
+
+fn says_nothing(item: &Item) -> bool {
+    labels::is_any(item.title.trim_end_matches('.'), &["none", "n/a", "na", "нет", "—", "–", "-"])
+}
+
+fn constraints(context: &Context, _: &Heading) -> Vec<Hit> {
+    let hit = |(item, bindings): (Item, Vec<&str>)| {
+        let message = match bindings.len() {
+            0 if !says_nothing(&item) => Message::new("unbound-constraint"),
+            2 => Message::new("unbound-constraint.both"),
+            _ => return None,
+        };
+        Some(Hit::new(item.key, item.place, message.with("id", item.label)).quoting(item.title))
+    };
+    let hits = intent::constraints(context.main()).into_iter().filter_map(hit).collect();
+    one_if_many(hits, Message::new("unbound-constraint.many"), "id")
+}
+
+fn zones(context: &Context, heading: &Heading) -> Vec<Hit> {
+    let found = own_items(context, &[ItemKind::Zone]);
+    let is_missing = |name: &&str| found.iter().all(|zone| zone.label != *name || zone.title.is_empty());
+    lacking(
+        context,
+        heading,
+        intent::ZONES.iter().map(|zone| zone.0).filter(is_missing).collect(),
+        Message::new("missing-zone"),
+    )
+}
+
+fn done_when(context: &Context, heading: &Heading) -> Vec<Hit> {
+    let is_missing = own_items(context, &[ItemKind::StopRule]).iter().all(|rule| rule.group.is_none());
+    lacking(context, heading, Vec::from_iter(is_missing.then_some("Done when")), Message::new("missing-done-when"))
+}
+
+fn metrics(context: &Context, heading: &Heading) -> Vec<Hit> {
+    let is_missing = own_items(context, &[ItemKind::Metric]).iter().all(says_nothing);
+    lacking(context, heading, Vec::from_iter(is_missing.then_some("Health Metrics")), Message::new("missing-metrics"))
+}
+
+fn strategic_context(context: &Context, heading: &Heading) -> Vec<Hit> {
+    const LABELS: [(&str, &[&str]); 2] = [
+        ("Interacts with", &["interacts with", "взаимодействует с"]),
+        ("Priority trade-off", &["priority trade", "priority / trade", "приоритет:", "компромисс"]),
+    ];
+    let text = words::fold(context.main().slice(heading.content()));
+    let missing = LABELS.iter().filter(|(_, forms)| !forms.iter().any(|form| text.contains(form)));
+    lacking(context, heading, missing.map(|(name, _)| *name).collect(), Message::new("incomplete-context"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::{common::rules::fixtures::intent, testing::hits};
+
+    #[test]
+    fn a_constraint_has_exactly_one_binding() {
+        let found = hits(&CONSTRAINTS, &intent("## Constraints\n- A\n- (hard) B\n### Steering\n- C\n- [hard] D\n"));
+        assert_eq!(
+            found,
+            [
+                "2 CRITICAL Constraint C1 is neither steering nor hard",
+                "6 CRITICAL Constraint C4 is both steering and hard"
+            ]
+        );
+    }
+
+    #[test]
+    fn a_zone_may_be_marked_as_not_applicable() {
+        let text = "## Autonomy Zones\n- Full autonomy: tests\n- Proposal-first: schema\n- No autonomy: N/A\n";
+        assert_eq!(hits(&ZONES, &intent(text)), ["1 CRITICAL Autonomy Zones say nothing of Guarded"]);
+        assert!(hits(&ZONES, &intent(&format!("{text}- **Guarded:** N/A\n"))).is_empty());
+    }
+
+    #[test]
+    fn done_when_needs_a_criterion() {
+        assert_eq!(hits(&DONE_WHEN, &intent("## Stop Rules\n- Halt if: x\n- Done when:\n")).len(), 1);
+        assert!(hits(&DONE_WHEN, &intent("## Stop Rules\n- Done when a late loan shows its fine\n")).is_empty());
+    }
+
+    #[test]
+    fn none_is_no_metric_and_a_missing_section_is_not_reported_twice() {
+        assert_eq!(hits(&METRICS, &intent("## Health Metrics\nNone.\n")).len(), 1);
+        assert!(hits(&METRICS, &intent("## Health Metrics\nNone of the 40 tests fails.\n")).is_empty());
+        assert!(matches!((METRICS.check)(&intent("")), Outcome::NotRun(_)));
+    }
+
+    #[test]
+    fn the_context_needs_both_labels() {
+        let text = "## Strategic Context\n- **Interacts with:** mail\n";
+        assert_eq!(hits(&CONTEXT, &intent(text)), ["1 CRITICAL Strategic Context lacks Priority trade-off"]);
+        assert!(hits(&CONTEXT, &intent(&format!("{text}- Priority tradeoff: trust\n"))).is_empty());
+    }
+}

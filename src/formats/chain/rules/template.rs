@@ -1,0 +1,83 @@
+//! An intent has its seven sections, and nothing in it is left empty.
+
+use crate::{
+    formats::{
+        Context, Hit, Outcome, Rule,
+        chain::read::intent::Section,
+        common::{labels, rules::one_if_many},
+    },
+    review::Severity,
+    text::{Document, Heading, LineKind, Message, blocks, words},
+};
+
+pub static MISSING_SECTION: Rule = Rule {
+    id: "missing-section",
+    severity: Severity::Critical,
+    finds: "An intent without one of Objective, Desired Outcomes, Health Metrics, Strategic Context, Constraints, \
+            Autonomy Zones and Stop Rules. Headings match by their start. All that are missing give one finding.",
+    why: "Each section settles something that the implementer would otherwise decide alone.",
+    check: missing,
+};
+
+pub static EMPTY: Rule = Rule {
+    id: "empty-part",
+    severity: Severity::Critical,
+    finds: "A bullet or a section of an intent with nothing in it. A subheading or a nested list is content.",
+    why: "It cannot be told from something that was forgotten.",
+    check: empty,
+};
+
+fn missing(context: &Context) -> Outcome {
+    let intent = context.main();
+    let names: Vec<&str> = Section::ALL.into_iter().filter(|it| it.find(intent).is_none()).map(Section::name).collect();
+    let list = names.join(", ");
+    let hit = || Hit::new(&list, intent.start(), Message::new("missing-section").with("list", &list));
+    (!names.is_empty()).then(hit).into_iter().collect()
+}
+
+pub fn is_empty(intent: &Document, heading: &Heading) -> bool {
+    let is_filler = |kind| matches!(kind, LineKind::Blank | LineKind::Rule | LineKind::Underline | LineKind::Comment);
+    intent.lines(heading.content()).all(|line| is_filler(line.kind))
+}
+
+fn empty(context: &Context) -> Outcome {
+    let intent = context.main();
+    let hit = |line: usize, message: Message| {
+        let section =
+            intent.section_at(line).map_or_else(|| intent.path.name().to_owned(), |it| words::plain(&it.title));
+        Hit::new(format!("{} {section}", message.id), intent.place(line), message.with("section", section))
+    };
+    let sections = intent.headings().iter().filter(|heading| heading.level > 1 && is_empty(intent, heading));
+    let mut hits: Vec<Hit> = sections.map(|heading| hit(heading.line(), Message::new("empty-part.section"))).collect();
+    let is_blank = |item: &blocks::ListItem| item.extent == item.lines && labels::lead(&item.text).is_empty();
+    let bullets = blocks::list_items(intent, intent.body()).into_iter().filter(is_blank);
+    hits.extend(bullets.map(|item| hit(item.lines.first, Message::new("empty-part.bullet"))));
+    hits.dedup_by(|a, b| a.subject == b.subject);
+    Outcome::Ran(one_if_many(hits, Message::new("empty-part.many"), "section"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::{common::rules::fixtures::intent, testing::hits};
+
+    #[test]
+    fn sections_match_by_their_start() {
+        let text =
+            "## objective\n## 2. Desired Outcomes\n## Health Metrics (must hold)\n## Constraints\n## Stop Rules\n";
+        assert_eq!(
+            hits(&MISSING_SECTION, &intent(text)),
+            ["1 CRITICAL The intent lacks Strategic Context, Autonomy Zones"]
+        );
+        assert!(
+            hits(&MISSING_SECTION, &intent(&format!("{text}## Strategic Context\n## Autonomy Zones\n"))).is_empty()
+        );
+    }
+
+    #[test]
+    fn a_subheading_or_a_nested_list_is_content() {
+        let found = hits(&EMPTY, &intent("## A\n\n## B\n-\n- x\n"));
+        assert_eq!(found, ["1 CRITICAL The section \"A\" is empty", "4 CRITICAL A bullet under \"B\" is empty"]);
+        assert!(hits(&EMPTY, &intent("## A\n### B\n-\n  - x\n")).is_empty());
+    }
+}

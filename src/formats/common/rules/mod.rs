@@ -1,0 +1,132 @@
+//! Checklist items that need only the documents and the model, so that any Markdown format can list them.
+
+pub mod broken_link;
+pub mod citations;
+pub mod contradictions;
+pub mod coverage;
+pub mod criteria;
+pub mod duplicate_heading;
+pub mod numbering;
+pub mod order;
+pub mod placeholder;
+pub mod recognised;
+pub mod terms;
+pub mod vague_word;
+pub mod verification;
+
+use crate::{
+    formats::{Check, Context, Hit},
+    review::{Severity, Stage},
+    text::{Message, safe},
+    trace::{Item, ItemKind},
+};
+
+pub const PLACEHOLDERS: Check = Check::new("placeholders", "No placeholder is left", const { &[&placeholder::RULE] });
+pub const LINKS: Check =
+    Check::new("section-links", "Links to sections lead somewhere", const { &[&broken_link::RULE] });
+pub const HEADINGS: Check =
+    Check::new("duplicate-headings", "No heading is repeated", const { &[&duplicate_heading::RULE] });
+pub const SECTION_NUMBERS: Check =
+    Check::new("numbering", "Sections are numbered in order", const { &[&numbering::SECTIONS] });
+pub const TASK_NUMBERS: Check =
+    Check::new("numbering", "Tasks are numbered in order", const { &[&numbering::REPEATED_TASK, &numbering::TASKS] });
+pub const HAS_REQUIREMENTS: Check =
+    Check::new("recognised", "Requirements were recognised", const { &[&recognised::REQUIREMENTS] });
+pub const HAS_TASKS: Check = Check::new("recognised", "Tasks were recognised", const { &[&recognised::TASKS] });
+
+pub const OUTCOMES_COVERED: Check =
+    Check::new("outcomes-covered", "Every outcome has a requirement", const { &[&coverage::OUTCOME] })
+        .asking("Does some requirement deliver each outcome that was asked for?", coverage::open_outcomes);
+pub const REQUIREMENTS_BOUND: Check = Check::new("requirements-bound", "Every requirement serves an outcome", &[])
+    .asking("Did someone ask for each of these requirements?", coverage::extra_requirements);
+pub const CONTRADICTIONS: Check = Check::new("contradictions", "Requirements agree with each other", &[])
+    .asking("Can all of these statements hold at once?", contradictions::evidence);
+pub const VAGUE_WORDS: Check =
+    Check::new("vague-words", "No vague word lacks a criterion", const { &[&vague_word::RULE] });
+pub const CRITERIA: Check = Check::new("criteria", "Every requirement has a criterion", const { &[&criteria::RULE] })
+    .asking("Could you tell, for each requirement, whether it has been met?", criteria::evidence);
+pub const TERMS: Check = Check::new("terms", "One thing has one name", &[])
+    .asking("Is each thing called by one name throughout?", terms::evidence);
+
+pub const REQUIREMENTS_COVERED: Check = Check::new(
+    "requirements-covered",
+    "Every requirement has a task",
+    const { &[&coverage::REQUIREMENT, &citations::UNKNOWN, &citations::DISAGREE] },
+)
+.asking("Does some task really deliver each requirement?", coverage::open_requirements);
+pub const TASKS_BOUND: Check = Check::new("tasks-bound", "Every task serves a requirement", &[])
+    .asking("Does the spec call for each of these tasks?", coverage::extra_tasks);
+pub const ORDER: Check =
+    Check::new("order", "Tasks need only earlier tasks", const { &[&order::LATER_TASK, &order::UNKNOWN_TASK] });
+pub const CYCLES: Check = Check::new("cycles", "No tasks wait for each other", const { &[&order::CYCLE] });
+pub const ARTIFACTS: Check =
+    Check::new("artifacts", "What a task uses exists by then", const { &[&order::USED_EARLY] })
+        .asking("Is every file and function there by the time that a task uses it?", order::evidence);
+pub const DONE_DEFINED: Check = Check::new("definition-of-done", "Every task says when it is done", &[])
+    .asking("Would each task's check fail if the task were done wrong?", verification::evidence);
+pub const RESULTS_NAMED: Check =
+    Check::new("explicit-result", "Every task has a result", const { &[&verification::OPEN_ENDED] });
+pub const VERIFIED: Check =
+    Check::new("verification", "Every task can be verified", const { &[&verification::UNVERIFIED] });
+
+/// An intent is short and regular, so a fault in its structure blocks.
+fn critical_in_an_intent(context: &Context, hit: Hit) -> Hit {
+    if context.unit.stage == Stage::Intent { hit.severity(Severity::Critical) } else { hit }
+}
+
+/// The items of these kinds that stand in the unit's own documents.
+pub fn own_items(context: &Context, kinds: &[ItemKind]) -> Vec<Item> {
+    let is_own = |item: &&Item| context.unit.files().any(|path| *path == item.place.path);
+    context.model().all().filter(|item| kinds.contains(&item.kind)).filter(is_own).cloned().collect()
+}
+
+/// `a, b, c, … (12)`
+pub fn listing<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 8;
+    let names: Vec<T> = names.into_iter().collect();
+    let shown: Vec<String> = names.iter().take(SHOWN).map(|name| safe::shorten(name.as_ref(), 60)).collect();
+    let more = if names.len() > SHOWN { format!(", … ({})", names.len()) } else { String::new() };
+    shown.join(", ") + &more
+}
+
+/// More than a few hits have one cause, and become one: `summary` with their `{count}` and, as `{list}`, the
+/// argument of theirs that is named.
+pub fn one_if_many(hits: Vec<Hit>, summary: Message, argument: &str) -> Vec<Hit> {
+    const FEW: usize = 3;
+    if hits.len() <= FEW {
+        return hits;
+    }
+    let list = listing(hits.iter().filter_map(|hit| hit.message.argument(argument)));
+    let subject = summary.id;
+    let hit = Hit::new(subject, hits[0].place.clone(), summary.with("count", hits.len()).with("list", list));
+    vec![Hit { severity: hits[0].severity, ..hit }]
+}
+
+#[cfg(test)]
+pub mod fixtures {
+    use crate::{
+        formats::{Context, testing::context},
+        review::Stage,
+    };
+
+    pub fn intent(text: &str) -> Context {
+        context(Stage::Intent, &[("docs/superpowers/intents/a-intent.md", text)])
+    }
+
+    pub fn spec(text: &str) -> Context {
+        context(Stage::Spec, &[("docs/superpowers/specs/a-design.md", text)])
+    }
+
+    pub fn plan(text: &str) -> Context {
+        context(Stage::Plan, &[("docs/superpowers/plans/a.md", text)])
+    }
+
+    pub fn plan_for(spec: &str, text: &str) -> Context {
+        context(Stage::Plan, &[("docs/superpowers/plans/a.md", text), ("docs/superpowers/specs/a-design.md", spec)])
+    }
+
+    /// A plan with one task for each body.
+    pub fn tasks(bodies: &[&str]) -> String {
+        (1..).zip(bodies).map(|(number, body)| format!("## Task {number}: Work\n{body}\n")).collect()
+    }
+}

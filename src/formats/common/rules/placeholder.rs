@@ -1,0 +1,165 @@
+//! Markers that stand where content should be.
+
+use std::collections::BTreeMap;
+
+use crate::{
+    formats::{Context, Hit, Outcome, Rule, common::labels},
+    review::Severity,
+    text::{Document, Line, LineKind, Message, words},
+};
+
+pub static RULE: Rule = Rule {
+    id: "placeholder",
+    severity: Severity::Critical,
+    finds: "TODO, TBD, FIXME or ??? in a slot: before a colon, or alone as a bullet, cell, bracket or value. Bare in \
+            a sentence, or as a comment in code, it is a WARNING. Paths, code spans, quotations and negations are \
+            left alone, and one section gives one finding.",
+    why: "Whoever implements the document has to guess what belongs there.",
+    check,
+};
+
+const MARKERS: [&str; 4] = ["TODO", "TBD", "FIXME", "???"];
+const NEGATIONS: &[&str] = &["no", "not", "none", "never", "without", "zero", "нет", "без", "не", "ни", "ноль"];
+/// A line with one of these talks about markers.
+const TALK: &[&str] = &["placeholder", "marker", "плейсхолдер", "заглуш", "маркер"];
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stand {
+    Slot,
+    Sentence,
+    Comment,
+}
+
+fn check(context: &Context) -> Outcome {
+    let extra = context.inputs.placeholders.iter().map(String::as_str).filter(|marker| !marker.is_empty());
+    let markers: Vec<&str> = MARKERS.into_iter().chain(extra).collect();
+    context.documents.iter().flat_map(|document| in_document(document, &markers)).collect()
+}
+
+fn in_document(document: &Document, markers: &[&str]) -> Vec<Hit> {
+    let occurs = |marker: &&str| memchr::memmem::find(document.body_text().as_bytes(), marker.as_bytes()).is_some();
+    let present: Vec<&str> = markers.iter().copied().filter(occurs).collect();
+    let mut found: BTreeMap<(usize, Stand), (Line, &str, usize)> = BTreeMap::new();
+    for line in document.lines(document.body()).take_while(|_| !present.is_empty()) {
+        let candidates = present.iter().filter(|marker| line.text.contains(**marker));
+        if let Some((stand, marker)) =
+            candidates.filter_map(|it| Some((stand(document, line, it, markers)?, *it))).min()
+        {
+            let section = document.section_at(line.number).map_or(0, |heading| heading.line());
+            found.entry((section, stand)).or_insert((line, marker, 0)).2 += 1;
+        }
+    }
+    let hit = |((section, stand), (line, marker, count)): ((usize, Stand), (Line, &str, usize))| {
+        let (message, severity) = match stand {
+            Stand::Slot if count > 1 => (Message::new("placeholder.several"), Severity::Critical),
+            Stand::Slot => (Message::new("placeholder.slot"), Severity::Critical),
+            Stand::Sentence => (Message::new("placeholder.sentence"), Severity::Warning),
+            Stand::Comment => (Message::new("placeholder.comment"), Severity::Warning),
+        };
+        let subject = format!("{} {} {}", document.path.name(), document.line(section), stand as u8);
+        let message = message.with("marker", marker).with("count", count);
+        Hit::new(subject, document.place(line.number), message).severity(severity).quoting(labels::content(line.text))
+    };
+    found.into_iter().map(hit).collect()
+}
+
+fn stand(document: &Document, line: Line, marker: &str, markers: &[&str]) -> Option<Stand> {
+    let text = words::without_code(line.text);
+    let judge = |(at, _): (usize, &str)| {
+        let (before, after) = (&text[..at], &text[at + marker.len()..]);
+        match line.kind {
+            _ if is_joined(before, after) || is_quoted(before) => None,
+            LineKind::Code | LineKind::Comment => is_comment(document, line, before).then_some(Stand::Comment),
+            LineKind::Heading | LineKind::Text | LineKind::Table => in_prose(&line.text[..at], after, markers),
+            _ => None,
+        }
+    };
+    text.match_indices(marker).take(8).filter_map(judge).min()
+}
+
+/// Part of a word, a path or `TBD/TODO`.
+fn is_joined(before: &str, after: &str) -> bool {
+    let joins = |c: char| c.is_alphanumeric() && !words::is_ideographic(c) || c == '/' || c == '?';
+    let before = before.strip_suffix("//").unwrap_or(before);
+    before.trim_end_matches(['_', '-']).ends_with(joins) || after.trim_start_matches(['_', '-', '.']).starts_with(joins)
+}
+
+fn is_quoted(before: &str) -> bool {
+    let is_open = |open, close| before.rfind(open) > before.rfind(close);
+    before.matches('"').count() % 2 == 1 || before.ends_with('\'') || is_open('«', '»') || is_open('“', '”')
+}
+
+fn is_comment(document: &Document, line: Line, before: &str) -> bool {
+    let fence = document.fences_in(crate::text::Lines::new(0, line.number)).last();
+    let is_prose = line.kind == LineKind::Code && fence.is_some_and(|it| matches!(&*it.language, "md" | "markdown"));
+    !is_prose && ["//", "#", "/*", "--"].iter().any(|opener| before.trim_end().ends_with(opener))
+}
+
+fn in_prose(before: &str, after: &str, markers: &[&str]) -> Option<Stand> {
+    let emphasis = ['*', '_', ' ', '\t'];
+    let lead = labels::content(before.trim_start_matches('#')).trim_end_matches(emphasis);
+    let rest = after.trim_start_matches(emphasis);
+    let (folded, clause) =
+        (words::fold(&format!("{lead} {rest}")), lead.rsplit(['.', ';', '|']).next().unwrap_or(lead));
+    let is_alone = (lead.is_empty() || lead.ends_with(['|', '[', '(', '<', '{', ':', '=', '—', '–', '→']))
+        && (rest.is_empty() || rest.starts_with(['|', ']', ')', '>', '}', '.', ';', '(', '—', '–', '-']));
+    let is_slot = is_alone || rest.starts_with(':') || after.starts_with('(') && after.contains("):");
+    let is_listed = || markers.iter().any(|other| clause.contains(other) || rest.contains(other));
+    let is_talk = TALK.iter().any(|word| folded.contains(word));
+    if is_slot && (is_alone || !labels::has_any(clause, NEGATIONS)) && !(is_talk && labels::has_any(&folded, NEGATIONS))
+    {
+        return Some(Stand::Slot);
+    }
+    let names_a_thing =
+        labels::starts_with_any(rest, &["list", "row", "item", "file", "table", "entr", "comment", "app"]);
+    (!is_talk && !names_a_thing && !labels::has_any(clause, NEGATIONS) && !is_listed()).then_some(Stand::Sentence)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::fixtures::spec, *};
+    use crate::formats::{Inputs, testing::hits};
+
+    fn severity(text: &str) -> Option<String> {
+        hits(&RULE, &spec(text)).first().map(|hit| hit.split(' ').nth(1).unwrap().to_owned())
+    }
+
+    #[test]
+    fn a_marker_in_a_slot_blocks() {
+        for text in
+            ["- TBD", "Must not exceed: **TBD**", "| a | ??? |", "Ports [TODO]", "1. FIXME: choose", "TODO(me): x"]
+        {
+            assert_eq!(severity(text).as_deref(), Some("CRITICAL"), "{text}");
+        }
+    }
+
+    #[test]
+    fn in_a_sentence_or_a_comment_it_warns() {
+        for text in ["The limit is TBD for now.", "```js\nrun(); // TODO retry\n```"] {
+            assert_eq!(severity(text).as_deref(), Some("WARNING"), "{text}");
+        }
+    }
+
+    #[test]
+    fn talk_about_markers_is_none() {
+        let talk = [
+            "See docs/TODO.md",
+            "No TBD remains",
+            "Grep `TODO:`",
+            "Say \"TBD\"",
+            "> TBD",
+            "Why???",
+            "~~~md\n# TODO\n~~~",
+        ];
+        for text in talk {
+            assert_eq!(severity(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_section_gives_one_finding_and_a_project_may_add_markers() {
+        let mut context = spec("## A\n- XXX\n- TBD\n");
+        context.inputs = Inputs { placeholders: vec!["XXX".into()], ..Inputs::default() }.into();
+        assert_eq!(hits(&RULE, &context), ["2 CRITICAL 2 placeholders stand in this section, starting with XXX"]);
+    }
+}
