@@ -7,9 +7,13 @@ pub mod common;
 mod context;
 pub mod diagrams;
 mod format;
+mod kiro;
+mod openspec;
 mod project;
+mod speckit;
 #[cfg(test)]
 pub mod testing;
+mod toolkit;
 mod topic;
 
 pub use assessment::{Assessment, Settings};
@@ -20,7 +24,8 @@ pub use project::{Entry, History, HistoryError, Memo, Project, Unreadable};
 pub use topic::{Storage, Topic, Unit};
 
 /// A path goes to the first format that recognises it. The chain is last, as it takes any Markdown file.
-pub static FORMATS: &[&dyn Format] = &[&diagrams::Diagrams, &chain::Chain];
+pub static FORMATS: &[&dyn Format] =
+    &[&kiro::Kiro, &speckit::SpecKit, &openspec::OpenSpec, &diagrams::Diagrams, &chain::Chain];
 
 /// Every rule once, in the order of the formats and their checklists.
 pub fn rules() -> Vec<&'static Rule> {

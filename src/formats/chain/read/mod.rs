@@ -2,10 +2,10 @@
 
 mod citations;
 mod dependencies;
-mod ids;
+pub mod ids;
 pub mod intent;
 mod siblings;
-mod spec;
+pub mod spec;
 mod spec_links;
 pub mod tasks;
 
@@ -59,19 +59,19 @@ pub fn model(context: &Context) -> Model {
 }
 
 /// One line of plain text.
-fn title(markdown: &str) -> String {
+pub fn title(markdown: &str) -> String {
     safe::shorten(&safe::one_line(&words::plain(markdown)), 240)
 }
 
 /// For an item without an id: its label is its position, so its key comes from its words.
-fn by_position(kind: ItemKind, prefix: &str, position: usize, text: &str, place: crate::text::Place) -> Item {
+pub fn by_position(kind: ItemKind, prefix: &str, position: usize, text: &str, place: crate::text::Place) -> Item {
     let title = title(text);
     let key = format!("{}-{}", prefix.to_lowercase(), &hash::of(&title)[..8]);
     Item::new(kind, format!("{prefix}{}", position + 1), title, place).keyed(key)
 }
 
 /// Gives each later item of one key a key of its own.
-fn make_keys_unique<'a>(items: impl IntoIterator<Item = &'a mut Item>) {
+pub fn make_keys_unique<'a>(items: impl IntoIterator<Item = &'a mut Item>) {
     let mut seen: HashMap<String, usize> = HashMap::new();
     for item in items {
         let times = seen.entry(item.key.clone()).or_default();

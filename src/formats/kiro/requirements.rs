@@ -1,0 +1,104 @@
+//! A `requirements.md`. What tasks cite is the criterion: `2.3` is item 3 under `### Requirement 2`.
+
+use crate::{
+    formats::{
+        chain::read::{ids, spec, title},
+        common::labels,
+    },
+    text::{Document, Heading, Lines, blocks},
+    trace::{Item, ItemKind},
+};
+
+const REQUIREMENT: &[&str] =
+    &["requirement", "要件", "需求", "요구사항", "требование", "requisito", "exigence", "anforderung"];
+const CRITERIA: &[&str] = &["acceptance", "受け入れ", "受入", "验收", "驗收", "критерии", "criterios", "critérios"];
+
+/// Each `### Requirement N`, with its number and its title.
+pub fn headings(document: &Document) -> impl Iterator<Item = (&Heading, &str, &str)> {
+    document.headings().iter().filter_map(|heading| {
+        let words = labels::heading_words(&heading.title);
+        let rest = REQUIREMENT.iter().find_map(|word| labels::after(words, word))?.trim_start_matches([' ', '#']);
+        let number = ids::number_at_start(rest)?;
+        Some((heading, number, rest[number.len()..].trim_start_matches('：').trim_start_matches(labels::SEPARATORS)))
+    })
+}
+
+/// The numbered items of a requirement or, without any, the bullets under its "Acceptance Criteria".
+pub fn criteria(document: &Document, heading: &Heading) -> Vec<(usize, blocks::ListItem)> {
+    let is_label = |text: &str| labels::starts_with_any(labels::lead(text.trim_start_matches('#')), CRITERIA);
+    let label = document.prose(heading.content()).find(|line| is_label(line.text)).map(|line| line.number);
+    let lines = Lines::new(label.unwrap_or(heading.line()) + 1, heading.lines.last);
+    let mut items = blocks::list_items(document, lines);
+    let marker = |item: &blocks::ListItem| -> Option<usize> {
+        document.line(item.lines.first).trim_start().split(['.', ')']).next()?.parse().ok()
+    };
+    let is_numbered = items.iter().any(|item| item.depth == 0 && marker(item).is_some());
+    items.retain(|item| item.depth == 0 && if is_numbered { marker(item).is_some() } else { label.is_some() });
+    // Markdown counts on by itself where every item says "1.".
+    let mut last = 0_usize;
+    let number = |item: blocks::ListItem| {
+        last = marker(&item).unwrap_or_default().max(last.saturating_add(1));
+        (last, item)
+    };
+    items.into_iter().map(number).collect()
+}
+
+fn requirement(number: &str, text: &str, document: &Document, lines: Lines) -> Item {
+    Item::new(ItemKind::Requirement, format!("R{number}"), title(text), document.span(lines))
+}
+
+/// Lines that carry their whole number, as a bugfix spec's do: `2.1 WHEN …`.
+pub fn self_numbered(document: &Document, lines: Lines) -> Vec<Item> {
+    let read = |line: crate::text::Line| {
+        let (number, text) = labels::numbered(labels::lead(line.text));
+        let number = number.filter(|number| number.contains('.') && line.kind == crate::text::LineKind::Text)?;
+        Some(requirement(number, text, document, Lines::one(line.number)))
+    };
+    document.prose(lines).filter_map(read).collect()
+}
+
+pub fn read(document: &Document) -> Vec<Item> {
+    let mut items = Vec::new();
+    for (heading, number, name) in headings(document) {
+        let mut own = self_numbered(document, heading.content());
+        if own.is_empty() {
+            let item = |(at, it): (usize, blocks::ListItem)| {
+                requirement(&format!("{number}.{at}"), &it.text, document, it.extent)
+            };
+            own = criteria(document, heading).into_iter().map(item).collect();
+        }
+        let Some(first) = own.first() else {
+            items.push(requirement(number, name, document, heading.lines));
+            continue;
+        };
+        let context = Some(document.span(Lines::new(heading.line(), first.place.line() - 1)));
+        let group = Some(title(&heading.title));
+        items.extend(own.into_iter().map(|item| Item { context: context.clone(), group: group.clone(), ..item }));
+    }
+    if items.is_empty() {
+        items = self_numbered(document, document.body());
+    }
+    if items.is_empty() { spec::items(document) } else { items }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(text: &str) -> Vec<String> {
+        read(&Document::new("requirements.md".into(), text.into())).iter().map(Item::name).collect()
+    }
+
+    #[test]
+    fn a_criterion_is_numbered_after_its_requirement() {
+        let text = "### Requirement 2: Holds\n1. a story\n#### Acceptance Criteria\n1. Queue\n   - oldest first\n1. Expire\n\
+                    ### 要件3：通知\n**受け入れ基準**\n- 送信する\n### REQUIREMENT 4 - Fines\nLater.";
+        assert_eq!(names(text), ["R2.1 Queue", "R2.2 Expire", "R3.1 送信する", "R4 Fines"]);
+    }
+
+    #[test]
+    fn a_spec_off_the_template_is_read_by_its_numbers() {
+        assert_eq!(names("## Expected Behavior\n\n2.1 WHEN due THEN remind"), ["R2.1 WHEN due THEN remind"]);
+        assert_eq!(names("# Holds\n## Functional\n### 1.1 Queue\n- oldest first"), ["§1.1 Queue"]);
+    }
+}

@@ -1,0 +1,99 @@
+//! A change's `specs/CAPABILITY/spec.md`: the requirements that it adds, modifies, removes or renames.
+
+use crate::{
+    formats::{
+        chain::read::{by_position, title},
+        common::labels,
+    },
+    text::{Document, Heading, words},
+    trace::{Item, ItemKind},
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Operation {
+    Added,
+    Modified,
+    Removed,
+    Renamed,
+}
+
+pub struct Delta<'a> {
+    /// `None` outside a `## ADDED Requirements` or its like, as in the project's own specs.
+    pub operation: Option<Operation>,
+    pub name: &'a str,
+    pub heading: &'a Heading,
+}
+
+/// What follows `Requirement:` or `Scenario:`.
+fn after_label<'a>(text: &'a str, label: &str) -> Option<&'a str> {
+    Some(labels::after(text, label)?.trim_start().strip_prefix([':', '：'])?.trim())
+}
+
+fn operation(heading: &Heading) -> Option<Operation> {
+    use Operation::{Added, Modified, Removed, Renamed};
+    let names = [("added", Added), ("modified", Modified), ("removed", Removed), ("renamed", Renamed)];
+    names.iter().find(|(name, _)| labels::after_word(&heading.title, &[name]).is_some()).map(|(_, it)| *it)
+}
+
+pub fn read(document: &Document) -> impl Iterator<Item = Delta<'_>> {
+    let headings = document.headings();
+    headings.iter().filter_map(move |heading| {
+        let name = after_label(&heading.title, "requirement")?;
+        Some(Delta { operation: heading.parent.and_then(|parent| operation(&headings[parent])), name, heading })
+    })
+}
+
+pub fn scenarios<'a>(document: &'a Document, delta: &Delta) -> impl Iterator<Item = &'a Heading> + use<'a> {
+    let level = delta.heading.level;
+    document.headings_in(delta.heading.content()).iter().filter(move |heading| heading.level == level + 1)
+}
+
+/// The names in a RENAMED section's ``- TO: `### Requirement: Name` `` lines, with their line numbers.
+pub fn renamed_to(document: &Document) -> impl Iterator<Item = (usize, &str)> {
+    let sections = document.headings().iter().filter(|heading| operation(heading) == Some(Operation::Renamed));
+    sections.flat_map(|section| document.prose(section.content())).filter_map(|line| {
+        let name = after_label(labels::lead(line.text), "to")?.trim_matches(['`', '#', '*', ' ']);
+        Some((line.number, after_label(name, "requirement").unwrap_or(name)))
+    })
+}
+
+/// The folders between `specs/` and the file.
+pub fn capability(document: &Document) -> &str {
+    let folder = document.path.rsplit_once('/').map_or("", |(folder, _)| folder);
+    let change = folder.strip_prefix("openspec/changes/").unwrap_or(folder);
+    let below_change = change.split_once('/').map_or("", |(_, rest)| rest);
+    below_change.split_once("specs/").map_or("", |(_, capability)| capability)
+}
+
+/// A name as it is compared: without letter case, emphasis and doubled spaces.
+pub fn comparable(name: &str) -> String {
+    words::fold(&title(name))
+}
+
+/// Requirements go by their capability and name, so that a link to one outlives the archiving of its change.
+pub fn items(documents: &[std::sync::Arc<Document>]) -> Vec<Item> {
+    let (mut items, mut requirements, mut criteria) = (Vec::new(), 0, 0);
+    for document in documents {
+        let capability = capability(document);
+        let mut requirement = |name: &str, place| {
+            requirements += 1;
+            let item = Item::new(ItemKind::Requirement, format!("R{requirements}"), title(name), place);
+            Item { group: Some(capability.to_owned()), ..item.keyed(format!("{capability}/{}", comparable(name))) }
+        };
+        let mut named = std::collections::HashSet::new();
+        for delta in read(document) {
+            let place = document.span(delta.heading.lines);
+            named.insert(comparable(delta.name));
+            items.push(requirement(delta.name, place.clone()));
+            for scenario in scenarios(document, &delta) {
+                let name = after_label(&scenario.title, "scenario").unwrap_or(&scenario.title);
+                let item = by_position(ItemKind::Criterion, "AC", criteria, name, document.span(scenario.lines));
+                items.push(Item { context: Some(place.clone()), ..item });
+                criteria += 1;
+            }
+        }
+        let only_renamed = renamed_to(document).filter(|(_, name)| !named.contains(&comparable(name)));
+        items.extend(only_renamed.map(|(line, name)| requirement(name, document.place(line))));
+    }
+    items
+}

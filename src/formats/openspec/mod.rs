@@ -1,0 +1,120 @@
+//! OpenSpec: `openspec/changes/ID/` with `proposal.md`, `specs/CAPABILITY/spec.md`, `design.md` and `tasks.md`.
+
+mod deltas;
+mod proposal;
+mod rules;
+
+use super::{
+    Check, Context, Format, Phase, Project, Topic,
+    chain::{
+        read::intent,
+        rules::{agreement, observable},
+    },
+    common::{self, rules as shared},
+    toolkit::{
+        self, checks,
+        folders::{self, Layout},
+    },
+};
+use crate::{
+    review::Stage,
+    text::FilePath,
+    trace::{Graph, Matrix, Model},
+};
+
+pub struct OpenSpec;
+
+static LAYOUT: Layout = Layout { format: &OpenSpec, homes: &["openspec/changes"], documents };
+
+/// Capabilities may be grouped in folders, this deep.
+const CAPABILITY_DEPTH: usize = 4;
+
+/// The `spec.md` of every capability below a `specs` folder.
+fn capability_specs(project: &dyn Project, specs: FilePath) -> Vec<FilePath> {
+    let (mut found, mut level) = (Vec::new(), vec![specs]);
+    for _ in 0..CAPABILITY_DEPTH {
+        level = level.iter().flat_map(|folder| folders::subfolders(project, folder)).collect();
+        found.extend(level.iter().flat_map(|folder| folders::files(project, folder, &["spec.md"])));
+    }
+    found
+}
+
+fn documents(project: &dyn Project, folder: &FilePath) -> [Vec<FilePath>; 3] {
+    let own = |name| folders::files(project, folder, &[name]);
+    [own("proposal.md"), [capability_specs(project, folder.join("specs")), own("design.md")].concat(), own("tasks.md")]
+}
+
+const SECTIONS: Check =
+    Check::new("sections", "It says why, what, and with what impact", const { &[&rules::SECTIONS] });
+const OBSERVABLE: Check = Check::new("outcomes-observable", "Outcomes can be observed", &[])
+    .asking("Could a user see each change without reading the code?", observable::outcomes);
+const AGREES: Check = Check::new("contradictions", "The proposal agrees with itself", &[])
+    .asking("Does each change follow from Why, and does Impact own up to it?", proposal::beside_why);
+
+static INTENT: &[Phase] = &[
+    Phase::new("structure", &[checks::PLACEHOLDERS, SECTIONS, shared::LINKS, shared::HEADINGS]),
+    Phase::new("clarity", &[OBSERVABLE, shared::VAGUE_WORDS]),
+    Phase::new("consistency", &[common::changes::SUMMARY, AGREES]),
+    Phase::new("alignment", &[REQUEST]).advisory(),
+];
+
+const REQUEST: Check = Check::new("request", "It is what was asked for", &[])
+    .asking("Do the changes cover the request, and nothing else?", agreement::with_request);
+const COVERED: Check = Check { rules: &[&shared::coverage::OUTCOME, &rules::CAPABILITY], ..shared::OUTCOMES_COVERED };
+const TARGETS: Check = Check::new("targets", "What is modified or removed exists", const { &[&rules::UNKNOWN_TARGET] });
+const WORDING: Check = Check { rules: &[&shared::vague_word::RULE, &rules::NO_SHALL], ..shared::VAGUE_WORDS };
+const CRITERIA: Check = Check { rules: &[&rules::NO_SCENARIO], ..shared::CRITERIA };
+
+static SPEC: &[Phase] = &[
+    checks::SPEC_STRUCTURE,
+    Phase::new("coverage", &[COVERED, shared::REQUIREMENTS_BOUND, shared::CONTRADICTIONS]),
+    Phase::new("clarity", &[WORDING, CRITERIA, shared::TERMS]),
+    Phase::new("consistency", &[common::changes::SUMMARY, TARGETS]),
+];
+
+impl Format for OpenSpec {
+    fn name(&self) -> &'static str {
+        "openspec"
+    }
+
+    fn root_markers(&self) -> &'static [&'static str] {
+        &["openspec/changes", "openspec/specs"]
+    }
+
+    fn topics(&self, project: &dyn Project) -> Vec<Topic> {
+        LAYOUT.topics(project)
+    }
+
+    fn recognise(&self, project: &dyn Project, path: &FilePath, _stage: Option<Stage>) -> Option<Topic> {
+        LAYOUT.recognise(project, path)
+    }
+
+    fn phases(&self, stage: Stage) -> &'static [Phase] {
+        match stage {
+            Stage::Intent => INTENT,
+            Stage::Spec => SPEC,
+            Stage::Plan => checks::PLAN,
+            Stage::Result => common::result::PHASES,
+        }
+    }
+
+    fn read(&self, context: &Context) -> Model {
+        let mut model = Model::default();
+        for document in context.documents_of(Stage::Intent) {
+            model.items = proposal::items(&document);
+        }
+        if context.unit.subject == Stage::Intent {
+            model.edges = intent::edges(&model.items);
+        }
+        model.items.extend(deltas::items(&toolkit::spec_documents(context).0));
+        toolkit::complete(context, model)
+    }
+
+    fn graphs(&self, context: &Context) -> Vec<Graph> {
+        toolkit::graphs(context)
+    }
+
+    fn matrices(&self, context: &Context) -> Vec<Matrix> {
+        toolkit::matrices(context)
+    }
+}

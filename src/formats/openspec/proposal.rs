@@ -1,0 +1,66 @@
+//! A `proposal.md`: Why is the objective, and What Changes lists the outcomes.
+
+use crate::{
+    formats::{
+        Context, Evidence,
+        chain::read::{by_position, intent::entries, title},
+        common::labels,
+    },
+    text::{Document, Heading, Lines, blocks, words},
+    trace::{Item, ItemKind},
+};
+
+/// A section's name in the template, and how its heading may start.
+pub type Section = (&'static str, &'static [&'static str]);
+
+pub const WHY: Section = ("Why", &["why", "motivation", "なぜ", "为什么", "背景", "зачем", "почему"]);
+pub const WHAT: Section = ("What Changes", &["what", "変更", "变更", "改动", "что"]);
+const CAPABILITIES: Section = ("Capabilities", &["capabilities"]);
+pub const IMPACT: Section = ("Impact", &["impact", "影響", "影响", "влияние"]);
+
+pub fn section(proposal: &Document, (_, starts): Section) -> Option<&Heading> {
+    let is_it = |heading: &&Heading| labels::starts_with_any(labels::heading_words(&heading.title), starts);
+    proposal.headings().iter().filter(is_it).min_by_key(|heading| if heading.level == 1 { 7 } else { heading.level })
+}
+
+/// A long What Changes has a subsection for each change, and its bullets are details.
+fn changes(proposal: &Document, what: &Heading) -> Vec<(Lines, String)> {
+    let parts = proposal.headings_in(what.content()).iter().filter(|heading| heading.level == what.level + 1);
+    let parts: Vec<_> = parts.map(|it| (it.lines, labels::heading_words(&it.title).to_owned())).collect();
+    let before = Lines::new(what.line() + 1, parts.first().map_or(what.lines.last, |(lines, _)| lines.first - 1));
+    let has_list = parts.is_empty() || !blocks::list_items(proposal, before).is_empty();
+    if has_list { entries(proposal, before) } else { parts }
+}
+
+pub fn items(proposal: &Document) -> Vec<Item> {
+    let objective = section(proposal, WHY).map(|why| {
+        let first = proposal.prose(why.content()).next().map_or("", |line| line.text);
+        Item::new(ItemKind::Objective, "Why", title(first), proposal.span(why.lines))
+    });
+    let changes = section(proposal, WHAT).map(|what| changes(proposal, what)).unwrap_or_default();
+    let outcome = |(at, (lines, text)): (usize, &(Lines, String))| {
+        by_position(ItemKind::Outcome, "O", at, text, proposal.span(*lines))
+    };
+    objective.into_iter().chain(changes.iter().enumerate().map(outcome)).collect()
+}
+
+/// The names that Capabilities lists, with their lines.
+pub fn capabilities(proposal: &Document) -> Vec<(usize, String)> {
+    let bullets = section(proposal, CAPABILITIES).map(|it| blocks::list_items(proposal, it.content()));
+    let name = |item: blocks::ListItem| {
+        let starts_with_name = item.depth == 0 && item.text.trim_start_matches('*').starts_with('`');
+        Some((item.lines.first, words::code_spans(&item.text).next().filter(|_| starts_with_name)?.to_owned()))
+    };
+    bullets.into_iter().flatten().filter_map(name).collect()
+}
+
+/// Each change beside the reason that is given for all of them, and then the impact.
+pub fn beside_why(context: &Context) -> Vec<Evidence> {
+    let (proposal, model) = (context.main(), context.model());
+    let place = |own| section(proposal, own).map(|heading| proposal.span(heading.lines));
+    let changes = model.items.iter().filter(|item| item.kind == ItemKind::Outcome);
+    let changes = changes.map(|item| Evidence { beside: place(WHY), ..Evidence::new(item.place.clone(), item.name()) });
+    let impact =
+        place(IMPACT).map(|own| Evidence { beside: place(WHAT), ..Evidence::new(own, "what it says is affected") });
+    changes.chain(impact).collect()
+}

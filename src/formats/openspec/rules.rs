@@ -1,0 +1,188 @@
+//! What OpenSpec asks of a proposal and of a change's requirements.
+
+use std::collections::HashSet;
+
+use super::{
+    capability_specs,
+    deltas::{self, Delta, Operation, comparable},
+    proposal,
+};
+use crate::{
+    formats::{Context, Hit, Outcome, Rule, toolkit},
+    review::{Severity, Stage},
+    text::{Document, LineKind, Message, words},
+};
+
+pub static SECTIONS: Rule = Rule {
+    id: "openspec-sections",
+    severity: Severity::Warning,
+    finds: "A proposal without Why, What Changes or Impact, or with one of them empty, as one finding.",
+    why: "What Changes lists the outcomes that the requirements are held against.",
+    check: sections,
+};
+
+pub static CAPABILITY: Rule = Rule {
+    id: "openspec-capability",
+    severity: Severity::Warning,
+    finds: "A capability that the proposal lists, and for which the change has no `specs/CAPABILITY/spec.md`.",
+    why: "Archiving the change would leave that capability's spec as it was.",
+    check: capabilities,
+};
+
+pub static NO_SCENARIO: Rule = Rule {
+    id: "openspec-no-scenario",
+    severity: Severity::Warning,
+    finds: "An added or modified requirement with no `#### Scenario:` under it.",
+    why: "Nothing says when the requirement is met.",
+    check: |context| {
+        let has_none = |document: &Document, delta: &Delta| deltas::scenarios(document, delta).next().is_none();
+        in_force(context, "openspec.no-scenario", has_none)
+    },
+};
+
+pub static NO_SHALL: Rule = Rule {
+    id: "openspec-no-shall",
+    severity: Severity::Warning,
+    finds: "An added or modified requirement, written in English, whose text has neither SHALL nor MUST.",
+    why: "Without one it describes, and binds nobody.",
+    check: |context| in_force(context, "openspec.no-shall", lacks_shall),
+};
+
+pub static UNKNOWN_TARGET: Rule = Rule {
+    id: "openspec-unknown-target",
+    severity: Severity::Warning,
+    finds: "In an open change, a MODIFIED or REMOVED requirement whose name `openspec/specs/` does not have. One \
+            that the change itself renames is left alone.",
+    why: "Archiving matches requirements by name, and fails on this one.",
+    check: unknown_targets,
+};
+
+fn sections(context: &Context) -> Outcome {
+    let document = context.main();
+    let is_missing = |section: &proposal::Section| {
+        let has_text = |heading: &crate::text::Heading| {
+            document.lines(heading.content()).any(|line| !matches!(line.kind, LineKind::Blank | LineKind::Comment))
+        };
+        !proposal::section(document, *section).is_some_and(has_text)
+    };
+    let missing: Vec<&str> = [proposal::WHY, proposal::WHAT, proposal::IMPACT]
+        .into_iter()
+        .filter(is_missing)
+        .map(|(name, _)| name)
+        .collect();
+    let hit =
+        |names: String| Hit::new(&names, document.start(), Message::new("openspec.sections").with("names", &names));
+    (!missing.is_empty()).then(|| hit(missing.join(", "))).into_iter().collect()
+}
+
+fn capabilities(context: &Context) -> Outcome {
+    let Some(document) = context.documents_of(Stage::Intent).pop() else { return Outcome::NotApplicable };
+    let specs = toolkit::spec_documents(context).0;
+    let written: HashSet<&str> = specs.iter().map(|spec| deltas::capability(spec)).collect();
+    let hit = |(line, name): (usize, String)| {
+        Hit::new(&name, document.place(line), Message::new("openspec.capability").with("name", &name))
+    };
+    proposal::capabilities(&document).into_iter().filter(|(_, name)| !written.contains(&**name)).map(hit).collect()
+}
+
+fn hit(document: &Document, delta: &Delta, message: Message) -> Hit {
+    let subject = format!("{}/{}", deltas::capability(document), comparable(delta.name));
+    Hit::new(subject, document.place(delta.heading.line()), message.with("name", words::plain(delta.name)))
+}
+
+/// A hit for each requirement that will stand after the change, and is at fault.
+fn in_force(context: &Context, message: &'static str, is_at_fault: fn(&Document, &Delta) -> bool) -> Outcome {
+    let mut hits = Vec::new();
+    for document in &toolkit::spec_documents(context).0 {
+        let stands = |delta: &Delta| !matches!(delta.operation, Some(Operation::Removed | Operation::Renamed));
+        let faulty = deltas::read(document).filter(|delta| stands(delta) && is_at_fault(document, delta));
+        hits.extend(faulty.map(|delta| hit(document, &delta, Message::new(message))));
+    }
+    Outcome::Ran(hits)
+}
+
+fn lacks_shall(document: &Document, delta: &Delta) -> bool {
+    let text = document.slice(document.passage_at(delta.heading.line()));
+    let has = |word: &&str| words::find_word(text, word).is_some();
+    let is_english = ["the", "The", "is", "are", "should", "and", "can", "will"].iter().any(has)
+        && !text.contains(|c: char| c.is_alphabetic() && !c.is_ascii());
+    is_english && !["SHALL", "MUST"].iter().any(has)
+}
+
+fn unknown_targets(context: &Context) -> Outcome {
+    if context.unit.path.below("openspec/changes/archive").is_some() {
+        return Outcome::NotRun(Message::new("openspec.not-run.archived"));
+    }
+    let mut hits = Vec::new();
+    let current = context.project.memo().get(|| Current(capability_specs(&*context.project, "openspec/specs".into())));
+    for document in &toolkit::spec_documents(context).0 {
+        let is_target = |delta: &Delta| matches!(delta.operation, Some(Operation::Modified | Operation::Removed));
+        let mut targets: Vec<Delta> = deltas::read(document).filter(is_target).collect();
+        if targets.is_empty() {
+            continue;
+        }
+        let folder = format!("openspec/specs/{}", deltas::capability(document));
+        let spec = current.0.iter().find(|path| *path.folder() == *folder).and_then(|path| context.document(path));
+        let Some(spec) = spec else {
+            let message = Message::new("openspec.unknown-capability").with("folder", &folder);
+            hits.push(Hit::new(folder, document.place(targets[0].heading.line()), message));
+            continue;
+        };
+        let names = deltas::read(&spec).map(|delta| delta.name).chain(deltas::renamed_to(document).map(|it| it.1));
+        let known: HashSet<String> = names.map(comparable).collect();
+        targets.retain(|delta| !known.contains(&comparable(delta.name)));
+        let message = Message::new("openspec.unknown-target").with("path", &spec.path);
+        hits.extend(targets.iter().map(|delta| hit(document, delta, message.clone())));
+    }
+    Outcome::Ran(hits)
+}
+
+/// The specs that the project has today.
+struct Current(Vec<crate::text::FilePath>);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::testing::{context, hits};
+
+    const DELTA: &str = "openspec/changes/a/specs/loans/spec.md";
+    const PROPOSAL: &str = "openspec/changes/a/proposal.md";
+
+    #[test]
+    fn a_proposal_has_its_sections_and_a_spec_for_each_capability() {
+        let text =
+            "## Why\n<!-- say why -->\n## What changes\n- x\n## Capabilities\n- `loans`: y\n- `fines`: z\n- None";
+        let files = [(PROPOSAL, text), (DELTA, "")];
+        assert_eq!(
+            hits(&SECTIONS, &context(Stage::Intent, &files)),
+            ["1 WARNING The proposal says nothing under: Why, Impact"]
+        );
+        assert_eq!(
+            hits(&CAPABILITY, &context(Stage::Spec, &files)),
+            ["7 WARNING The proposal lists `fines`, but the change has no spec for it"]
+        );
+    }
+
+    #[test]
+    fn a_removed_requirement_needs_no_scenario_and_a_japanese_one_no_shall() {
+        let text = "## ADDED Requirements\n### Requirement: Renew\nThe loan can be renewed.\n\
+                    ### Requirement: 延長\n貸出は延長できる (the API)\n#### Scenario: 期限前\n\
+                    ## REMOVED Requirements\n### Requirement: Fax\nThe fax is gone.";
+        let context = context(Stage::Spec, &[(DELTA, text)]);
+        assert_eq!(hits(&NO_SCENARIO, &context), ["2 WARNING “Renew” has no scenario"]);
+        assert_eq!(hits(&NO_SHALL, &context), ["2 WARNING “Renew” has neither SHALL nor MUST"]);
+    }
+
+    #[test]
+    fn only_an_open_change_must_find_what_it_modifies() {
+        let text = "## MODIFIED Requirements\n### Requirement: due  DATE\n### Requirement: Renewal\n\
+                    ### Requirement: Fine\n## RENAMED Requirements\n- TO: `### Requirement: Renewal`";
+        let current = ("openspec/specs/loans/spec.md", "## Requirements\n### Requirement: Due date");
+        let expected =
+            "4 WARNING “Fine” is modified or removed, but openspec/specs/loans/spec.md has no such requirement";
+        assert_eq!(hits(&UNKNOWN_TARGET, &context(Stage::Spec, &[(DELTA, text), current])), [expected]);
+        assert_eq!(hits(&UNKNOWN_TARGET, &context(Stage::Spec, &[(DELTA, text)])).len(), 1);
+        let archived = "openspec/changes/archive/2026-01-05-a/specs/loans/spec.md";
+        assert_eq!(hits(&UNKNOWN_TARGET, &context(Stage::Spec, &[(archived, text), current])), [""; 0]);
+    }
+}

@@ -1,0 +1,76 @@
+//! A `spec.md`: user stories with their scenarios, `FR-001` and `SC-001`.
+
+use crate::{
+    formats::{
+        chain::read::{by_position, ids, spec, title},
+        common::labels,
+    },
+    text::{Document, Heading, blocks},
+    trace::{Item, ItemKind},
+};
+
+const FAMILIES: [&str; 5] = ["FR", "NFR", "SC", "R", "REQ"];
+
+pub fn stories(document: &Document) -> impl Iterator<Item = (&Heading, Item)> {
+    document.headings().iter().filter_map(|heading| {
+        let words = labels::heading_words(&heading.title);
+        let rest =
+            ["user story", "us", "ユーザーストーリー", "用户故事"].iter().find_map(|it| labels::after(words, it))?;
+        let rest = rest.trim_start_matches([' ', '-', '#']);
+        let number = ids::number_at_start(rest)?;
+        let name = rest[number.len()..].trim_start_matches(labels::SEPARATORS);
+        let name = name.split_once("(Priority").map_or(name, |(name, _)| name);
+        let story = Item::new(ItemKind::Requirement, format!("US{number}"), title(name), document.span(heading.lines));
+        Some((heading, Item { group: Some("User stories".into()), ..story }))
+    })
+}
+
+/// A story's Given / When / Then items.
+pub fn scenarios(document: &Document, story: &Heading) -> Vec<blocks::ListItem> {
+    let mut items = blocks::list_items(document, story.content());
+    items.retain(|item| item.depth == 0 && !item.text.is_empty());
+    items
+}
+
+/// `- **FR-001**: …`, with or without the emphasis.
+fn identified(document: &Document) -> Vec<Item> {
+    let read = |item: blocks::ListItem| {
+        let text = item.text.trim_start_matches(['*', '_']);
+        let id = ids::Id::at_start(text).filter(|id| FAMILIES.contains(&id.family))?;
+        let rest = &text[id.text.len()..];
+        // "FR-002 covers this" only talks about one.
+        let is_stated = rest.trim_start().starts_with(['*', ':', '：', '(', '—', '–', '-']);
+        let name = title(rest.trim_start_matches(labels::SEPARATORS));
+        let group = document.section_at(item.lines.first).map(|heading| title(&heading.title));
+        is_stated.then(|| Item { group, ..Item::new(ItemKind::Requirement, id.text, name, document.span(item.extent)) })
+    };
+    blocks::list_items(document, document.body()).into_iter().filter_map(read).collect()
+}
+
+pub fn read(document: &Document) -> Vec<Item> {
+    let mut items = identified(document);
+    let mut count = 0;
+    for (heading, story) in stories(document) {
+        for scenario in scenarios(document, heading) {
+            let item = by_position(ItemKind::Criterion, "AC", count, &scenario.text, document.span(scenario.extent));
+            items.push(Item { context: Some(story.place.clone()), ..item });
+            count += 1;
+        }
+        items.push(story);
+    }
+    items.sort_by_key(|item| item.place.line());
+    if items.is_empty() { spec::items(document) } else { items }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stories_and_ids_are_requirements_and_scenarios_their_criteria() {
+        let text = "### User Story 1 - Renew (Priority: P1)\n1. **Given** a loan\n## Requirements\n\
+                    * **FR-001**: MUST renew\n- FR-001 is urgent\n- **SC-001:** 9 of 10\n## Use cases";
+        let names: Vec<String> = read(&Document::new("spec.md".into(), text.into())).iter().map(Item::name).collect();
+        assert_eq!(names, ["US1 Renew", "AC1 Given a loan", "FR-001 MUST renew", "SC-001 9 of 10"]);
+    }
+}

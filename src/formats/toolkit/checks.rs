@@ -1,0 +1,43 @@
+//! The chain's checklists, without the items that only the chain's own template can meet.
+
+use super::rules::{parallel, unfilled};
+use crate::formats::{
+    Check, Phase,
+    common::{
+        changes,
+        rules::{self as shared, citations, coverage, placeholder},
+    },
+};
+
+pub const PLACEHOLDERS: Check = Check { rules: &[&placeholder::RULE, &unfilled::RULE], ..shared::PLACEHOLDERS };
+
+pub const SPEC_STRUCTURE: Phase = Phase::new(
+    "structure",
+    &[PLACEHOLDERS, shared::LINKS, shared::SECTION_NUMBERS, shared::HEADINGS, shared::HAS_REQUIREMENTS],
+);
+pub const SPEC_COVERAGE: Phase =
+    Phase::new("coverage", &[shared::OUTCOMES_COVERED, shared::REQUIREMENTS_BOUND, shared::CONTRADICTIONS]);
+pub const CONSISTENCY: Phase = Phase::new("consistency", &[changes::SUMMARY]);
+
+pub const PLAN_STRUCTURE: Phase =
+    Phase::new("structure", &[PLACEHOLDERS, shared::TASK_NUMBERS, shared::HEADINGS, shared::LINKS, shared::HAS_TASKS]);
+pub const DEPENDENCIES: Phase = Phase::new(
+    "dependencies",
+    &[
+        shared::ORDER,
+        shared::CYCLES,
+        shared::ARTIFACTS,
+        Check::new("parallel", "Parallel tasks write different files", const { &[&parallel::RULE] }),
+    ],
+);
+pub const VERIFIABILITY: Phase = Phase::new("verifiability", &[shared::DONE_DEFINED, shared::RESULTS_NAMED]);
+
+const COVERED: Check = Check { rules: &[&coverage::REQUIREMENT, &citations::UNKNOWN], ..shared::REQUIREMENTS_COVERED };
+
+pub static PLAN: &[Phase] = &[
+    PLAN_STRUCTURE,
+    Phase::new("coverage", &[COVERED, shared::TASKS_BOUND]),
+    DEPENDENCIES,
+    VERIFIABILITY,
+    CONSISTENCY,
+];

@@ -1,0 +1,62 @@
+//! Tasks that are marked to run side by side, and write one file.
+
+use std::collections::BTreeMap;
+
+use crate::{
+    formats::{Context, Hit, Outcome, Rule, toolkit},
+    review::Severity,
+    text::Message,
+    trace::Task,
+};
+
+pub static RULE: Rule = Rule {
+    id: "toolkit-parallel-writes",
+    severity: Severity::Warning,
+    finds: "Tasks of one phase that are marked `[P]` or `(P)` and must write the same file, as one finding a phase. \
+            Tasks under different \"Wave\" labels, or in different groups, are left alone.",
+    why: "Agents that run them at once overwrite each other's work.",
+    check,
+};
+
+fn check(context: &Context) -> Outcome {
+    let (list, model) = (toolkit::task_list(context), context.model());
+    let parallel: Vec<_> = list.leaves().zip(&model.tasks).filter(|(entry, _)| entry.is_parallel).collect();
+    if parallel.is_empty() {
+        return Outcome::NotApplicable;
+    }
+    let hit = |together: &[(_, &Task)]| {
+        let mut writers: BTreeMap<&str, Vec<&Task>> = BTreeMap::new();
+        for (_, task) in together {
+            let written = task.files.iter().filter(|file| !file.optional);
+            written.for_each(|file| writers.entry(&file.path).or_default().push(task));
+        }
+        writers.retain(|_, tasks| tasks.len() > 1);
+        let place = writers.values().map(|tasks| &tasks[1].item.place).min()?.clone();
+        let describe = |(path, tasks): (&&str, &Vec<&Task>)| {
+            format!("{path} ({})", tasks.iter().map(|task| &*task.item.label).collect::<Vec<_>>().join(", "))
+        };
+        let clashes = writers.iter().map(describe).collect::<Vec<_>>().join("; ");
+        Some(Hit::new(&clashes, place, Message::new("toolkit.parallel-writes").with("clashes", &clashes)))
+    };
+    parallel.chunk_by(|a, b| (a.0.wave, a.0.parent) == (b.0.wave, b.0.parent)).filter_map(hit).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{formats::testing, review::Stage};
+
+    fn hits(between: &str, tag: &str) -> Vec<String> {
+        let text =
+            format!("## Phase 1\n- [ ] T001 [P] Add x in src/a.py\n{between}\n- [ ] T002 {tag} Add y in src/a.py");
+        testing::hits(&RULE, &testing::context(Stage::Plan, &[("specs/001-a/tasks.md", &text)]))
+    }
+
+    #[test]
+    fn only_tasks_that_run_at_once_clash() {
+        assert_eq!(hits("### More", "[P]"), ["4 WARNING Parallel tasks write the same file: src/a.py (T001, T002)"]);
+        for (between, tag) in [("", ""), ("## Phase 2", "[P]"), ("**Wave 2:**", "[P]")] {
+            assert_eq!(hits(between, tag), [""; 0], "{between}");
+        }
+    }
+}
