@@ -1,5 +1,7 @@
 //! The paths that a task names: `Modify: a.rs:12-34, b.rs (if needed) — comment`.
 
+use std::{collections::HashSet, sync::LazyLock};
+
 use super::labels;
 use crate::{
     text::words,
@@ -64,6 +66,7 @@ const CONDITIONS: &[&str] =
 const EXTENSIONS: &str = "c cc cfg cjs conf cpp cs css csv dart ex exs go gradle h hpp html ini java js json jsonl jsx \
     kt lock lua md mdx mjs mod php proto ps1 py rb rs rst scala scss sh sql svelte svg swift tf toml ts tsx txt vue \
     xml yaml yml zig";
+static KNOWN_EXTENSIONS: LazyLock<HashSet<&str>> = LazyLock::new(|| EXTENSIONS.split(' ').collect());
 const BARE_NAMES: &[&str] = &["Makefile", "Dockerfile", "Justfile", "Gemfile", "Procfile", "LICENSE", "VERSION"];
 
 /// The action that a text's first word names.
@@ -84,7 +87,7 @@ pub fn entry(text: &str, line: usize, usual: FileAction) -> Vec<FileUse> {
         let clause = &text[start..starts.get(index + 1).copied().unwrap_or(text.len())];
         uses.extend(read_clause(clause.trim_start_matches(['*', '_', ' ']), line, usual));
     }
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     uses.retain(|file| seen.insert(file.path.clone()));
     uses
 }
@@ -119,6 +122,7 @@ fn read_clause(clause: &str, line: usize, usual: FileAction) -> Vec<FileUse> {
 /// The text up to its comment, without what stands in parentheses.
 fn before_comment(text: &str) -> String {
     let (mut kept, mut in_code, mut depth) = (String::new(), false, 0_usize);
+    let first_path = text.find(['`', '/', '.']).unwrap_or(text.len());
     for (at, c) in text.char_indices() {
         in_code ^= c == '`';
         let starts_comment =
@@ -127,7 +131,7 @@ fn before_comment(text: &str) -> String {
             '(' if !in_code => depth += 1,
             ')' if !in_code && depth > 0 => depth -= 1,
             _ if depth > 0 => {}
-            ' ' | ':' | '.' if !in_code && kept.contains(['`', '/', '.']) && starts_comment() => break,
+            ' ' | ':' | '.' if !in_code && at > first_path && starts_comment() => break,
             _ => kept.push(c),
         }
     }
@@ -183,9 +187,7 @@ fn is_path_character(c: char) -> bool {
 
 pub fn has_extension(path: &str) -> bool {
     let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-    extension.starts_with('{')
-        || (1..=6).contains(&extension.len())
-            && EXTENSIONS.split(' ').any(|known| known.eq_ignore_ascii_case(extension))
+    extension.starts_with('{') || KNOWN_EXTENSIONS.contains(extension) || extension == "MD"
 }
 
 fn is_path(text: &str) -> bool {

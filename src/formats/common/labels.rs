@@ -27,7 +27,15 @@ pub fn labelled(line: &str) -> Option<(&str, &str)> {
 }
 
 /// What follows `prefix`, which is given in lower case.
+#[inline]
 pub fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    // Most calls end here. The two cases of a letter outside ASCII may differ in their first byte.
+    if let (Some(own), Some(wanted)) = (text.bytes().next(), prefix.bytes().next())
+        && own.to_ascii_lowercase() != wanted
+        && (own.is_ascii() || wanted.is_ascii())
+    {
+        return None;
+    }
     let (start, rest) = text.split_at_checked(prefix.len())?;
     let is_same = match prefix.is_ascii() {
         true => start.eq_ignore_ascii_case(prefix),

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{
-    ids::{self, Id, Positions},
+    ids::{self, Id, Positions, Span, TaskMention},
     tasks,
 };
 use crate::{
@@ -37,7 +37,9 @@ pub struct Targets<'a> {
     by_id: Positions,
     families: HashSet<&'a str>,
     by_section: HashMap<&'a str, Lines>,
-    by_title: HashMap<String, usize>,
+    by_title: HashMap<String, Lines>,
+    /// For each item, the one that it is nested in, as `R1.1` is in `R1`.
+    parents: Vec<Option<usize>>,
 }
 
 impl<'a> Targets<'a> {
@@ -48,12 +50,18 @@ impl<'a> Targets<'a> {
         let own_id = |item: &'a Item| Id::at_start(&item.label).filter(|_| item.key == item.label || !has_requirements);
         let with_ids = || items.iter().enumerate().filter_map(|(at, item)| Some((at, own_id(item)?)));
         let headings = spec.iter().flat_map(|spec| spec.headings()).rev();
-        let names = items
-            .iter()
-            .enumerate()
-            .rev()
-            .flat_map(|(at, item)| [(name(&item.title), at), (short_name(&item.title), at)]);
+        // Of several with one name, the later in this order counts: an item before a heading, the first before others.
+        let sections = headings.clone().filter(|heading| has_requirements && heading.parent.is_some());
+        let titled = sections.map(|heading| (&heading.title, heading.lines));
+        let titled = titled.chain(items.iter().rev().map(|item| (&item.title, item.place.lines)));
+        let names = titled.flat_map(|(title, lines)| [(short_name(title), lines), (name(title), lines)]);
+        let mut parents: Vec<Option<usize>> = Vec::new();
+        for (at, item) in items.iter().enumerate() {
+            let mut enclosing = std::iter::successors(at.checked_sub(1), |&above| parents[above]);
+            parents.push(enclosing.find(|&above| items[above].place.holds(&item.place)));
+        }
         Self {
+            parents,
             by_id: Positions::new(with_ids().map(|(at, id)| (at, id.canonical()))),
             families: with_ids().map(|(_, id)| id.family).collect(),
             by_section: headings
@@ -71,22 +79,30 @@ impl<'a> Targets<'a> {
         for (id, span) in found.iter().filter(|(id, _)| self.families.contains(id.family)) {
             let range = self.by_id.find(span);
             keys.extend((range.is_empty() && id.family.starts_with('R')).then(|| id.text.to_owned()));
-            keys.extend(self.items[range].iter().map(|item| item.key.clone()));
+            if let (Some(first), Some(last)) = (self.items[range.clone()].first(), self.items[range].last()) {
+                keys.extend(self.within(Lines::new(first.place.line(), last.place.lines.last)));
+            }
         }
-        for section in ids::sections(text).filter_map(|(_, number)| self.by_section.get(number)) {
-            let from = self.items.partition_point(|item| item.place.lines.last < section.first);
-            let inside = self.items[from..].iter().take_while(|item| item.place.line() <= section.last);
-            keys.extend(inside.map(|item| item.key.clone()));
-        }
+        let sections = ids::sections(text).filter_map(|number| self.by_section.get(number));
+        keys.extend(sections.flat_map(|&section| self.within(section)));
         keys
+    }
+
+    /// The keys of the items that start in these lines of the spec, and of those that the lines stand in.
+    fn within(&self, lines: Lines) -> Vec<String> {
+        let from = self.items.partition_point(|item| item.place.line() < lines.first);
+        let to = self.items.partition_point(|item| item.place.line() <= lines.last);
+        let enclosing = std::iter::successors(from.checked_sub(1), |&above| self.parents[above]);
+        let enclosing = enclosing.filter(|&above| self.items[above].place.lines.contains(lines.first));
+        enclosing.chain(from..to).map(|at| self.items[at].key.clone()).collect()
     }
 
     /// [`Self::named`], or else the one whose title the text is.
     fn described(&self, text: &str) -> Vec<String> {
         let mut keys = self.named(text);
-        if keys.is_empty() {
-            let at = self.by_title.get(&name(text)).or_else(|| self.by_title.get(&short_name(text)));
-            keys.extend(at.map(|&at| self.items[at].key.clone()));
+        if keys.is_empty() && !text.is_empty() {
+            let lines = self.by_title.get(&name(text)).or_else(|| self.by_title.get(&short_name(text)));
+            keys.extend(lines.into_iter().flat_map(|&lines| self.within(lines)));
         }
         keys
     }
@@ -130,7 +146,8 @@ pub fn read(plan: &Document, tasks: &[Item], targets: &Targets) -> Vec<Citation>
             continue;
         }
         let mut from = 0;
-        for mention in ids::task_mentions(line.text) {
+        let mentions = ids::task_mentions(line.text);
+        for mention in &mentions {
             let before = line.text[from..mention.at.start].trim_end_matches([' ', '*']);
             let subject = match labels::lead(before) {
                 // A row that starts with its task.
@@ -142,7 +159,10 @@ pub fn read(plan: &Document, tasks: &[Item], targets: &Targets) -> Vec<Citation>
             mention.spans.iter().flat_map(|span| positions.find(span)).for_each(|at| cite(&rows, &tasks[at]));
             from = mention.at.end;
         }
-        cite_for_later_mentions(line.text, &positions, targets).iter().for_each(|(rows, at)| cite(rows, &tasks[*at]));
+        if let Some((subject, later)) = shared_subject(line.text, &mentions) {
+            let rows = targets.described(subject);
+            later.into_iter().flat_map(|span| positions.find(span)).for_each(|at| cite(&rows, &tasks[at]));
+        }
     }
     citations
 }
@@ -154,20 +174,16 @@ fn last_clause(text: &str, follows_a_link: bool) -> &str {
 }
 
 /// `R1 → Task 2 (parser), Task 5 (screen)`: with one subject on a line, every task after it serves it.
-fn cite_for_later_mentions(text: &str, positions: &Positions, targets: &Targets) -> Vec<(Vec<String>, usize)> {
-    let mentions = ids::task_mentions(text);
-    let [first, later @ ..] = mentions.as_slice() else { return Vec::new() };
+fn shared_subject<'a>(text: &'a str, mentions: &'a [TaskMention]) -> Option<(&'a str, Vec<&'a Span>)> {
+    let (first, later) = mentions.split_first()?;
     let (subject, rest) = text.split_at(first.at.start);
     let is_link = CONNECTORS.iter().any(|end| subject.trim_end_matches([' ', '*']).ends_with(end));
-    if later.is_empty() || !is_link || rest.contains('→') || rest.contains("->") {
-        return Vec::new();
-    }
-    let rows = targets.described(labels::lead(subject));
-    let is_listed = |mention: &&ids::TaskMention| {
-        text[..mention.at.start].trim_end().ends_with([',', ';', '+']) || text[..mention.at.start].ends_with(" and ")
+    let is_listed = |mention: &&TaskMention| {
+        let before = text[..mention.at.start].trim_end();
+        before.ends_with([',', ';', '+']) || before.ends_with(" and")
     };
-    let spans = later.iter().filter(is_listed).flat_map(|mention| &mention.spans);
-    spans.flat_map(|span| positions.find(span)).map(|at| (rows.clone(), at)).collect()
+    (!later.is_empty() && is_link && !rest.contains('→') && !rest.contains("->"))
+        .then(|| (labels::lead(subject), later.iter().filter(is_listed).flat_map(|it| &it.spans).collect()))
 }
 
 #[cfg(test)]
@@ -188,6 +204,12 @@ mod tests {
     fn a_task_cites_in_its_heading_and_under_a_label() {
         let plan = "## Task 1: A (R3)\nUnlike R1.\n## Task 2: B\n**Closes:** R-01–R-02, R9\n";
         assert_eq!(cited(WITH_IDS, plan), "R3>T1 R1>T2 R2>T2 R9?>T2");
+    }
+
+    #[test]
+    fn a_requirement_and_those_nested_in_it_are_cited_together() {
+        let spec = "# S\n## R1. A\n### R1.1 B\n### R1.2 C\n## R2. D\n### R2.1 E\n";
+        assert_eq!(cited(spec, "## Task 1: A\nCovers: R1.2, R2\n"), "R1>T1 R1.2>T1 R2>T1 R2.1>T1");
     }
 
     #[test]

@@ -55,7 +55,8 @@ fn claim(text: &str, mention: &TaskMention) -> Claim {
             None => Claim::Needs,
         };
     }
-    if labels::is_any(label, &["consumes"]) {
+    if let Some(value) = labels::after_word(labels::lead(before), &["consumes"]) {
+        let value = value.trim_start_matches([':', '*', ' ']);
         let is_source = value.is_empty() || value.ends_with('(') || ends_with_any(value, &["from"]);
         return if is_source { Claim::Needs } else { Claim::NeedsIfEarlier };
     }
@@ -167,16 +168,15 @@ fn from_names(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
                 } else if creates && let Some(name) = defined(line.text) {
                     makers.entry(name).or_insert((index, !modifies));
                 }
-            } else if line.kind == LineKind::Text {
-                let label = labels::labelled(line.text).map_or("", |(label, _)| label);
+            } else if line.kind == LineKind::Text && line.text.contains('`') {
+                let starts_with = |word| labels::after_word(labels::lead(line.text), &[word]).is_some();
                 let names = words::code_spans(line.text).map(named_in).enumerate();
-                if labels::is_any(label, &["produces"]) {
+                if starts_with("produces") {
                     for (nth, name) in names {
                         makers.entry(name).or_insert((index, nth == 0 && creates));
                     }
                 } else {
-                    let is_sure =
-                        labels::is_any(label, &["consumes"]) && !labels::has_any(line.text, &["existing", "already"]);
+                    let is_sure = starts_with("consumes") && !labels::has_any(line.text, &["existing", "already"]);
                     names.for_each(|(_, name)| used(name, is_sure));
                 }
             }

@@ -74,9 +74,8 @@ pub fn scan(text: &str) -> Vec<(Id<'_>, Span)> {
 }
 
 /// The numbers after `§`.
-pub fn sections(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.match_indices('§')
-        .filter_map(|(at, _)| Some((at, number_at_start(text[at..].trim_start_matches(['§', ' ']))?)))
+pub fn sections(text: &str) -> impl Iterator<Item = &str> {
+    text.split('§').skip(1).filter_map(|rest| number_at_start(rest.trim_start()))
 }
 
 /// Where a line names tasks: `Task 3`, `Tasks 1, 4–6 and 9`, `T3`.
@@ -98,8 +97,9 @@ fn task_number(text: &str) -> Option<(&str, &str)> {
 pub fn task_mentions(text: &str) -> Vec<TaskMention> {
     let (mut mentions, mut end) = (Vec::new(), 0);
     let latin = memchr::memchr2_iter(b'T', b't', text.as_bytes());
-    let mut starts: Vec<usize> =
-        latin.filter(|&at| matches!(text.as_bytes().get(at + 1), Some(b'a' | b'A' | b'0'..=b'9'))).collect();
+    let may_start =
+        |&at: &usize| matches!(text.as_bytes()[at..], [b'T', b'0'..=b'9', ..] | [_, b'a' | b'A', b's' | b'S', ..]);
+    let mut starts: Vec<usize> = latin.filter(may_start).collect();
     if !text.is_ascii() {
         starts.extend(text.match_indices(['З', 'з']).map(|(at, _)| at));
         starts.sort_unstable();

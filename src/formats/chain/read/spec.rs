@@ -1,6 +1,6 @@
 //! A spec's requirements, with ids or without, and its criteria.
 
-use std::sync::LazyLock;
+use std::{collections::HashMap, sync::LazyLock};
 
 use super::{by_position, ids::Id, make_keys_unique, title};
 use crate::{
@@ -14,34 +14,40 @@ const CRITERIA: &[&str] =
     &["acceptance", "success criteri", "definition of done", "done when", "критери", "приёмка", "приемка"];
 const REQUIREMENTS: &[&str] = &["requirements", "требования"];
 
-/// Headings that say why, or what is left out, and not what to build.
 static ASIDES: LazyLock<Vec<&str>> =
     LazyLock::new(|| words::list(include_str!("../../../../assets/words/spec-asides.txt")).collect());
+static OVERVIEWS: LazyLock<Vec<&str>> =
+    LazyLock::new(|| words::list(include_str!("../../../../assets/words/spec-overviews.txt")).collect());
+const REMEDIES: &[&str] = &["fix", "solution", "решение", "исправление"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Title,
+    /// It says why, or what is left out, and so do its subsections.
     Aside,
+    /// It sums up, but its subsections may say what to build.
+    Overview,
     Criteria,
     /// A section that is called "Requirements".
     Requirements,
     Design,
 }
 
-fn is_aside(heading: &str) -> bool {
-    let matches = |entry: &&str| match entry.strip_suffix('*') {
-        Some(start) => labels::after(heading, start).is_some(),
+/// `heading` is in lower case.
+fn is_listed(heading: &str, list: &[&str]) -> bool {
+    let matches = |entry: &&str| match (entry.strip_prefix('*'), entry.strip_suffix('*')) {
+        (Some(words), _) => heading.contains(words) && words::find_word(heading, words).is_some(),
+        (None, Some(start)) => heading.starts_with(start),
         // "Context" is an aside, and "Context window" is not.
-        None => labels::after(heading, entry).is_some_and(|rest| {
-            let rest = rest.trim_start();
-            !rest.starts_with(char::is_alphanumeric) && !rest.starts_with(['-', '_', '`'])
+        (None, None) => heading.strip_prefix(entry).map(str::trim_start).is_some_and(|rest| {
+            !rest.starts_with(|c: char| c.is_alphanumeric() || "-_`".contains(c))
                 || labels::after_word(rest, &["and", "и"]).is_some()
         }),
     };
-    ASIDES.iter().any(matches)
+    list.iter().any(matches)
 }
 
-/// For each heading. An aside's subsections are asides too.
+/// For each heading.
 fn roles(spec: &Document) -> Vec<Role> {
     let headings = spec.headings();
     let has_title = headings
@@ -51,10 +57,13 @@ fn roles(spec: &Document) -> Vec<Role> {
     for (index, heading) in headings.iter().enumerate() {
         let (text, inherited) = (labels::heading_words(&heading.title), heading.parent.map(|parent| roles[parent]));
         let is_requirement = Id::at_start(text).is_some_and(|id| FAMILIES.contains(&id.family));
+        let folded = if Id::at_start(text).is_some() { String::new() } else { words::fold(text) };
         roles.push(match inherited {
             _ if index == 0 && has_title && !is_requirement => Role::Title,
             _ if labels::starts_with_any(text, CRITERIA) => Role::Criteria,
-            _ if is_aside(text) => Role::Aside,
+            _ if is_listed(&folded, &ASIDES) => Role::Aside,
+            Some(Role::Aside) if labels::is_any(text, REMEDIES) => Role::Design,
+            None | Some(Role::Title | Role::Design) if is_listed(&folded, &OVERVIEWS) => Role::Overview,
             _ if labels::has_any(text, REQUIREMENTS) && text.split(' ').count() <= 3 => Role::Requirements,
             Some(role @ (Role::Aside | Role::Criteria | Role::Requirements)) => role,
             _ => Role::Design,
@@ -94,10 +103,15 @@ fn with_ids(spec: &Document, roles: &[Role]) -> Vec<Item> {
     };
     let headings = spec.headings().iter().zip(roles.iter().copied());
     let headings = || headings.clone().filter(|(_, role)| !matches!(role, Role::Aside | Role::Criteria));
+    let mut first: HashMap<String, (usize, Option<usize>)> = HashMap::new();
     for (heading, role) in headings() {
-        found.extend(
-            identified(labels::heading_words(&heading.title), spec, heading.lines).filter(|it| counts(it, role)),
-        );
+        let item = identified(labels::heading_words(&heading.title), spec, heading.lines);
+        let Some(item) = item.filter(|it| counts(it, role)) else { continue };
+        match *first.entry(item.key.clone()).or_insert((found.len(), heading.parent)) {
+            // A later chapter goes through the requirements again, to say how each is built.
+            (at, parent) if parent != heading.parent => found[at].context = Some(item.place),
+            _ => found.push(item),
+        }
     }
     if found.is_empty() {
         for (heading, role) in headings() {
@@ -110,11 +124,12 @@ fn with_ids(spec: &Document, roles: &[Role]) -> Vec<Item> {
         }
         let mut seen = std::collections::HashSet::new();
         found.retain(|item| seen.insert(item.key.clone()));
+        // One line that happens to start with `R1` does not make it a spec with ids.
+        if found.len() == 1 && !roles.contains(&Role::Requirements) {
+            found.clear();
+        }
     }
-    // `R1` with `R1.1` under it is a group.
-    let is_group = |pair: &[Item]| pair[0].place.holds(&pair[1].place);
-    let groups: Vec<bool> = found.windows(2).map(is_group).chain([false]).collect();
-    found.into_iter().zip(groups).filter(|(_, is_group)| !is_group).map(|(item, _)| item).collect()
+    found
 }
 
 fn identified_blocks(spec: &Document, passage: Lines) -> Vec<Item> {
@@ -172,7 +187,8 @@ fn sections(spec: &Document, roles: &[Role]) -> Vec<Item> {
             item.label = number.map_or(item.label, |number| format!("§{number}"));
             let is_set_off = |id: Id| text[id.text.len()..].trim_start().starts_with(['.', ':', '—', '–', '-']);
             let own = identified(text, spec, heading.lines).filter(|_| Id::at_start(text).is_some_and(is_set_off));
-            found.push(Item { group, ..own.unwrap_or(item) });
+            let context = parent.map(|parent| spec.span(spec.passage_at(headings[parent].line())));
+            found.push(Item { group, context, ..own.unwrap_or(item) });
         }
     }
     found
@@ -230,7 +246,10 @@ mod tests {
             names("# S\n## Design\nx\n### R1 — `A`\n**Acceptance:** it holds\n### R2a: B\n"),
             ["R1 A", "R2a B", "AC1 it holds"]
         );
-        assert_eq!(names("# S\n## Rules\n- **R-002 — Title:** text\n## Risks\n- **R3.** Slow\n"), ["R-002 Title"]);
+        assert_eq!(
+            names("# S\n## Requirements\n- **R-002 — Title:** text\n## Open risks\n- **R3.** Slow\n"),
+            ["R-002 Title"]
+        );
         assert_eq!(names("# S\n## Requirements\nSEC-1. One.\n\nSEC-2. Two.\n"), ["SEC-1 One.", "SEC-2 Two."]);
     }
 
@@ -239,6 +258,16 @@ mod tests {
         let text = "# S\n## Context\n### Today\nx\n## Design\n### 2.1 Context window\nx\n#### Deep\nx\n## Errors\nx\n\
                     ## Non-goals\nx\n## Success Criteria\n- Fast\n";
         assert_eq!(names(text), ["§2.1 Context window", "S2 Errors", "AC1 Fast"]);
+    }
+
+    #[test]
+    fn a_later_chapter_may_go_through_the_ids_again() {
+        assert_eq!(names("# S\n## What\n### R1. A\n### R2. B\n## How\n### R1. In a.py\n"), ["R1 A", "R2 B"]);
+    }
+
+    #[test]
+    fn the_subsections_of_an_overview_count() {
+        assert_eq!(names("# S\n## Files changed\nTwo.\n### a.py\nx\n## Summary\nx\n"), ["S1 a.py"]);
     }
 
     #[test]

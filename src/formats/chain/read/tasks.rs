@@ -9,6 +9,11 @@ use crate::{
 
 const SHELLS: &[&str] = &["bash", "sh", "shell", "zsh", "console", "fish", "powershell", "pwsh", "cmd", "bat"];
 const COMMAND_WORDS: &[&str] = &["run", "rerun", "re-run", "command", "запустить", "запусти", "запуск", "команда"];
+/// A code span that starts with one of these is a command, wherever it stands.
+const TOOLS: &[&str] = &[
+    "npm", "npx", "pnpm", "yarn", "bun", "node", "pytest", "python", "python3", "uv", "cargo", "go", "make", "curl",
+    "bash",
+];
 const FILES_LABELS: &[&str] = &["files", "file", "файлы", "файл"];
 
 /// The number and the title of `Task 3: Title`.
@@ -154,7 +159,8 @@ fn verification(plan: &Document, lines: Lines) -> Vec<String> {
     let mut found: Vec<(usize, String)> = Vec::new();
     for line in plan.prose(lines) {
         let text = step(line.text).map_or_else(|| labels::lead(line.text.trim_start_matches('#')), |(_, title)| title);
-        let is_command = labels::after_word(text, COMMAND_WORDS).is_some() && text.contains('`');
+        let is_command = text.contains('`')
+            && (labels::after_word(text, COMMAND_WORDS).is_some() || words::code_spans(text).any(runs_a_tool));
         let is_expectation = is_expectation(text);
         let is_only_a_label = text.trim_end_matches(['*', ' ']).ends_with(':');
         let is_followed = || plan.fences_in(Lines::new(line.number + 1, line.number + 2)).first();
@@ -177,6 +183,10 @@ fn verification(plan: &Document, lines: Lines) -> Vec<String> {
     }
     found.sort_by_key(|(line, _)| *line);
     found.into_iter().map(|(_, text)| text).collect()
+}
+
+fn runs_a_tool(span: &str) -> bool {
+    span.split_once(' ').is_some_and(|(tool, rest)| TOOLS.contains(&tool) && !rest.starts_with(['=', '(', '{']))
 }
 
 fn is_shell(fence: &Fence) -> bool {
@@ -212,7 +222,7 @@ fn commits(plan: &Document, lines: Lines) -> Vec<String> {
         Some(first_line[..end.unwrap_or(first_line.len())].replace('\\', "").trim().to_owned())
     };
     let mut subjects: Vec<String> =
-        memchr::memmem::find_iter(text.as_bytes(), "git commit").filter_map(subject).collect();
+        memchr::memmem::find_iter(text.as_bytes(), "git commit").take(64).filter_map(subject).collect();
     if subjects.is_empty() {
         let named = plan.prose(lines).filter_map(|line| labels::labelled(line.text));
         let named = named.filter(|(label, _)| labels::is_any(label, &["commit", "commit message", "коммит"]));

@@ -110,7 +110,7 @@ fn metrics(context: &Context, heading: &Heading) -> Vec<Hit> {
 
 fn strategic_context(context: &Context, heading: &Heading) -> Vec<Hit> {
     const LABELS: [(&str, &[&str]); 2] = [
-        ("Interacts with", &["interacts with", "взаимодействует с"]),
+        ("Interacts with", &["interacts with", "взаимодействует с", "затрагивает"]),
         ("Priority trade-off", &["priority trade", "priority / trade", "приоритет:", "компромисс"]),
     ];
     let text = words::fold(context.main().slice(heading.content()));

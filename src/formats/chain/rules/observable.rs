@@ -104,7 +104,10 @@ fn is_an_act(text: &str) -> bool {
 }
 
 fn is_a_mood(text: &str) -> bool {
-    labels::has_any(text, MOODS) && !has_number(text) && !text.contains("happy path") && !text.contains("-good")
+    let is_mood = |word: &str| labels::is_any(word.trim_matches(|c: char| !c.is_alphanumeric()), MOODS);
+    text.split(' ').any(is_mood)
+        && !has_number(text)
+        && !["happy path", "known good"].iter().any(|it| words::fold(text).contains(it))
 }
 
 fn report(items: Vec<Item>, is_at_fault: fn(&str) -> bool, message: Message) -> Outcome {

@@ -49,7 +49,16 @@ fn empty(context: &Context) -> Outcome {
     };
     let sections = intent.headings().iter().filter(|heading| heading.level > 1 && is_empty(intent, heading));
     let mut hits: Vec<Hit> = sections.map(|heading| hit(heading.line(), Message::new("empty-part.section"))).collect();
-    let is_blank = |item: &blocks::ListItem| item.extent == item.lines && labels::lead(&item.text).is_empty();
+    // A wrapped sentence may end in a line such as `2048.`
+    let is_wrapped = |line: usize| {
+        let text = intent.line(line);
+        text.contains(char::is_numeric)
+            && intent.kind(line - 1) == LineKind::Text
+            && (blocks::indent(text) > 0 || text.len() > 4)
+    };
+    let is_blank = |item: &blocks::ListItem| {
+        item.extent == item.lines && labels::lead(&item.text).is_empty() && !is_wrapped(item.lines.first)
+    };
     let bullets = blocks::list_items(intent, intent.body()).into_iter().filter(is_blank);
     hits.extend(bullets.map(|item| hit(item.lines.first, Message::new("empty-part.bullet"))));
     hits.dedup_by(|a, b| a.subject == b.subject);
@@ -78,6 +87,6 @@ mod tests {
     fn a_subheading_or_a_nested_list_is_content() {
         let found = hits(&EMPTY, &intent("## A\n\n## B\n-\n- x\n"));
         assert_eq!(found, ["1 CRITICAL The section \"A\" is empty", "4 CRITICAL A bullet under \"B\" is empty"]);
-        assert!(hits(&EMPTY, &intent("## A\n### B\n-\n  - x\n")).is_empty());
+        assert!(hits(&EMPTY, &intent("## A\n### B\n-\n  - x\n- up to\n  2048.\n")).is_empty());
     }
 }
