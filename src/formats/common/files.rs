@@ -9,7 +9,10 @@ use crate::{
 };
 
 const ACTIONS: [(FileAction, &[&str]); 5] = [
-    (FileAction::Create, &["create", "created", "new", "add", "создать", "создаём", "создаем", "новый", "новые"]),
+    (
+        FileAction::Create,
+        &["create", "created", "new", "add", "создать", "создаём", "создаем", "новый", "новые", "crear"],
+    ),
     (FileAction::Delete, &["delete", "deleted", "remove", "removed", "удалить", "удаляем"]),
     (FileAction::Test, &["test", "tests", "тест", "тесты"]),
     (

@@ -14,7 +14,7 @@ const TOOLS: &[&str] = &[
     "npm", "npx", "pnpm", "yarn", "bun", "node", "pytest", "python", "python3", "uv", "cargo", "go", "make", "curl",
     "bash",
 ];
-const FILES_LABELS: &[&str] = &["files", "file", "файлы", "файл"];
+const FILES_LABELS: &[&str] = &["files", "file", "файлы", "файл", "archivos"];
 
 /// The number and the title of `Task 3: Title`.
 pub fn task_heading(heading: &str) -> Option<(&str, &str)> {
@@ -92,7 +92,7 @@ pub fn read(plan: &Document) -> Vec<Task> {
     items(plan).into_iter().map(task).collect()
 }
 
-fn file_uses(plan: &Document, lines: Lines) -> Vec<FileUse> {
+pub fn file_uses(plan: &Document, lines: Lines) -> Vec<FileUse> {
     let mut uses = Vec::new();
     for line in plan.prose(lines) {
         let text = line.text.trim_start_matches('#');
@@ -155,7 +155,7 @@ fn file_list(plan: &Document, lines: Lines, usual: FileAction) -> Vec<FileUse> {
     uses
 }
 
-fn verification(plan: &Document, lines: Lines) -> Vec<String> {
+pub fn verification(plan: &Document, lines: Lines) -> Vec<String> {
     let mut found: Vec<(usize, String)> = Vec::new();
     for line in plan.prose(lines) {
         let text = step(line.text).map_or_else(|| labels::lead(line.text.trim_start_matches('#')), |(_, title)| title);
@@ -205,7 +205,7 @@ fn commands<'a>(plan: &'a Document, fence: &Fence) -> impl Iterator<Item = (usiz
     lines.filter(is_command).take(SHOWN).map(|(number, text)| (number, crate::text::safe::one_line(text)))
 }
 
-fn commits(plan: &Document, lines: Lines) -> Vec<String> {
+pub fn commits(plan: &Document, lines: Lines) -> Vec<String> {
     let text = plan.slice(lines);
     let subject = |at: usize| {
         let rest = &text[at..];
