@@ -3,6 +3,7 @@
 mod assessment;
 mod chain;
 mod checklist;
+mod chunks;
 pub mod common;
 mod context;
 pub mod diagrams;
@@ -25,7 +26,7 @@ pub use topic::{Storage, Topic, Unit};
 
 /// A path goes to the first format that recognises it. The chain is last, as it takes any Markdown file.
 pub static FORMATS: &[&dyn Format] =
-    &[&kiro::Kiro, &speckit::SpecKit, &openspec::OpenSpec, &diagrams::Diagrams, &chain::Chain];
+    &[&kiro::Kiro, &speckit::SpecKit, &openspec::OpenSpec, &chunks::Chunks, &diagrams::Diagrams, &chain::Chain];
 
 /// Every rule once, in the order of the formats and their checklists.
 pub fn rules() -> Vec<&'static Rule> {

@@ -1,0 +1,67 @@
+//! Chunked plans: a folder with an overview and one numbered file a task, under conventions that plans share.
+
+mod checklist;
+mod discover;
+mod model;
+mod native;
+mod questions;
+mod read;
+mod renames;
+mod repairs;
+mod rules;
+
+use super::{Context, Format, NativeInput, Phase, Project, Repair, Topic, Unit};
+use crate::{
+    review::{Finding, Stage},
+    text::{FilePath, Message},
+    trace::{Matrix, Model},
+};
+
+pub struct Chunks;
+
+impl Format for Chunks {
+    fn name(&self) -> &'static str {
+        "chunks"
+    }
+
+    fn root_markers(&self) -> &'static [&'static str] {
+        &[discover::PLANS]
+    }
+
+    fn topics(&self, project: &dyn Project) -> Vec<Topic> {
+        discover::topics(project)
+    }
+
+    fn recognise(&self, project: &dyn Project, path: &FilePath, stage: Option<Stage>) -> Option<Topic> {
+        stage.is_none_or(|stage| stage == Stage::Plan).then(|| discover::recognise(project, path))?
+    }
+
+    /// The conventions belong to no one plan, so they stand where a spec would.
+    fn upstream(&self, project: &dyn Project, _topic: &Topic, unit: &Unit) -> Vec<(Stage, FilePath)> {
+        discover::conventions(project, &unit.path.folder()).map(|path| (Stage::Spec, path)).into_iter().collect()
+    }
+
+    fn phases(&self, stage: Stage) -> &'static [Phase] {
+        if stage == Stage::Plan { checklist::PHASES } else { &[] }
+    }
+
+    fn read(&self, context: &Context) -> Model {
+        model::read(context)
+    }
+
+    fn matrices(&self, context: &Context) -> Vec<Matrix> {
+        model::matrices(context)
+    }
+
+    fn native(&self, input: &NativeInput) -> Option<String> {
+        Some(native::report(input))
+    }
+
+    fn escalation(&self, round: u32, findings: &[Finding]) -> Option<Message> {
+        native::escalation(round, findings)
+    }
+
+    fn repairs(&self, context: &Context, finding: &Finding) -> Vec<Repair> {
+        repairs::of(context, finding)
+    }
+}

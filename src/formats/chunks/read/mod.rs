@@ -1,0 +1,86 @@
+//! Reads a plan's overview, chunks and conventions.
+
+pub mod chunk;
+pub mod dependencies;
+pub mod names;
+pub mod overview;
+
+use std::{fmt, sync::Arc};
+
+use super::discover;
+use crate::{
+    formats::Context,
+    text::{Document, FilePath},
+};
+
+/// A chunk's number: `3` of `03-holds.md`, `3a` of `03a-queue.md`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Id {
+    pub number: u16,
+    pub letter: Option<char>,
+}
+
+impl Id {
+    /// A date is too long to be one.
+    pub fn of_file(path: &FilePath) -> Option<Self> {
+        let (tag, _) = path.name().split_once('-').filter(|_| path.is_markdown())?;
+        Self::read(tag).filter(|_| tag.bytes().filter(u8::is_ascii_digit).count() >= 2)
+    }
+
+    pub fn read(text: &str) -> Option<Self> {
+        let letter = text.chars().next_back().filter(char::is_ascii_lowercase);
+        let digits = &text[..text.len() - usize::from(letter.is_some())];
+        let is_number = digits.len() <= 3 && digits.bytes().all(|byte| byte.is_ascii_digit());
+        Some(Self { number: digits.parse().ok().filter(|_| is_number)?, letter })
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}", self.number)?;
+        self.letter.map_or(Ok(()), |letter| write!(out, "{letter}"))
+    }
+}
+
+pub struct Plan {
+    pub overview: Option<overview::Overview>,
+    pub conventions: Option<Arc<Document>>,
+    /// In the order of their numbers.
+    pub chunks: Vec<chunk::Chunk>,
+}
+
+impl Plan {
+    /// The indices of the chunks that a number means: `3` is also `3a` and `3b`, where there is no plain `3`.
+    pub fn find(&self, id: Id) -> std::ops::Range<usize> {
+        let first = self.chunks.partition_point(|chunk| chunk.id < id);
+        let same = first..self.chunks.partition_point(|chunk| chunk.id <= id);
+        match same.is_empty() && id.letter.is_none() {
+            true => first..self.chunks.partition_point(|chunk| chunk.id.number <= id.number),
+            false => same,
+        }
+    }
+
+    /// `01, 03, 07`
+    pub fn tags(&self, chunks: impl IntoIterator<Item = usize>) -> String {
+        const SHOWN: usize = 20;
+        let mut tags: Vec<&str> = chunks.into_iter().map(|index| self.chunks[index].tag()).collect();
+        tags.dedup();
+        if tags.len() > SHOWN {
+            tags.truncate(SHOWN);
+            tags.push("…");
+        }
+        tags.join(", ")
+    }
+}
+
+pub fn plan(context: &Context) -> Arc<Plan> {
+    context.cached(|context| {
+        let has_overview = discover::is_overview(&context.main().path);
+        let chunks = context.documents.iter().skip(usize::from(has_overview));
+        Plan {
+            overview: has_overview.then(|| overview::read(context.main().clone())),
+            conventions: context.upstream().pop().map(|(_, document)| document),
+            chunks: chunks.filter_map(|it| Some(chunk::read(it.clone(), Id::of_file(&it.path)?))).collect(),
+        }
+    })
+}

@@ -1,0 +1,94 @@
+//! Chunks that are much longer or shorter than the rest, or too long to take in at once.
+
+use crate::{
+    formats::{
+        Context, Hit, Outcome, Rule,
+        chunks::read::{self, Plan},
+    },
+    review::Severity,
+    text::Message,
+};
+
+pub static OUTLIER: Rule = Rule {
+    id: "chunk-length-outlier",
+    severity: Severity::Warning,
+    finds: "A chunk of more than twice the mean number of lines; and, as INFO, one of less than half. It needs three \
+            chunks.",
+    why: "A long chunk is several tasks, and a short one may lack its detail.",
+    check: check_outliers,
+};
+
+pub static LIMIT: Rule = Rule {
+    id: "chunk-length-limit",
+    severity: Severity::Info,
+    finds: "Chunks of 200 lines or more that are no outliers. They are one finding.",
+    why: "A plan is cut into chunks so that each can be read whole before it is implemented.",
+    check: check_limit,
+};
+
+const FEWEST_CHUNKS: usize = 3;
+const LINE_LIMIT: usize = 200;
+const LONG: f64 = 2.0;
+const SHORT: f64 = 0.5;
+
+fn lengths(plan: &Plan) -> (Vec<f64>, f64) {
+    let lengths: Vec<f64> = plan.chunks.iter().map(|chunk| chunk.document.line_count() as f64).collect();
+    let mean = lengths.iter().sum::<f64>() / lengths.len().max(1) as f64;
+    (lengths, mean)
+}
+
+fn check_outliers(context: &Context) -> Outcome {
+    let plan = read::plan(context);
+    if plan.chunks.len() < FEWEST_CHUNKS {
+        return Outcome::NotRun(Message::new("chunk.too-few"));
+    }
+    let (lengths, mean) = lengths(&plan);
+    let deviation = (lengths.iter().map(|length| (length - mean).powi(2)).sum::<f64>() / lengths.len() as f64).sqrt();
+    let hits = plan.chunks.iter().zip(&lengths).filter_map(|(chunk, &length)| {
+        let (message, severity) = match () {
+            () if length > LONG * mean => (Message::new("chunk.long"), Severity::Warning),
+            () if length < SHORT * mean => (Message::new("chunk.short"), Severity::Info),
+            () => return None,
+        };
+        let message = message
+            .with("ratio", format!("{:.1}", length / mean))
+            .with("lines", length)
+            .with("mean", mean.round())
+            .with("deviation", deviation.round());
+        Some(Hit::new(format!("{} {}", chunk.name(), message.id), chunk.start(), message).severity(severity))
+    });
+    hits.collect()
+}
+
+fn check_limit(context: &Context) -> Outcome {
+    let plan = read::plan(context);
+    let (lengths, mean) = lengths(&plan);
+    let over = || (0..lengths.len()).filter(|&index| (LINE_LIMIT as f64..=LONG * mean).contains(&lengths[index]));
+    let message = Message::new("chunk.over-limit").with("limit", LINE_LIMIT).with("chunks", plan.tags(over()));
+    over().next().map(|first| Hit::new("", plan.chunks[first].start(), message)).into_iter().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::testing::*, *};
+
+    fn of_lengths(rule: &Rule, lengths: [usize; 3]) -> Vec<String> {
+        let texts = lengths.map(|length| "text\n".repeat(length));
+        hits(rule, &[(1, ALL, &texts[0]), (2, ALL, &texts[1]), (3, ALL, &texts[2])])
+    }
+
+    #[test]
+    fn exactly_twice_or_half_the_mean_is_no_outlier() {
+        assert!(of_lengths(&OUTLIER, [10, 10, 40]).is_empty());
+        let hits = of_lengths(&OUTLIER, [8, 10, 42]);
+        assert!(hits[0].starts_with("01-model:1 INFO 0.4x average"), "{hits:?}");
+        assert_eq!(hits[1], "03-route:1 WARNING 2.1x average - consider splitting (42 lines; mean 20, deviation 16)");
+        assert!(why_not_run(&OUTLIER, &[(3, ALL, GONE)]).contains("three"));
+    }
+
+    #[test]
+    fn chunks_over_the_limit_are_one_finding() {
+        assert_eq!(of_lengths(&LIMIT, [199, 200, 300]), ["02-guards:1 INFO 200 lines or more: 02, 03"]);
+        assert!(of_lengths(&LIMIT, [199, 199, 199]).is_empty());
+    }
+}

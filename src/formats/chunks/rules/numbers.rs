@@ -1,0 +1,95 @@
+//! The chunks' numbers: in their files' names, their titles and the index.
+
+use std::collections::{HashMap, HashSet};
+
+use super::each_chunk;
+use crate::{
+    formats::{
+        Context, Hit, Outcome, Rule,
+        chunks::read::{self, Id},
+    },
+    review::Severity,
+    text::Message,
+};
+
+pub static SEQUENCE: Rule = Rule {
+    id: "chunk-number-sequence",
+    severity: Severity::Warning,
+    finds: "Two chunks with one number, or a number that is skipped. `03a` and `03b` are different numbers, and \
+            numbering in tens skips none.",
+    why: "A dependency on that number is ambiguous, or a chunk was lost.",
+    check: check_sequence,
+};
+
+pub static MISMATCH: Rule = Rule {
+    id: "chunk-number-mismatch",
+    severity: Severity::Warning,
+    finds: "A chunk whose title, or whose row in the overview, has another number than its file.",
+    why: "\"Task 3\" then means two different chunks.",
+    check: check_titles,
+};
+
+fn check_sequence(context: &Context) -> Outcome {
+    let plan = read::plan(context);
+    // The broken link already says that this chunk is missing.
+    let entries = plan.overview.iter().flat_map(|overview| &overview.entries).filter(|entry| entry.is_link);
+    let linked: HashSet<u16> = entries.filter_map(|entry| Id::of_file(&entry.path)).map(|id| id.number).collect();
+    let is_in_tens = plan.chunks.iter().all(|chunk| chunk.id.number.is_multiple_of(10));
+    let hits = plan.chunks.windows(2).filter_map(|pair| {
+        let (previous, chunk) = (&pair[0], &pair[1]);
+        let is_skip = !is_in_tens && (previous.id.number + 1..chunk.id.number).any(|it| !linked.contains(&it));
+        let message = match previous.id == chunk.id {
+            true => Message::new("chunk.number-repeated"),
+            false => is_skip.then(|| Message::new("chunk.number-skipped"))?,
+        };
+        Some(Hit::new(
+            chunk.name(),
+            chunk.start(),
+            message.with("name", chunk.name()).with("previous", previous.name()),
+        ))
+    });
+    hits.collect()
+}
+
+fn check_titles(context: &Context) -> Outcome {
+    let plan = read::plan(context);
+    let rows = plan.overview.iter().flat_map(|overview| {
+        let entries = overview.entries.iter().filter(|entry| entry.is_link).rev();
+        entries.filter_map(|entry| Some((&entry.path, (entry.row?, overview.document.place(entry.line)))))
+    });
+    let rows: HashMap<_, _> = rows.collect();
+    each_chunk(context, Message::new("chunk.most-misnumbered"), |chunk| {
+        let titled = chunk.titled.map(|id| (id, chunk.start(), Message::new("chunk.title-number")));
+        let row =
+            rows.get(&chunk.document.path).map(|(id, place)| (*id, place.clone(), Message::new("chunk.row-number")));
+        let wrong = titled.into_iter().chain(row).filter(|(id, ..)| id.number != chunk.id.number).take(1);
+        let hits = wrong.map(|(id, place, message)| {
+            Hit::new(chunk.name(), place, message.with("name", chunk.name()).with("number", id))
+        });
+        hits.collect()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::testing::*, *};
+
+    #[test]
+    fn a_number_is_neither_repeated_nor_skipped() {
+        let with = |name| hits_in(&SEQUENCE, &extended(&[], &[(name, "# More")]));
+        assert_eq!(with("03-tests.md"), ["03-tests:1 WARNING `03-tests.md` has the same number as `03-route.md`"]);
+        assert_eq!(with("05-tests.md"), ["05-tests:1 WARNING the numbers jump from `03-route.md` to `05-tests.md`"]);
+        assert!(with("03a-tests.md").is_empty() && with("00-before.md").is_empty());
+        assert!(hits(&SEQUENCE, &[(2, ALL, GONE)]).is_empty());
+    }
+
+    #[test]
+    fn the_title_and_the_row_have_the_files_number() {
+        assert_eq!(
+            hits(&MISMATCH, &[(3, "Task 3", "Tarea 4")]),
+            ["03-route:1 WARNING `03-route.md` is titled as number 4"]
+        );
+        assert_eq!(hits(&MISMATCH, &[(0, "| 3 |", "| 4 |")]).len(), 1);
+        assert!(hits(&MISMATCH, &[(3, "Task 3: Serve", "HTTP 201 for")]).is_empty());
+    }
+}

@@ -1,0 +1,86 @@
+//! Instructions that stand in for the code.
+
+use std::{collections::HashMap, sync::LazyLock};
+
+use crate::{
+    formats::{
+        Context, Hit, Outcome, Rule,
+        chunks::read::{self, chunk::Chunk},
+    },
+    review::Severity,
+    text::{Line, LineKind, Lines, Message, words},
+};
+
+pub static RULE: Rule = Rule {
+    id: "chunk-vague",
+    severity: Severity::Warning,
+    finds: "Phrases such as \"add validation\", \"handle errors\" and \"similar to above\" in a chunk's prose. Quoted \
+            phrases, design decisions and steps that give their code are left alone.",
+    why: "Whoever implements the chunk sees only that chunk, and has to make up the rest.",
+    check,
+};
+
+static PHRASES: LazyLock<Vec<&str>> =
+    LazyLock::new(|| words::list(include_str!("../../../../assets/words/vague-instructions.txt")).collect());
+
+fn check(context: &Context) -> Outcome {
+    let mut hits = Vec::new();
+    for chunk in &read::plan(context).chunks {
+        // A step's title and its text often say the same.
+        let (mut last_step, mut counts) = (None, HashMap::new());
+        for line in chunk.document.prose(chunk.document.body()) {
+            let Some(phrase) = phrase_in(chunk, line) else { continue };
+            let step = chunk.step_at(line.number).map(|step| (step.lines.first, phrase));
+            if step.is_none() || last_step != step {
+                let count: &mut usize = counts.entry(phrase).or_default();
+                *count += 1;
+                let message = Message::new("chunk.vague").with("phrase", phrase);
+                let hit =
+                    Hit::new(format!("{} {phrase} {count}", chunk.name()), chunk.document.place(line.number), message);
+                hits.push(hit.quoting(line.text.trim()));
+            }
+            last_step = step;
+        }
+    }
+    Outcome::Ran(hits)
+}
+
+pub fn phrase_in(chunk: &Chunk, line: Line) -> Option<&'static str> {
+    let step = chunk.step_at(line.number);
+    let is_instruction = line.kind == LineKind::Text || step.is_some_and(|step| step.lines.first == line.number);
+    let nearby = step.map_or(Lines::new(line.number, line.number + 3), |step| step.lines);
+    if !is_instruction || chunk.code_in(nearby).next().is_some() {
+        return None;
+    }
+    let text = words::fold(&words::without_code(line.text));
+    let is_quoted = |at: usize| !text[..at].matches(['"', '“', '”']).count().is_multiple_of(2);
+    let is_said =
+        |phrase: &&str| text.contains(phrase) && words::find_word(&text, phrase).is_some_and(|at| !is_quoted(at));
+    let is_decision = || chunk.decision_sections.iter().any(|section| section.contains(line.number));
+    PHRASES.iter().copied().find(is_said).filter(|_| !is_decision())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::testing::*, *};
+
+    fn with(step: &str) -> Vec<String> {
+        hits(&RULE, &[(3, "## Step 4", &format!("## Step 3b: Finish\n\n{step}\n\n## Step 4"))])
+    }
+
+    #[test]
+    fn a_phrase_counts_in_a_step_without_code() {
+        let expected = "03-route:32 WARNING \"handle errors\" - needs the actual code";
+        assert_eq!(with("Handle errors appropriately.\n```bash\npytest\n```"), [expected]);
+        assert_eq!(with("Follow the pattern from chunk 2.").len(), 1);
+    }
+
+    #[test]
+    fn quotes_code_and_longer_words_are_left_alone() {
+        for text in
+            ["Add validation:\n```python\nassert a\n```", "Commit as \"add validation\".", "We mishandle errors."]
+        {
+            assert_eq!(with(text), [""; 0], "{text}");
+        }
+    }
+}
