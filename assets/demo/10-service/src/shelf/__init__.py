@@ -1,0 +1,1 @@
+"""Book loans for a small library."""

@@ -1,0 +1,35 @@
+from datetime import date
+
+from shelf.app import App, Request
+
+ISBN = "9780000000019"
+
+
+def borrow(app, today, isbn=ISBN, card="A-17"):
+    return app.handle(Request("POST", "/loans", card, today, isbn))
+
+
+def test_a_book_is_due_in_three_weeks():
+    status, loan = borrow(App(), date(2026, 1, 5))
+    assert (status, loan["due"]) == (201, "2026-01-26")
+
+
+def test_a_book_is_lent_to_one_reader_at_a_time():
+    app = App()
+    borrow(app, date(2026, 1, 5))
+    assert borrow(app, date(2026, 1, 6), card="B-02")[0] == 409
+
+
+def test_a_late_loan_shows_its_fine():
+    app = App()
+    borrow(app, date(2026, 1, 5))
+    _, loans = app.handle(Request("GET", "/loans", "A-17", date(2026, 1, 27)))
+    assert loans[0]["fine_cents"] == 25
+
+
+def test_a_reader_in_debt_cannot_borrow():
+    app = App()
+    borrow(app, date(2026, 1, 5))
+    borrow(app, date(2026, 1, 5), isbn="9780000000026")
+    reply = borrow(app, date(2026, 2, 15), isbn="9780000000033")
+    assert reply == (409, {"error": "1000 cents of fines are owed"})
