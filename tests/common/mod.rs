@@ -96,7 +96,8 @@ impl Project {
     pub fn environment(&self) -> Vec<(&'static str, String)> {
         let below = |name: &str| self.home.path().join(name).display().to_string();
         let fixed = [("LC_ALL", "C.UTF-8"), ("GIT_CONFIG_NOSYSTEM", "1"), ("USER", "tester"), ("NO_COLOR", "")];
-        let folders = [("HOME", ""), ("XDG_CONFIG_HOME", "config"), ("XDG_STATE_HOME", "state"), ("GIT_CONFIG_GLOBAL", "none")];
+        let folders =
+            [("HOME", ""), ("XDG_CONFIG_HOME", "config"), ("XDG_STATE_HOME", "state"), ("GIT_CONFIG_GLOBAL", "none")];
         let fixed = fixed.into_iter().map(|(name, value)| (name, value.to_owned()));
         fixed.chain(folders.into_iter().map(|(name, folder)| (name, below(folder)))).collect()
     }

@@ -8,7 +8,11 @@ use super::{
     proposal,
 };
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, toolkit},
+    formats::{
+        Context, Hit, Outcome, Rule,
+        common::rules::{listing, one_if_many},
+        toolkit,
+    },
     review::{Severity, Stage},
     text::{Document, LineKind, Message, words},
 };
@@ -24,7 +28,7 @@ pub static SECTIONS: Rule = Rule {
 pub static CAPABILITY: Rule = Rule {
     id: "openspec-capability",
     severity: Severity::Warning,
-    finds: "A capability that the proposal lists, and for which the change has no `specs/CAPABILITY/spec.md`.",
+    finds: "The capabilities that a proposal lists and its change has no `specs/NAME/spec.md` for, as one finding.",
     why: "Archiving the change would leave that capability's spec as it was.",
     check: capabilities,
 };
@@ -36,7 +40,7 @@ pub static NO_SCENARIO: Rule = Rule {
     why: "Nothing says when the requirement is met.",
     check: |context| {
         let has_none = |document: &Document, delta: &Delta| deltas::scenarios(document, delta).next().is_none();
-        in_force(context, "openspec.no-scenario", has_none)
+        in_force(context, ["openspec.no-scenario", "openspec.no-scenario.many"], has_none)
     },
 };
 
@@ -45,7 +49,7 @@ pub static NO_SHALL: Rule = Rule {
     severity: Severity::Warning,
     finds: "An added or modified requirement, written in English, whose text has neither SHALL nor MUST.",
     why: "Without one it describes, and binds nobody.",
-    check: |context| in_force(context, "openspec.no-shall", lacks_shall),
+    check: |context| in_force(context, ["openspec.no-shall", "openspec.no-shall.many"], lacks_shall),
 };
 
 pub static UNKNOWN_TARGET: Rule = Rule {
@@ -79,10 +83,11 @@ fn capabilities(context: &Context) -> Outcome {
     let Some(document) = context.documents_of(Stage::Intent).pop() else { return Outcome::NotApplicable };
     let specs = toolkit::spec_documents(context).0;
     let written: HashSet<&str> = specs.iter().map(|spec| deltas::capability(spec)).collect();
-    let hit = |(line, name): (usize, String)| {
-        Hit::new(&name, document.place(line), Message::new("openspec.capability").with("name", &name))
-    };
-    proposal::capabilities(&document).into_iter().filter(|(_, name)| !written.contains(&**name)).map(hit).collect()
+    let mut missing = proposal::capabilities(&document);
+    missing.retain(|(_, name)| !written.contains(&**name));
+    let names = listing(missing.iter().map(|(_, name)| name));
+    let message = Message::new("openspec.capability").with("names", &names);
+    missing.first().map(|(line, _)| Hit::new(names, document.place(*line), message)).into_iter().collect()
 }
 
 fn hit(document: &Document, delta: &Delta, message: Message) -> Hit {
@@ -91,14 +96,18 @@ fn hit(document: &Document, delta: &Delta, message: Message) -> Hit {
 }
 
 /// A hit for each requirement that will stand after the change, and is at fault.
-fn in_force(context: &Context, message: &'static str, is_at_fault: fn(&Document, &Delta) -> bool) -> Outcome {
+fn in_force(
+    context: &Context,
+    [message, many]: [&'static str; 2],
+    is_at_fault: fn(&Document, &Delta) -> bool,
+) -> Outcome {
     let mut hits = Vec::new();
     for document in &toolkit::spec_documents(context).0 {
         let stands = |delta: &Delta| !matches!(delta.operation, Some(Operation::Removed | Operation::Renamed));
         let faulty = deltas::read(document).filter(|delta| stands(delta) && is_at_fault(document, delta));
         hits.extend(faulty.map(|delta| hit(document, &delta, Message::new(message))));
     }
-    Outcome::Ran(hits)
+    Outcome::Ran(one_if_many(hits, Message::new(many), "name"))
 }
 
 fn lacks_shall(document: &Document, delta: &Delta) -> bool {
@@ -132,7 +141,9 @@ fn unknown_targets(context: &Context) -> Outcome {
         let known: HashSet<String> = names.map(comparable).collect();
         targets.retain(|delta| !known.contains(&comparable(delta.name)));
         let message = Message::new("openspec.unknown-target").with("path", &spec.path);
-        hits.extend(targets.iter().map(|delta| hit(document, delta, message.clone())));
+        let own = targets.iter().map(|delta| hit(document, delta, message.clone())).collect();
+        let own = one_if_many(own, Message::new("openspec.unknown-targets").with("path", &spec.path), "name");
+        hits.extend(own.into_iter().map(|hit| Hit { subject: format!("{folder}: {}", hit.subject), ..hit }));
     }
     Outcome::Ran(hits)
 }
@@ -159,7 +170,7 @@ mod tests {
         );
         assert_eq!(
             hits(&CAPABILITY, &context(Stage::Spec, &files)),
-            ["7 WARNING The proposal lists `fines`, but the change has no spec for it"]
+            ["7 WARNING The proposal lists capabilities that the change has no spec for: fines"]
         );
     }
 

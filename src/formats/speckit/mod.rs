@@ -42,6 +42,17 @@ static SPEC: &[Phase] = &[
     checks::CONSISTENCY,
 ];
 
+const COVERED: Check =
+    Check { rules: &[&rules::UNCOVERED, &shared::citations::UNKNOWN], ..shared::REQUIREMENTS_COVERED };
+
+static PLAN: &[Phase] = &[
+    checks::PLAN_STRUCTURE,
+    Phase::new("coverage", &[COVERED, shared::TASKS_BOUND]),
+    checks::DEPENDENCIES,
+    checks::VERIFIABILITY,
+    checks::CONSISTENCY,
+];
+
 impl Format for SpecKit {
     fn name(&self) -> &'static str {
         "speckit"
@@ -68,7 +79,7 @@ impl Format for SpecKit {
         match stage {
             Stage::Intent => &[],
             Stage::Spec => SPEC,
-            Stage::Plan => checks::PLAN,
+            Stage::Plan => PLAN,
             Stage::Result => common::result::PHASES,
         }
     }

@@ -1,10 +1,18 @@
-//! What Spec Kit's template asks of a user story.
+//! What Spec Kit's template asks of user stories and their tasks.
 
 use super::spec;
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, toolkit},
+    formats::{
+        Context, Hit, Outcome, Rule,
+        common::{
+            rules::{coverage, listing, recognised},
+            views,
+        },
+        toolkit,
+    },
     review::Severity,
     text::Message,
+    trace::Item,
 };
 
 pub static NO_SCENARIO: Rule = Rule {
@@ -12,10 +20,42 @@ pub static NO_SCENARIO: Rule = Rule {
     severity: Severity::Warning,
     finds: "A user story with no list of acceptance scenarios, and no Given / When / Then in its text.",
     why: "Nothing says when the story is done.",
-    check,
+    check: without_scenarios,
 };
 
-fn check(context: &Context) -> Outcome {
+pub static UNCOVERED: Rule = Rule {
+    id: "speckit-uncovered",
+    severity: Severity::Critical,
+    finds: "A user story with no task, when most have one. Functional requirements that no task cites, when most are \
+            cited, are one WARNING, as a story's tasks may cover them unsaid. Success criteria need no task.",
+    why: "The tasks can all be done and still not deliver the spec.",
+    check: uncovered,
+};
+
+fn uncovered(context: &Context) -> Outcome {
+    if let Some(outcome) = recognised::without_tasks(context) {
+        return outcome;
+    }
+    let coverage = context.coverage(views::requirements_by_tasks(&context.model()));
+    let stories = coverage::gaps(&coverage, |item| item.label.starts_with("US"));
+    let others = coverage::gaps(&coverage, |item| ["FR", "NFR", "R"].iter().any(|it| item.label.starts_with(it)));
+    if stories.is_none() && others.is_none() {
+        let has_spec = !coverage.matrix.rows.is_empty();
+        return Outcome::NotRun(Message::new(if has_spec { "not-run.few-citations" } else { "not-run.no-spec" }));
+    }
+    let story = |item: &Item| {
+        let message = Message::new("speckit.uncovered-story").with("story", item.name());
+        Hit::new(&item.key, item.place.clone(), message)
+    };
+    let uncited = others.filter(|items| !items.is_empty()).map(|items| {
+        let ids = listing(items.iter().map(|item| &item.label));
+        Hit::new(&ids, items[0].place.clone(), Message::new("speckit.uncited").with("ids", &ids))
+            .severity(Severity::Warning)
+    });
+    stories.into_iter().flatten().map(story).chain(uncited).collect()
+}
+
+fn without_scenarios(context: &Context) -> Outcome {
     let (mut hits, mut has_stories) = (Vec::new(), false);
     for document in &toolkit::spec_documents(context).0 {
         for (heading, story) in spec::stories(document) {
@@ -33,6 +73,19 @@ fn check(context: &Context) -> Outcome {
 mod tests {
     use super::*;
     use crate::{formats::testing, review::Stage};
+
+    #[test]
+    fn a_story_needs_a_task_and_a_requirement_need_not_be_cited() {
+        let spec = "### User Story 1 - A\n### User Story 2 - B\n### User Story 3 - C\n## Requirements\n\
+                    - **FR-001**: a\n- **FR-002**: b\n- **FR-003**: c\n- **SC-001**: d";
+        let hits = |tasks: &str| {
+            let files = [("specs/001-a/tasks.md", tasks), ("specs/001-a/spec.md", spec)];
+            testing::hits(&UNCOVERED, &testing::context(Stage::Plan, &files))
+        };
+        assert_eq!(hits("- [ ] T001 [US1] [US2] a (FR-001)"), ["3 CRITICAL No task is for US3 C"]);
+        let tasks = "## Phase 1: User Story 3\n- [ ] T001 [US1] [US2] a\n\nCoverage: FR-001, FR-003 → T001";
+        assert_eq!(hits(tasks), ["6 WARNING Most requirements are cited by a task, but not: FR-002"]);
+    }
 
     #[test]
     fn a_scenario_may_be_a_paragraph() {

@@ -11,8 +11,12 @@ use crate::{
 };
 
 /// Verbs that write nothing, besides those that a list of files has.
-const LOOKS: &[&str] = &["confirm", "validate", "manual", "manually", "audit", "leverage", "test", "ensure", "smoke"];
-const CONDITIONS: &[&str] = &["optional", "optionally", "or", "e.g", "example", "similar", "like"];
+const LOOKS: &[&str] = &["confirm", "validate", "manual", "manually", "audit", "leverage", "ensure", "smoke"];
+const HEDGES: &[&str] = &["optional", "optionally", "or", "see", "example", "similar", "like"];
+const CONDITIONS: [&str; 6] = ["if needed", "if any", "if necessary", "as needed", "if present", "only if"];
+const KINDS_OF_FILE: &[&str] = &["test", "tests", "script", "module", "file"];
+/// With no folder, such a file is as often one that the program makes.
+const DATA: [&str; 7] = [".md", ".json", ".jsonl", ".yaml", ".yml", ".txt", ".csv"];
 /// What sets off the files that a line ends with.
 const BEFORE_TARGETS: [&str; 4] = [" · ", " — ", " + ", " → "];
 const JAPANESE_WRITES: [&str; 7] = ["に実装", "に追加", "に作成", "に定義", "を作成", "を更新", "を実装"];
@@ -44,7 +48,7 @@ fn find(text: &str) -> Vec<(usize, usize, String)> {
 fn closing_list(text: &str, found: &[(usize, usize, String)]) -> Option<usize> {
     let (mut start, mut end) = (None, text.rfind(" | ").unwrap_or(text.len()));
     for &(from, to, _) in found.iter().rev() {
-        let between = text.get(to..end)?.trim_matches([' ', ',', '.', '+', ';']);
+        let between = text.get(to..end)?.trim_matches([' ', ',', '.', '+', ';', '*']);
         if !(between.is_empty() || between == "and" || between.starts_with('(') && between.ends_with(')')) {
             break;
         }
@@ -56,44 +60,53 @@ fn closing_list(text: &str, found: &[(usize, usize, String)]) -> Option<usize> {
     start
 }
 
+/// "Create `a.py`", "Unit test `tests/a.py`", "a.py: …", but not "Copy it from `a.py`".
+fn is_object(before: &str, path: &str, after: &str) -> bool {
+    let has_verb = files::action(before).is_some();
+    match before.split_whitespace().count() {
+        0 => after.starts_with([':', '：']),
+        1 if has_verb => true,
+        2..=5 => path.contains('/') && labels::is_any(before.rsplit(' ').next().unwrap_or_default(), KINDS_OF_FILE),
+        _ => false,
+    }
+}
+
+/// "… in a.py", "…をa.pyに実装". After "to", a file that is not there may be one that the program writes.
+fn is_place(before: &str, path: &str, after: &str, project: &dyn Project) -> bool {
+    let follows = |words| labels::is_any(before.rsplit(' ').next().unwrap_or_default(), words);
+    let is_data = !path.contains('/') && DATA.iter().any(|extension| path.ends_with(extension));
+    (follows(&["in", "at"]) || JAPANESE_WRITES.iter().any(|verb| after.starts_with(verb))) && !is_data
+        || follows(&["in", "to", "into"]) && project.exists(path)
+}
+
+fn is_hedged(text: &str, before: &str) -> bool {
+    let remark = before.rsplit_once('(').map(|(_, remark)| remark).filter(|remark| !remark.contains(')'));
+    remark.is_some_and(|remark| labels::has_any(remark, HEDGES)) || CONDITIONS.iter().any(|it| text.contains(it))
+}
+
 pub fn named(text: &str, line: usize, project: &dyn Project) -> Vec<FileUse> {
+    let text = text.trim_start_matches(['*', '_']);
     let found = if text.contains(['.', '/']) { find(text) } else { Vec::new() };
-    let lead = text.trim_start_matches(['*', '_']);
-    let verb = match files::action(lead) {
-        _ if labels::after_word(lead, LOOKS).is_some() => Some(FileAction::Read),
-        verb => verb,
-    };
-    let targets = closing_list(text, &found);
-    let mut is_settled = targets.is_some();
+    let verb = labels::after_word(text, LOOKS).map(|_| FileAction::Read).or_else(|| files::action(text));
+    let verb = verb.filter(|_| found.first().is_some_and(|(from, _, _)| *from > 0));
+    let closing = closing_list(text, &found);
+    // A line has one target, or its closing list. The other paths are what it works from.
+    let mut has_target = closing.is_some();
     let describe = |(from, to, path): (usize, usize, String)| {
         let (before, after) = (text[..from].trim_end_matches([' ', ':', '*']), &text[to..]);
-        let last_word = before.rsplit(' ').next().unwrap_or_default();
-        let is_object = verb.is_some() && !before.contains(' ') || after.starts_with("を作成");
-        // A bare `settings.json` is as often a file that the program makes.
-        let is_data = !path.contains('/')
-            && ["md", "json", "jsonl", "yaml", "yml", "txt", "csv"].iter().any(|it| path.ends_with(it));
-        let is_place =
-            labels::is_any(last_word, &["in", "at"]) || JAPANESE_WRITES.iter().any(|it| after.starts_with(it));
-        let is_known = || labels::is_any(last_word, &["to", "into", "in"]) && project.exists(&path);
-        let is_closing = targets.is_some_and(|start| from >= start);
-        let is_hedged =
-            || labels::has_any(before.rsplit(['(', ';']).next().unwrap_or(before), CONDITIONS) && before.contains('(');
-        let is_target = is_closing || !is_settled && (is_object || is_place && !is_data || is_known()) && !is_hedged();
-        is_settled |= is_target;
+        let is_object = is_object(before, &path, after);
+        let is_target = closing.is_some_and(|start| from >= start)
+            || !has_target && (is_object || is_place(before, &path, after, project));
+        has_target |= is_target;
         let action = match verb {
-            Some(FileAction::Read) => FileAction::Read,
+            Some(FileAction::Test) if path.contains("test") || path.contains("spec.") => FileAction::Test,
+            Some(FileAction::Read | FileAction::Test) => FileAction::Read,
             Some(action @ (FileAction::Create | FileAction::Delete)) if is_object => action,
             _ => FileAction::Modify,
         };
         let is_exact = files::has_extension(&path) && !path.contains(['*', '<', '{', '~', '$']) && !path.contains("..");
-        let is_conditional =
-            ["if needed", "if any", "if necessary", "as needed", "if present"].iter().any(|it| text.contains(it));
-        FileUse {
-            optional: action == FileAction::Read || !is_target || !is_exact || is_conditional,
-            path,
-            action,
-            line,
-        }
+        let is_required = is_target && is_exact && action != FileAction::Read && !is_hedged(text, before);
+        FileUse { optional: !is_required, path, action, line }
     };
     found.into_iter().map(describe).collect()
 }
@@ -113,7 +126,9 @@ mod tests {
                 "Move the parser in `a/old.py` · `a/new.py`, a/cli.py",
                 "Modify? a/old.py, Modify a/new.py, Modify a/cli.py",
             ),
-            ("Expire holds — `src/holds.py` | R001", "Modify src/holds.py"),
+            ("Expire holds — `src/holds.py` *(after T2)* | R001", "Modify src/holds.py"),
+            ("Test the queue in tests/test_holds.py", "Test tests/test_holds.py"),
+            ("test_holds.py: the queue", "Modify test_holds.py"),
             ("Add the route to `docs/api.md`", "Modify docs/api.md"),
             ("Write the list to `out/holds.csv`, kept in state.json", "Modify? out/holds.csv, Modify? state.json"),
             ("Verify the margins in web/app.css", "Read? web/app.css"),

@@ -1,5 +1,7 @@
 //! A `tasks.md`: `- [ ] 3.1 Title`, `- [ ] T014 [P] [US1] Title`, or headings and plain lists in their place.
 
+use std::collections::HashMap;
+
 use super::paths;
 use crate::{
     formats::{
@@ -12,7 +14,7 @@ use crate::{
 };
 
 const VERIFIES: &[&str] =
-    &["verify", "verification", "test", "independent test", "checkpoint", "expected", "検証", "確認"];
+    &["verify", "verification", "confirm", "run", "test", "independent test", "checkpoint", "expected", "検証", "確認"];
 const TASK_WORDS: &[&str] = &["task", "タスク", "任务", "задача"];
 
 /// A task, or a group of them.
@@ -54,7 +56,8 @@ fn split_id(text: &str) -> (Option<&str>, &str) {
     let start = named.unwrap_or(bare);
     let digits = start.strip_prefix('T').map_or(start, |rest| rest.trim_start_matches('-'));
     let Some(number) = ids::number_at_start(digits) else { return (None, text) };
-    let (id, rest) = start.split_at(start.len() - digits.len() + number.len());
+    let primes = usize::from(digits[number.len()..].starts_with("' "));
+    let (id, rest) = start.split_at(start.len() - digits.len() + number.len() + primes);
     // "3 retries" counts something, and "2-3 days" too.
     let is_plain_number = named.is_none() && id.bytes().all(|byte| byte.is_ascii_digit());
     if is_plain_number && !rest.starts_with(['.', ')', ':', '*']) {
@@ -81,10 +84,11 @@ fn list_start(line: Line<'_>) -> Option<Start<'_>> {
 fn starts(plan: &Document) -> Vec<Start<'_>> {
     let mut listed: Vec<Start> = plan.lines(plan.body()).filter_map(list_start).collect();
     let top = listed.iter().map(|it| it.depth).min().unwrap_or_default();
-    if let Some(first) = listed.iter().find(|it| it.has_box && it.id.is_some()) {
-        // Among `T014`s, a box without an id belongs to some checklist.
-        let needs_id = first.id.is_some_and(|id| id.starts_with('T'));
-        listed.retain(|it| it.has_box && (it.id.is_some() || it.depth == top && !needs_id));
+    if listed.iter().any(|it| it.has_box && it.id.is_some()) {
+        // A box without an id belongs to some checklist, unless it stands under a numbered heading.
+        let is_numbered =
+            |it: &Start| plan.section_at(it.line).is_some_and(|it| labels::numbered(&it.title).0.is_some());
+        listed.retain(|it| it.has_box && (it.id.is_some() || it.depth == top && is_numbered(it)));
         return listed;
     }
     let headed = plan.headings().iter().filter_map(|heading| {
@@ -194,15 +198,21 @@ impl TaskList {
     }
 
     pub fn tasks(&self, plan: &Document, project: &dyn Project) -> Vec<Task> {
+        // Spec Kit says how to test a whole phase, in a line of its own.
+        let is_of_phase = |line: &Line| line.text.starts_with("**") && verifies(line.text);
+        let of_phase: HashMap<usize, String> = (plan.prose(plan.body()).rev().filter(is_of_phase))
+            .filter_map(|line| Some((phase_at(plan, line.number)?.line(), title(line.text))))
+            .collect();
         let task = |entry: &Entry| {
             let mut task = Task::new(entry.item.clone());
             for line in plan.prose(entry.item.place.lines) {
                 let is_first = line.number == entry.item.place.line();
                 let text = if is_first { own_text(line) } else { labels::content(line.text) };
                 task.files.extend(paths::named(text, line.number, project));
-                if !is_first && labels::after_word(text.trim_start_matches(['*', '_']), VERIFIES).is_some() {
-                    task.verification.push(title(text));
-                }
+                task.verification.extend(text.split("; ").filter(|clause| verifies(clause)).map(title));
+            }
+            if task.verification.is_empty() {
+                task.verification.extend(of_phase.get(&entry.phase).cloned());
             }
             // Of several mentions, the one that asks most.
             task.files.sort_by(|a, b| (&a.path, a.optional, a.line).cmp(&(&b.path, b.optional, b.line)));
@@ -213,6 +223,10 @@ impl TaskList {
         };
         self.leaves().map(task).collect()
     }
+}
+
+fn verifies(text: &str) -> bool {
+    labels::after_word(text.trim_start_matches(['*', '_']), VERIFIES).is_some()
 }
 
 /// A task's first line, from its first word on.

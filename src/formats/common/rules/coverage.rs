@@ -32,7 +32,7 @@ pub static OUTCOME: Rule = Rule {
 };
 
 /// Of the rows that `counts`, those without a link; `None` unless most have or had one.
-fn gaps(coverage: &Coverage, counts: impl Fn(&Item) -> bool) -> Option<Vec<&Item>> {
+pub fn gaps(coverage: &Coverage, counts: impl Fn(&Item) -> bool) -> Option<Vec<&Item>> {
     let rows = &coverage.matrix.rows;
     let counted: Vec<usize> = (0..rows.len()).filter(|&row| counts(&rows[row])).collect();
     let was_linked =

@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
     id: "toolkit-unfilled",
     severity: Severity::Critical,
     finds: "Each `[NEEDS CLARIFICATION: …]`, and a template's own slots such as `[FEATURE NAME]`, as one finding a \
-            file. Not in code, comments or links, nor a bare marker that a sentence talks about.",
+            file. Not in code, comments, quotations or links, nor a bare marker that a sentence talks about.",
     why: "An agent fills the gap with a guess.",
     check,
 };
@@ -49,7 +49,11 @@ fn check(context: &Context) -> Outcome {
                     Message::new("toolkit.open-question").with("marker", safe::shorten(&safe::one_line(asked), 120));
                 hits.push(Hit::new(line.text.trim(), document.place(line.number), message).quoting(QUESTION));
             }
-            let is_there = |slot: &&&str| prose.split_once(**slot).is_some_and(|(_, after)| !after.starts_with('('));
+            let is_there = |slot: &&&str| {
+                prose.split_once(**slot).is_some_and(|(before, after)| {
+                    !after.starts_with('(') && before.matches('"').count().is_multiple_of(2)
+                })
+            };
             slots.extend(SLOTS.iter().filter(is_there).map(|slot| (line.number, *slot)));
         }
         if let Some(&(line, slot)) = slots.first() {
@@ -85,7 +89,9 @@ mod tests {
     #[test]
     fn talk_about_them_does_not() {
         assert_eq!(
-            hits("No [NEEDS CLARIFICATION] remains.\nShow `[DATE]` and [DATE](a.md).\n<!-- [FEATURE] -->"),
+            hits(
+                "No [NEEDS CLARIFICATION] remains.\nShow `[DATE]` \"[FEATURE] x\" and [DATE](a.md).\n<!-- [FEATURE] -->"
+            ),
             [""; 0]
         );
     }
