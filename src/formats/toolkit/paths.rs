@@ -26,7 +26,7 @@ fn find(text: &str) -> Vec<(usize, usize, String)> {
     let prose = words::without_code(text);
     let is_gap = |c: char| c.is_whitespace() || !c.is_ascii() && (words::is_ideographic(c) || !c.is_alphabetic());
     let quoted = words::code_spans(text).map(|span| (span.as_ptr().addr() - text.as_ptr().addr() - 1, span.len() + 2));
-    let plain = prose.split(is_gap).filter(|word| word.contains(['.', '/']));
+    let plain = prose.split(is_gap).map(|word| word.trim_end_matches(':')).filter(|word| word.contains(['.', '/']));
     let plain = plain.map(|word| (word.as_ptr().addr() - prose.as_ptr().addr(), word.len()));
     // Node.js is no file, and `/loans` is a route.
     let is_file = |path: &String| {
@@ -60,11 +60,15 @@ fn closing_list(text: &str, found: &[(usize, usize, String)]) -> Option<usize> {
     start
 }
 
+fn is_data(path: &str) -> bool {
+    !path.contains('/') && DATA.iter().any(|extension| path.ends_with(extension))
+}
+
 /// "Create `a.py`", "Unit test `tests/a.py`", "a.py: …", but not "Copy it from `a.py`".
 fn is_object(before: &str, path: &str, after: &str) -> bool {
     let has_verb = files::action(before).is_some();
-    match before.split_whitespace().count() {
-        0 => after.starts_with([':', '：']),
+    match before.split_whitespace().take(6).count() {
+        0 => after.starts_with([':', '：']) && !is_data(path),
         1 if has_verb => true,
         2..=5 => path.contains('/') && labels::is_any(before.rsplit(' ').next().unwrap_or_default(), KINDS_OF_FILE),
         _ => false,
@@ -74,8 +78,7 @@ fn is_object(before: &str, path: &str, after: &str) -> bool {
 /// "… in a.py", "…をa.pyに実装". After "to", a file that is not there may be one that the program writes.
 fn is_place(before: &str, path: &str, after: &str, project: &dyn Project) -> bool {
     let follows = |words| labels::is_any(before.rsplit(' ').next().unwrap_or_default(), words);
-    let is_data = !path.contains('/') && DATA.iter().any(|extension| path.ends_with(extension));
-    (follows(&["in", "at"]) || JAPANESE_WRITES.iter().any(|verb| after.starts_with(verb))) && !is_data
+    (follows(&["in", "at"]) || JAPANESE_WRITES.iter().any(|verb| after.starts_with(verb))) && !is_data(path)
         || follows(&["in", "to", "into"]) && project.exists(path)
 }
 
