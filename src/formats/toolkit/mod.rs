@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub use self::tasks::TaskList;
 use super::{
     Context,
-    chain::read::make_keys_unique,
+    chain::read::{intent, make_keys_unique},
     common::{edges, views},
 };
 use crate::{
@@ -41,7 +41,10 @@ pub fn complete(context: &Context, mut model: Model) -> Model {
     make_keys_unique(&mut model.items);
     match context.unit.subject {
         Stage::Intent => {}
-        Stage::Spec => spec_documents(context).1.iter().for_each(|document| design::add(document, &mut model)),
+        Stage::Spec => {
+            model.items.extend(context.inputs.request.iter().flat_map(|request| intent::requested(request)));
+            spec_documents(context).1.iter().for_each(|document| design::add(document, &mut model));
+        }
         Stage::Plan | Stage::Result => {
             let (plan, list) = (context.main(), task_list(context));
             model.tasks = list.tasks(plan, &*context.project);

@@ -1,13 +1,13 @@
 //! The findings that follow from a reconciliation.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::{reconciled, reflection};
 use crate::{
     formats::{Context, HistoryError, Hit, Outcome, Rule},
     review::Severity,
     text::{Message, safe},
-    trace::{Commit, ItemKind, Reconciliation, Reflection, TaskResult, TaskStatus},
+    trace::{Commit, Item, ItemKind, Reconciliation, Reflection, TaskResult, TaskStatus},
 };
 
 pub static MISSING: Rule = Rule {
@@ -124,19 +124,31 @@ fn unreflected(context: &Context, kinds: &[ItemKind]) -> Outcome {
         let parts = reflection::parts(result.reflected.iter().map(|(row, _)| row));
         let parts: HashSet<usize> = parts.into_iter().map(|(criterion, _)| criterion).collect();
         let served = reflection::served(context, &result.tasks);
-        let hit = |(index, (row, how)): (usize, &(crate::trace::Item, Reflection))| {
-            let (id, severity) = match how {
-                Reflection::NotReflected => ("result.not-reflected", None),
-                Reflection::Partly => ("result.partly-reflected", Some(Severity::Info)),
-                Reflection::Reflected | Reflection::Unknown => return None,
-            };
+        // Rows that wait for the same tasks are one finding.
+        let mut by_cause: BTreeMap<(bool, Vec<&str>), Vec<&Item>> = BTreeMap::new();
+        for (index, (row, how)) in rows().filter(|(index, _)| !parts.contains(index)) {
             let is_open = |it: &&&TaskResult| matches!(it.status, TaskStatus::Missing | TaskStatus::Partial);
             let open: Vec<&str> = served[index].1.iter().filter(is_open).map(|it| &*it.task.label).collect();
-            let message =
-                Message::new(id).with("row", safe::shorten(&row.name(), 80)).with("tasks", listed(open.iter()));
-            Some(Hit { severity, ..Hit::new(&row.key, row.place.clone(), message) })
+            if !open.is_empty() {
+                by_cause.entry((*how == Reflection::Partly, open)).or_default().push(row);
+            }
+        }
+        let hit = |((is_partly, open), rows): ((bool, Vec<&str>), Vec<&Item>)| {
+            let (id, severity) = match is_partly {
+                true => ("result.partly-reflected", Some(Severity::Info)),
+                false => ("result.not-reflected", None),
+            };
+            let names = match rows[..] {
+                [row] => safe::shorten(&row.name(), 80),
+                _ => listed(rows.iter().map(|row| &row.label)),
+            };
+            let subject = rows.iter().map(|row| &*row.key).collect::<Vec<_>>().join("\n");
+            let message = Message::new(id).with("rows", names).with("tasks", listed(open.iter()));
+            Hit { severity, ..Hit::new(subject, rows[0].place.clone(), message) }
         };
-        rows().filter(|(index, _)| !parts.contains(index)).filter_map(hit).collect()
+        let mut hits: Vec<Hit> = by_cause.into_iter().map(hit).collect();
+        hits.sort_by(|a, b| a.place.cmp(&b.place));
+        Outcome::Ran(hits)
     })
 }
 
@@ -149,7 +161,7 @@ mod tests {
     fn each_gap_has_its_severity_and_names_its_files() {
         let mut case = Case::new(&["a.py", "b.py c.py", "d.py"], &["a.py", "b.py", "x.py", "y.py"]);
         case.linked(ItemKind::Outcome, "O1", &["R1"]);
-        for (key, task) in [("R1", "T1"), ("R2", "T2"), ("R3", "T3")] {
+        for (key, task) in [("R1", "T1"), ("R2", "T2"), ("R3", "T3"), ("R4", "T3")] {
             case.linked(ItemKind::Requirement, key, &[task]);
         }
         let context = case.context();
@@ -161,8 +173,8 @@ mod tests {
         assert_eq!(hits(&EXCESS, &context), ["1 WARNING Changed, but in no task (2): x.py, y.py"]);
         assert_eq!((OUTCOME.check)(&context), Outcome::Ran(Vec::new()));
         let expected = [
-            "12 INFO R2 is only partly in the changes; not done: T2",
-            "13 WARNING R3 is not in the changes; not done: T3",
+            "12 INFO Only partly in the changes: R2 (not done: T2)",
+            "13 WARNING Not in the changes: R3, R4 (not done: T3)",
         ];
         assert_eq!(hits(&REQUIREMENT, &context), expected);
     }
