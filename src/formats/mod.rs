@@ -13,6 +13,9 @@ mod openspec;
 mod project;
 mod speckit;
 #[cfg(test)]
+mod sample;
+mod task_plans;
+#[cfg(test)]
 pub mod testing;
 mod toolkit;
 mod topic;
@@ -26,7 +29,7 @@ pub use topic::{Storage, Topic, Unit};
 
 /// A path goes to the first format that recognises it. The chain is last, as it takes any Markdown file.
 pub static FORMATS: &[&dyn Format] =
-    &[&kiro::Kiro, &speckit::SpecKit, &openspec::OpenSpec, &chunks::Chunks, &diagrams::Diagrams, &chain::Chain];
+    &[&kiro::Kiro, &speckit::SpecKit, &openspec::OpenSpec, &chunks::Chunks, &diagrams::Diagrams, &task_plans::TaskPlans, &chain::Chain];
 
 /// Every rule once, in the order of the formats and their checklists.
 pub fn rules() -> Vec<&'static Rule> {

@@ -5,6 +5,7 @@ mod document;
 pub mod encoding;
 mod fences;
 pub mod hash;
+pub mod json;
 pub mod limits;
 mod message;
 mod outline;

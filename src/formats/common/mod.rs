@@ -3,8 +3,10 @@
 pub mod changes;
 pub mod edges;
 pub mod files;
+pub mod identifiers;
 pub mod labels;
 pub mod markdown;
+pub mod pairing;
 pub mod result;
 pub mod rules;
 pub mod views;

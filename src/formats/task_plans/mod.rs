@@ -1,0 +1,79 @@
+//! JSON task plans: a `plan.json` and one JSON file a task, as maestro writes them.
+
+mod baseline;
+mod checklist;
+mod discover;
+mod evidence;
+mod model;
+mod native;
+mod page;
+mod plan;
+mod rules;
+mod task;
+#[cfg(test)]
+mod testing;
+mod wording;
+
+use super::{Context, Format, NativeInput, Page, Phase, Project, Topic, Unit, common::views};
+use crate::{
+    review::{Finding, Stage},
+    text::{Document, FilePath, Message},
+    trace::{Matrix, Model},
+};
+
+pub struct TaskPlans;
+
+impl Format for TaskPlans {
+    fn name(&self) -> &'static str {
+        "task-plans"
+    }
+
+    fn root_markers(&self) -> &'static [&'static str] {
+        &[discover::WORKFLOW]
+    }
+
+    fn topics(&self, project: &dyn Project) -> Vec<Topic> {
+        discover::topics(project)
+    }
+
+    fn recognise(&self, project: &dyn Project, path: &FilePath, _stage: Option<Stage>) -> Option<Topic> {
+        discover::recognise(project, path)
+    }
+
+    fn upstream(&self, project: &dyn Project, _topic: &Topic, unit: &Unit) -> Vec<(Stage, FilePath)> {
+        discover::roadmap(project, &unit.path).map(|path| (Stage::Spec, path)).into_iter().collect()
+    }
+
+    fn tolerates_unreadable(&self) -> bool {
+        true
+    }
+
+    fn phases(&self, stage: Stage) -> &'static [Phase] {
+        if stage == Stage::Plan { checklist::PHASES } else { &[] }
+    }
+
+    fn read(&self, context: &Context) -> Model {
+        model::read(context)
+    }
+
+    fn matrices(&self, context: &Context) -> Vec<Matrix> {
+        let model = context.model();
+        let criteria = Some(model::criteria_by_tasks(&model)).filter(|matrix| !matrix.rows.is_empty());
+        let all = [views::requirements_by_tasks(&model)].into_iter().chain(criteria);
+        let mut matrices: Vec<Matrix> = all.chain([views::tasks_by_files(&model)]).collect();
+        matrices.sort_by_key(|matrix| matrix.rows.is_empty());
+        matrices
+    }
+
+    fn page(&self, document: &Document) -> Option<Page> {
+        page::of(document)
+    }
+
+    fn native(&self, input: &NativeInput) -> Option<String> {
+        Some(native::report(input))
+    }
+
+    fn escalation(&self, round: u32, findings: &[Finding]) -> Option<Message> {
+        native::escalation(round, findings)
+    }
+}

@@ -1,0 +1,113 @@
+//! Whether a task's criteria can show that it is done.
+
+use super::{
+    super::{task::Task, wording},
+    FEW, gathered, hit_on, with_tasks,
+};
+use crate::{
+    formats::{Context, Hit, Outcome, Rule, common::identifiers::some_of},
+    review::Severity,
+    text::Message,
+};
+
+pub static MISSING: Rule = Rule {
+    id: "taskplan-no-criteria",
+    severity: Severity::Critical,
+    finds: "A task without `convergence.criteria`. `convergence_criteria`, `acceptance_criteria` and `acceptance` count too.",
+    why: "Nothing tells when the task is done.",
+    check: missing,
+};
+
+pub static SUBJECTIVE: Rule = Rule {
+    id: "taskplan-subjective-criterion",
+    severity: Severity::Warning,
+    finds: "A criterion with a phrase such as \"works correctly\", or with a word such as \"properly\" and nothing concrete.",
+    why: "Two people can disagree on whether it holds.",
+    check: subjective,
+};
+
+pub static ABSTRACT: Rule = Rule {
+    id: "taskplan-abstract-criterion",
+    severity: Severity::Info,
+    finds: "Criteria that name no path, symbol, number, quoted value or command.",
+    why: "They may be testable, but the executor has to invent the test.",
+    check: without_anchor,
+};
+
+pub static SINGLE: Rule = Rule {
+    id: "taskplan-single-criterion",
+    severity: Severity::Info,
+    finds: "A task with only one criterion.",
+    why: "One condition seldom proves both that a change is there and that it works.",
+    check: single,
+};
+
+/// A file for a suggestion to name.
+pub fn main_file(task: &Task) -> &str {
+    task.written().next().map_or("the changed file", |file| &file.path)
+}
+
+fn by_count(context: &Context, count: usize, [one, many]: [&'static str; 2]) -> Outcome {
+    with_tasks(context, |plan| {
+        let tasks = plan.sound_tasks().filter(|task| task.criteria.len() == count);
+        let hits =
+            tasks.map(|task| hit_on(task, task.field("convergence"), Message::new(one).with("path", main_file(task))));
+        gathered(hits.collect(), FEW, many)
+    })
+}
+
+fn missing(context: &Context) -> Outcome {
+    by_count(context, 0, ["taskplan.no-criteria", "taskplan.no-criteria.many"])
+}
+
+fn single(context: &Context) -> Outcome {
+    by_count(context, 1, ["taskplan.single-criterion", "taskplan.single-criterion.many"])
+}
+
+fn subjective(context: &Context) -> Outcome {
+    with_tasks(context, |plan| {
+        let mut hits = Vec::new();
+        for task in plan.sound_tasks() {
+            for (index, criterion) in task.criteria.iter().enumerate() {
+                let Some(phrase) = wording::subjective_phrase(&criterion.text) else { continue };
+                let message = Message::new("taskplan.subjective").with("index", index).with("phrase", phrase);
+                let hit = hit_on(task, task.document.place(criterion.line), message.with("path", main_file(task)));
+                hits.push(Hit { subject: format!("{} {}", task.id, criterion.text), ..hit }.quoting(&criterion.text));
+            }
+        }
+        hits
+    })
+}
+
+fn without_anchor(context: &Context) -> Outcome {
+    let is_abstract = |text: &str| !wording::has_anchor(text) && wording::subjective_phrase(text).is_none();
+    let hit = |task: &Task| {
+        let found: Vec<usize> =
+            (0..task.criteria.len()).filter(|&index| is_abstract(&task.criteria[index].text)).collect();
+        let first = &task.criteria[*found.first()?];
+        let message = Message::new("taskplan.abstract").with("index", some_of(found.iter().map(usize::to_string)));
+        Some(hit_on(task, task.document.place(first.line), message.with("path", main_file(task))).quoting(&first.text))
+    };
+    with_tasks(context, |plan| gathered(plan.sound_tasks().filter_map(hit).collect(), FEW, "taskplan.abstract.many"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::super::testing::*, *};
+
+    #[test]
+    fn criteria_are_counted_under_any_of_their_names() {
+        let sample =
+            inline(&[r#""convergence": {"criteria": [""]}"#, r#""acceptance": ["a"]"#, r#""acceptance": ["a", "b"]"#]);
+        sample.raises(&MISSING, &["TASK-001 convergence.criteria: Missing"]);
+        sample.raises(&SINGLE, &["TASK-002"]);
+        inline(&[""; 4]).raises(&MISSING, &["4 tasks"]);
+    }
+
+    #[test]
+    fn a_criterion_is_subjective_or_abstract_but_not_both() {
+        let sample = inline(&[r#""acceptance": ["tags.py loads properly", "It works correctly", "Tags are sorted"]"#]);
+        sample.raises(&SUBJECTIVE, &["TASK-001 convergence.criteria[1]: Too vague (\"works correctly\")"]);
+        sample.raises(&ABSTRACT, &["INFO TASK-001 convergence.criteria[2]"]);
+    }
+}

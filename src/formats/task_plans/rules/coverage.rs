@@ -1,0 +1,89 @@
+//! Whether every requirement has a task.
+
+use super::{FEW, Plan, with_tasks};
+use crate::{
+    formats::{
+        Context, Hit, Outcome, Rule,
+        common::{identifiers::some_of, views},
+    },
+    review::Severity,
+    text::Message,
+    trace::{Item, ItemKind},
+};
+
+pub static BASELINE: Rule = Rule {
+    id: "taskplan-no-baseline",
+    severity: Severity::Critical,
+    finds: "A plan for which neither `--requirements`, its phase of the roadmap nor `requirement_refs` gives requirements.",
+    why: "Coverage cannot be checked against nothing.",
+    check: baseline,
+};
+
+pub static UNCOVERED: Rule = Rule {
+    id: "taskplan-uncovered",
+    severity: Severity::Critical,
+    finds: "A requirement that no task names and no reviewer has linked to one. If tasks name none, it is one finding.",
+    why: "What no task addresses is not built.",
+    check: uncovered,
+};
+
+fn has_baseline(context: &Context) -> bool {
+    context.model().items.iter().any(|item| item.kind == ItemKind::Requirement)
+}
+
+fn baseline(context: &Context) -> Outcome {
+    let hit = || Hit::new("plan", Plan::of(context).place(), Message::new("taskplan.no-baseline"));
+    (!has_baseline(context)).then(hit).into_iter().collect()
+}
+
+pub fn uncovered_message(requirement: &Item) -> Message {
+    Message::new("taskplan.uncovered").with("id", &requirement.label).with("requirement", requirement.name())
+}
+
+fn uncovered(context: &Context) -> Outcome {
+    if !has_baseline(context) {
+        return Outcome::NotRun(Message::new("taskplan.not-run.no-baseline"));
+    }
+    with_tasks(context, |plan| {
+        let coverage = context.coverage(views::requirements_by_tasks(&context.model()));
+        let rows = coverage.matrix.rows.iter().enumerate();
+        let gaps: Vec<&Item> = rows.filter(|&(row, _)| !coverage.is_covered(row)).map(|(_, item)| item).collect();
+        if coverage.matrix.citations.is_empty() && gaps.len() > FEW {
+            let ids = some_of(gaps.iter().map(|item| &item.label));
+            return vec![Hit::new("plan", plan.place(), Message::new("taskplan.untraced").with("ids", ids))];
+        }
+        gaps.into_iter().map(|item| Hit::new(&item.key, plan.place(), uncovered_message(item))).collect()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::super::testing::*, *};
+    use crate::trace::{LinkChoice, LinkDecision};
+
+    const ROADMAP: &str = ".workflow/roadmap.md";
+
+    #[test]
+    fn the_plans_own_references_are_a_baseline() {
+        let alone = clean().without(ROADMAP);
+        alone.raises(&BASELINE, &["cannot verify coverage without requirements baseline"]);
+        alone.edit(PLAN, "\"summary\"", "\"requirement_refs\": [\"REQ-001\"], \"summary\"").raises(&BASELINE, &[]);
+    }
+
+    #[test]
+    fn a_longer_id_does_not_cover_but_a_confirmed_link_does() {
+        let sample = clean().edit(SECOND, "REQ-002", "REQ-0021");
+        sample.raises(&UNCOVERED, &["CRITICAL REQ-002"]);
+        let mut context = sample.context();
+        let (row, column) = ("REQ-002".into(), "TASK-002".into());
+        let decision = LinkDecision::Confirmed;
+        context.decisions.links.push(LinkChoice { row, column, decision, hash: String::new(), by: String::new() });
+        assert_eq!(uncovered(&context), Outcome::Ran(Vec::new()));
+    }
+
+    #[test]
+    fn a_plan_that_cites_nothing_gets_one_finding() {
+        let roadmap = "**Requirements**: FR-1, FR-2, FR-3, FR-4\n";
+        clean().with(ROADMAP, roadmap).raises(&UNCOVERED, &["FR-1, FR-2, FR-3, FR-4"]);
+    }
+}

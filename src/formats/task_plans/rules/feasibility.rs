@@ -1,0 +1,55 @@
+//! Plans and tasks that are too large.
+
+use super::{FEW, gathered, hit_on, with_tasks};
+use crate::{
+    formats::{Context, Hit, Outcome, Rule},
+    review::Severity,
+    text::Message,
+};
+
+const MOST_FILES: usize = 10;
+/// The planner's own caps for a small, a medium and a large plan.
+const MOST_TASKS: [usize; 3] = [4, 8, 16];
+
+pub static SIZE: Rule = Rule {
+    id: "taskplan-too-broad",
+    severity: Severity::Warning,
+    finds: "A task that writes over 10 files, and a plan of over 16 tasks. Over 4 in a small plan or 8 in a medium one is a hint.",
+    why: "An executor does a task in one sitting, and loses its way in a large one.",
+    check,
+};
+
+fn check(context: &Context) -> Outcome {
+    with_tasks(context, |plan| {
+        let broad = plan.sound_tasks().filter(|task| task.written().count() > MOST_FILES).map(|task| {
+            hit_on(task, task.field("files"), Message::new("taskplan.broad").with("count", task.written().count()))
+        });
+        let mut hits = gathered(broad.collect(), FEW, "taskplan.broad.many");
+        let [small, medium, large] = MOST_TASKS;
+        let (cap, severity) = match &*plan.json.get("complexity").text().unwrap_or_default().to_lowercase() {
+            _ if plan.tasks.len() > large => (large, Severity::Warning),
+            "low" | "small" | "simple" => (small, Severity::Info),
+            "medium" => (medium, Severity::Info),
+            _ => return hits,
+        };
+        if plan.tasks.len() > cap {
+            let message = Message::new("taskplan.many-tasks").with("count", plan.tasks.len()).with("cap", cap);
+            hits.push(Hit::new("plan", plan.place(), message).severity(severity));
+        }
+        hits
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::super::testing::*, *};
+
+    #[test]
+    fn the_limits_are_ten_files_and_sixteen_tasks() {
+        let writing = |count| format!(r#""files": {:?}"#, (0..count).map(|n| format!("{n}.py")).collect::<Vec<_>>());
+        inline(&[&writing(11), &writing(10)]).raises(&SIZE, &["TASK-001: Too broad"]);
+        inline(&[""; 17]).raises(&SIZE, &["WARNING The plan has 17 tasks"]);
+        inline(&[""; 16]).raises(&SIZE, &[]);
+        inline(&[""; 5]).edit(PLAN, "{", r#"{"complexity": "Low", "#).raises(&SIZE, &["INFO"]);
+    }
+}
