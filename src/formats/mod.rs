@@ -9,11 +9,12 @@ mod context;
 pub mod diagrams;
 mod format;
 mod kiro;
+mod milestone;
 mod openspec;
 mod project;
-mod speckit;
 #[cfg(test)]
 mod sample;
+mod speckit;
 mod task_plans;
 #[cfg(test)]
 pub mod testing;
@@ -28,8 +29,16 @@ pub use project::{Entry, History, HistoryError, Memo, Project, Unreadable};
 pub use topic::{Storage, Topic, Unit};
 
 /// A path goes to the first format that recognises it. The chain is last, as it takes any Markdown file.
-pub static FORMATS: &[&dyn Format] =
-    &[&kiro::Kiro, &speckit::SpecKit, &openspec::OpenSpec, &chunks::Chunks, &diagrams::Diagrams, &task_plans::TaskPlans, &chain::Chain];
+pub static FORMATS: &[&dyn Format] = &[
+    &kiro::Kiro,
+    &speckit::SpecKit,
+    &openspec::OpenSpec,
+    &chunks::Chunks,
+    &diagrams::Diagrams,
+    &milestone::Milestones,
+    &task_plans::TaskPlans,
+    &chain::Chain,
+];
 
 /// Every rule once, in the order of the formats and their checklists.
 pub fn rules() -> Vec<&'static Rule> {

@@ -1,0 +1,163 @@
+//! A plan that leaves part of the work for later, or was itself left unfinished.
+
+use super::{super::tags::Source, Milestone, Placed, each_slice, each_task, is_denied, phrases_in};
+use crate::{
+    formats::{Context, Hit, Outcome, Rule, common::identifiers},
+    review::Severity,
+    text::{Message, Place, words},
+};
+
+const STUBS: [&str; 6] = ["stub", "stubs", "stubbed", "placeholder", "leave for follow-up", "left for follow-up"];
+const WORKAROUNDS: [&str; 6] = ["workaround", "work-around", "monkey-patch", "monkeypatch", "monkey patch", "hack"];
+
+pub static STUB: Rule = Rule {
+    id: "milestone-stub",
+    severity: Severity::Warning,
+    finds: "\"stub\", \"placeholder\" or \"leave for follow-up\" in acceptance criteria, while the context defers nothing.",
+    why: "Only the user may put work off.",
+    check: undeferred,
+};
+
+pub static WORKAROUND: Rule = Rule {
+    id: "milestone-workaround",
+    severity: Severity::Warning,
+    finds: "\"workaround\", \"monkey-patch\" or \"hack\" in a task that cites no ADR, unless the task removes or avoids it.",
+    why: "Passing over the real fix is a decision, and has to be recorded as one.",
+    check: workarounds,
+};
+
+pub static UNRUNNABLE: Rule = Rule {
+    id: "milestone-nothing-to-run",
+    severity: Severity::Warning,
+    finds: "A slice in which no task has a verify command.",
+    why: "A verifier cannot tell whether it was delivered.",
+    check: unrunnable,
+};
+
+pub static PLACEHOLDER: Rule = Rule {
+    id: "milestone-leftover",
+    severity: Severity::Warning,
+    finds: "`TBD` or a template's `{{…}}` left in a slice plan or UAT, outside code and comments.",
+    why: "That part of the plan was never written.",
+    check: leftovers,
+};
+
+pub struct Stub {
+    /// A task's id, or a criterion's label.
+    pub owner: String,
+    pub word: &'static str,
+    pub place: Place,
+}
+
+fn affirmed(text: &str, phrases: &[&'static str]) -> Option<(usize, &'static str)> {
+    phrases_in(text, phrases).into_iter().find(|&(at, _)| !is_denied(text, at))
+}
+
+pub fn stubs(milestone: &Milestone) -> Vec<Stub> {
+    let word = |text: &str| Some(affirmed(&words::without_code(text), &STUBS)?.1);
+    let of_tasks = milestone.tasks().filter_map(|Placed { plan, task, .. }| {
+        let (entry, word) =
+            plan.promises(task).into_iter().find_map(|entry| Some((entry.lines, word(&entry.text)?)))?;
+        Some(Stub { owner: task.id.clone(), word, place: plan.source.document.span(entry) })
+    });
+    let criteria =
+        milestone.slices.iter().flat_map(|slice| &slice.uat).flat_map(|uat| &uat.criteria).map(|it| &it.item);
+    let of_uat = criteria.filter_map(|item| {
+        Some(Stub { owner: item.label.clone(), word: word(&item.title)?, place: item.place.clone() })
+    });
+    of_tasks.chain(of_uat).collect()
+}
+
+fn undeferred(context: &Context) -> Outcome {
+    let milestone = Milestone::of(context);
+    let found = if milestone.discussion.deferred.is_empty() { stubs(&milestone) } else { Vec::new() };
+    let hit = |stub: Stub| {
+        Hit::new(
+            &stub.owner,
+            stub.place,
+            Message::new("milestone.stub").with("owner", &stub.owner).with("word", stub.word),
+        )
+    };
+    found.into_iter().map(hit).collect()
+}
+
+fn workarounds(context: &Context) -> Outcome {
+    each_task(context, |placed| {
+        let (source, body) = (&placed.plan.source, &placed.task.tag.body);
+        let (at, word) = affirmed(&source.prose[body.clone()], &WORKAROUNDS)?;
+        let has_record = identifiers::mentioned(&source.text[body.clone()])
+            .any(|id| id.starts_with("ADR") || id.starts_with("D-arch-"));
+        let hit = placed.hit_at(body.start + at, Message::new("milestone.workaround").with("word", word));
+        (!has_record).then(|| hit.quoting(&source.text[body.start + at..][..word.len()]))
+    })
+}
+
+fn unrunnable(context: &Context) -> Outcome {
+    each_slice(context, |slice, plan| {
+        let last = plan.tasks.last().filter(|_| plan.tasks.iter().all(|task| task.verify_lines().next().is_none()))?;
+        Some(Hit::new(
+            &slice.id,
+            plan.source.at(last.tag.whole.start),
+            Message::new("milestone.unrunnable").with("slice", &slice.id),
+        ))
+    })
+}
+
+fn leftovers(context: &Context) -> Outcome {
+    let milestone = Milestone::of(context);
+    let hit = |(source, exempt): (&Source, Option<std::ops::Range<usize>>)| {
+        let is_variable = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let variables = source.prose.match_indices("{{").filter_map(|(at, _)| {
+            let (name, _) = source.prose[at + 2..source.prose.floor_char_boundary(at + 60)].split_once("}}")?;
+            is_variable(name).then_some((at, name.len() + 4))
+        });
+        let marks = phrases_in(&source.prose, &["tbd"]).into_iter().map(|(at, mark)| (at, mark.len()));
+        let found: Vec<_> =
+            marks.filter(|(at, _)| !exempt.as_ref().is_some_and(|it| it.contains(at))).chain(variables).collect();
+        let &(at, length) = found.iter().min()?;
+        let (name, mark) = (source.document.path.name(), &source.text[at..at + length]);
+        let message =
+            Message::new("milestone.leftover").with("file", name).with("mark", mark).with("count", found.len());
+        Some(Hit::new(&*source.document.path, source.at(at), message).quoting(mark))
+    };
+    // In a reality check, `TBD` is a waiver and has its own rule.
+    let plans =
+        milestone.plans().map(|(_, plan)| (&plan.source, plan.reality_check.as_ref().map(|block| block.whole.clone())));
+    plans
+        .chain(milestone.slices.iter().flat_map(|slice| &slice.uat).map(|uat| (&uat.source, None)))
+        .filter_map(hit)
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::super::testing::*, *};
+
+    #[test]
+    fn a_stub_needs_something_deferred() {
+        let promising = |text: &str| with_sibling("", &format!("<acceptance_criteria>- {text}</acceptance_criteria>"));
+        let undeferred = |text| promising(text).edit(CONTEXT, "- Sharing tags between users", "<!-- none yet -->");
+        undeferred("Search is a stub").raises(&STUB, &["M001-S001-T0002"]);
+        undeferred("No stub remains").raises(&STUB, &[]);
+        promising("Search is a stub").raises(&STUB, &[]);
+    }
+
+    #[test]
+    fn a_workaround_needs_a_record() {
+        acting("Monkey-patch the clock.").raises(&WORKAROUND, &["monkey-patch"]);
+        acting("Monkey-patch the clock (ADR-0007).").raises(&WORKAROUND, &[]);
+        acting("Remove the old hack.").raises(&WORKAROUND, &[]);
+    }
+
+    #[test]
+    fn one_verify_command_a_slice_is_enough() {
+        clean().edit(SECOND, "pytest tests/test_api.py", "# later").raises(&UNRUNNABLE, &["S002"]);
+        with_sibling("", "").raises(&UNRUNNABLE, &[]);
+    }
+
+    #[test]
+    fn leftovers_are_one_finding_a_file() {
+        acting("{{slice_name}} is TBD").raises(&PLACEHOLDER, &["{{slice_name}} (2 in all)"]);
+        acting("Render `{{title}}` <!-- TBD -->").raises(&PLACEHOLDER, &[]);
+    }
+}

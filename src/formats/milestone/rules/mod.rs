@@ -1,0 +1,84 @@
+//! The rules of a milestone.
+
+pub mod agents;
+pub mod completeness;
+pub mod coverage;
+pub mod dependencies;
+pub mod ids;
+pub mod inputs;
+pub mod over_specified;
+pub mod patterns;
+pub mod reality;
+pub mod scope;
+pub mod verify;
+
+use super::{
+    plan::{Milestone, Placed, Slice},
+    slice::SlicePlan,
+};
+use crate::{
+    formats::{Context, Hit, Outcome},
+    text::{Message, words},
+};
+
+fn not_run() -> Outcome {
+    Outcome::NotRun(Message::new("milestone.not-run.no-tasks"))
+}
+
+fn each_slice<I: IntoIterator<Item = Hit>>(
+    context: &Context,
+    mut check: impl FnMut(&Slice, &SlicePlan) -> I,
+) -> Outcome {
+    let milestone = Milestone::of(context);
+    if milestone.plans().next().is_none() {
+        return not_run();
+    }
+    milestone.plans().flat_map(|(slice, plan)| check(slice, plan)).collect()
+}
+
+fn each_task<I: IntoIterator<Item = Hit>>(context: &Context, check: impl FnMut(Placed) -> I) -> Outcome {
+    let milestone = Milestone::of(context);
+    if milestone.tasks().next().is_none() {
+        return not_run();
+    }
+    milestone.tasks().flat_map(check).collect()
+}
+
+impl Placed<'_> {
+    /// The task's one hit under a rule, at its opening tag.
+    fn hit(&self, message: Message) -> Hit {
+        self.hit_at(self.task.tag.whole.start, message)
+    }
+
+    fn hit_at(&self, offset: usize, message: Message) -> Hit {
+        Hit::new(&self.task.id, self.plan.source.at(offset), message.with("task", &self.task.id))
+    }
+}
+
+/// Where these phrases stand in a text as whole words, in any letter case. They are given in lower case.
+fn phrases_in(text: &str, phrases: &[&'static str]) -> Vec<(usize, &'static str)> {
+    let lower = text.to_ascii_lowercase();
+    let mut found = Vec::new();
+    for &phrase in phrases {
+        let mut from = 0;
+        while let Some(at) = words::find_word(&lower[from..], phrase) {
+            found.push((from + at, phrase));
+            from += at + phrase.len();
+        }
+    }
+    found.sort_unstable();
+    found
+}
+
+/// Whether the words shortly before an offset, in its clause, deny or remove what stands there.
+fn is_denied(text: &str, offset: usize) -> bool {
+    const DENIALS: [&str; 12] = [
+        "no", "not", "never", "without", "don't", "remove", "removes", "drop", "replace", "replaces", "avoid",
+        "instead",
+    ];
+    let clause = text[text.floor_char_boundary(offset.saturating_sub(60))..offset]
+        .rsplit(['\n', ';', '>'])
+        .next()
+        .unwrap_or_default();
+    !phrases_in(clause.rsplit(". ").next().unwrap_or(clause), &DENIALS).is_empty()
+}

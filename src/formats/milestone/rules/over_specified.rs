@@ -1,0 +1,104 @@
+//! A plan that writes the implementation instead of its intent.
+
+use super::{SlicePlan, each_slice};
+use crate::{
+    formats::{Context, Hit, Outcome, Rule},
+    review::Severity,
+    text::{Message, blocks},
+};
+
+const LONG_FENCE: usize = 200;
+const DDL: [&str; 10] = [
+    "create table",
+    "alter table",
+    "alter column",
+    "schema::create",
+    "schema::table",
+    "->string(",
+    "->integer(",
+    "->biginteger(",
+    "->foreignid(",
+    "->timestamp(",
+];
+/// A digit stands for any digit.
+const TIMESTAMP: &[u8] = b"0000_00_00_000000_";
+
+pub static RULE: Rule = Rule {
+    id: "milestone-over-specified",
+    severity: Severity::Warning,
+    finds: "Schema DDL, a migration's timestamped file name, or a fence of 200 characters or more: once each for a slice.",
+    why: "The executor and the framework know these better, and a plan that fixes them goes stale.",
+    check,
+};
+
+fn ddl(plan: &SlicePlan) -> Option<usize> {
+    let is_ddl = |line: &str| {
+        let line = line.trim_start();
+        let line = blocks::after_marker(line).or(line.strip_prefix("<action>")).unwrap_or(line).trim_start_matches('`');
+        let line = line.strip_prefix("$table").unwrap_or(line);
+        // "Create table rows for each tag" is a sentence.
+        let is_sentence = line.starts_with("Create table") || line.starts_with("Alter ");
+        !is_sentence
+            && DDL.iter().any(|start| line.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start)))
+    };
+    plan.source.filled_lines(&plan.source.all()).find(|(_, line)| is_ddl(line)).map(|(at, _)| at)
+}
+
+/// One that the reality check cites is a file that exists.
+fn timestamped_name(plan: &SlicePlan) -> Option<usize> {
+    let text = &plan.source.text;
+    let is_stamped = |end: &usize| {
+        let stem = text[..*end].trim_end_matches(|c: char| c.is_ascii_lowercase() || c == '_').len();
+        let stamp = (stem + 1).checked_sub(TIMESTAMP.len()).and_then(|start| text.as_bytes().get(start..=stem));
+        let fits = |(own, wanted): (&u8, &u8)| own == wanted || own.is_ascii_digit() && wanted.is_ascii_digit();
+        stamp.is_some_and(|stamp| stamp.iter().zip(TIMESTAMP).all(fits))
+    };
+    let is_cited = |at: &usize| plan.reality_check.as_ref().is_some_and(|block| block.whole.contains(at));
+    text.match_indices(".php").map(|(at, _)| at).filter(|at| !is_cited(at)).find(is_stamped)
+}
+
+fn long_fence(plan: &SlicePlan) -> Option<usize> {
+    let source = &plan.source;
+    source
+        .fences
+        .iter()
+        .find(|fence| source.text[(*fence).clone()].trim().chars().count() >= LONG_FENCE)
+        .map(|it| it.start - 1)
+}
+
+fn check(context: &Context) -> Outcome {
+    each_slice(context, |slice, plan| {
+        let signals = [
+            ("milestone.ddl", ddl(plan)),
+            ("milestone.timestamped", timestamped_name(plan)),
+            ("milestone.long-fence", long_fence(plan)),
+        ];
+        let hit = |(id, at): (&'static str, Option<usize>)| {
+            Some(Hit::new(
+                format!("{} {id}", slice.id),
+                plan.source.at(plan.source.text.floor_char_boundary(at?)),
+                Message::new(id).with("slice", &slice.id),
+            ))
+        };
+        signals.into_iter().filter_map(hit).collect::<Vec<_>>()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::super::testing::*, *};
+
+    #[test]
+    fn each_signal_is_one_finding() {
+        acting("\nCREATE TABLE tags (\n$table->string('a');").raises(&RULE, &["DDL"]);
+        acting("Add 2026_01_02_030405_create_tags.php").raises(&RULE, &["timestamped"]);
+        acting("Create table rows. Add 2026_create_tags.php").raises(&RULE, &[]);
+    }
+
+    #[test]
+    fn two_small_fences_are_not_one_large_one() {
+        let fence = |length| format!("\n```py\n{}\n```\n", "x".repeat(length));
+        acting(&fence(200)).raises(&RULE, &["200 characters"]);
+        acting(&[fence(199), "y".repeat(300), fence(199)].concat()).raises(&RULE, &[]);
+    }
+}

@@ -1,0 +1,104 @@
+//! Tasks that do more than one thing, or have no end.
+
+use super::{Placed, each_task, phrases_in};
+use crate::{
+    formats::{Context, Hit, Outcome, Rule},
+    review::Severity,
+    text::Message,
+};
+
+const MOST_FILES: usize = 5;
+const OPEN_ENDED: [&str; 5] = ["etc", "and related", "as needed", "similar", "plus anything else"];
+
+pub static NON_ATOMIC: Rule = Rule {
+    id: "milestone-non-atomic",
+    severity: Severity::Warning,
+    finds: "A task whose name or action says \"and also\". More than five files are a hint.",
+    why: "Each task is one commit.",
+    check: non_atomic,
+};
+
+pub static UNBOUNDED: Rule = Rule {
+    id: "milestone-unbounded-scope",
+    severity: Severity::Info,
+    finds: "\"etc.\", \"and related\", \"as needed\", \"similar\" or \"plus anything else\" in an action with no list or \
+            name after it, and a task whose only targets are `**` globs.",
+    why: "The executor decides where the work ends.",
+    check: unbounded,
+};
+
+fn non_atomic(context: &Context) -> Outcome {
+    each_task(context, |placed| {
+        let Placed { plan, task, .. } = placed;
+        let joined = plan.source.first("name", &task.tag.body).iter().chain(&task.action).find_map(|tag| {
+            Some(tag.body.start + phrases_in(&plan.source.prose[tag.body.clone()], &["and also"]).first()?.0)
+        });
+        match joined {
+            Some(at) => Some(
+                placed
+                    .hit_at(at, Message::new("milestone.and-also"))
+                    .quoting(&plan.source.text[at..at + "and also".len()]),
+            ),
+            None => (task.files.len() > MOST_FILES).then(|| {
+                placed
+                    .hit(Message::new("milestone.many-files").with("count", task.files.len()))
+                    .severity(Severity::Info)
+            }),
+        }
+    })
+}
+
+fn unbounded(context: &Context) -> Outcome {
+    each_task(context, |placed| {
+        let Placed { plan, task, .. } = placed;
+        let open_end = task.action.as_ref().and_then(|action| {
+            let (prose, text) = (&plan.source.prose[action.body.clone()], &plan.source.text[action.body.clone()]);
+            let (at, phrase) = phrases_in(prose, &OPEN_ENDED)
+                .into_iter()
+                .find(|&(at, phrase)| !prose[..at].ends_with('/') && !is_spelled_out(&text[at + phrase.len()..]))?;
+            let words = &text[at..at + phrase.len()];
+            Some(
+                placed
+                    .hit_at(action.body.start + at, Message::new("milestone.open-ended").with("phrase", words))
+                    .quoting(words),
+            )
+        });
+        let only_globs = task.files.first().filter(|_| task.files.iter().all(|(path, _)| path.contains("**"))).map(
+            |(glob, line)| {
+                let hit = placed.hit(Message::new("milestone.only-globs").with("glob", glob));
+                Hit { subject: format!("{} files", task.id), place: plan.source.document.place(*line), ..hit }
+                    .quoting(glob)
+            },
+        );
+        open_end.into_iter().chain(only_globs)
+    })
+}
+
+/// Whether a list or a name follows within a few words.
+fn is_spelled_out(rest: &str) -> bool {
+    let clause = rest[..rest.floor_char_boundary(30)].split(['.', ';', ',', '\n']).next().unwrap_or_default();
+    clause.contains(':') || clause.starts_with(" to ") && clause.contains(['`', '/']) || clause.contains("(`")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::super::testing::*, *};
+
+    #[test]
+    fn a_second_job_is_a_warning_and_many_files_a_hint() {
+        acting("Store tags And also send mail.").raises(&NON_ATOMIC, &["WARNING"]);
+        acting("Print `and also`.").raises(&NON_ATOMIC, &[]);
+        with_sibling("", "<files>a, b, c, d, e, f</files>")
+            .raises(&NON_ATOMIC, &["INFO M001-S001-T0002 modifies 6 files"]);
+        with_sibling("", "<files>a, b, c, d, e</files>").raises(&NON_ATOMIC, &[]);
+    }
+
+    #[test]
+    fn an_open_end_is_fine_once_it_is_spelled_out() {
+        acting("Fix titles, bodies, etc. Then: stop.").raises(&UNBOUNDED, &["\"etc\""]);
+        acting("Fix notes and related fields: title, body. Be similar to `add_note`. Read /etc/hosts.")
+            .raises(&UNBOUNDED, &[]);
+        with_sibling("", "<files>src/**/*</files>").raises(&UNBOUNDED, &["src/**/*"]);
+        with_sibling("", "<files>src/a.py, gen/**</files>").raises(&UNBOUNDED, &[]);
+    }
+}
