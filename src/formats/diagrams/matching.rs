@@ -27,7 +27,7 @@ const MOST_PAIRS: usize = 100_000;
 pub struct Matches {
     /// An element's id, and the index of a node.
     pub pairs: BTreeSet<(String, usize)>,
-    /// For each node, whether the Contracts section names it.
+    /// For each node, whether it is named under Contracts or Libraries.
     pub in_contracts: Vec<bool>,
 }
 
@@ -42,6 +42,8 @@ pub fn matches(context: &Context) -> Arc<Matches> {
 pub struct Side<T> {
     pub unmatched: Vec<T>,
     pub total: usize,
+    /// Most nodes are named by an element's id, so a name without a partner is more than a failed guess.
+    pub goes_by_ids: bool,
 }
 
 impl<T> Side<T> {
@@ -66,13 +68,19 @@ pub fn unmatched<'a>(context: &Context, spec: &'a Spec) -> (Side<&'a Element>, S
             LinkDecision::Rejected => pairs.remove(&pair),
         };
     }
+    let goes_by_ids =
+        matches.pairs.iter().filter(|(id, node)| spec.graph.nodes[*node].names().any(|name| name == id)).count() * 2
+            >= spec.graph.nodes.len();
     let (ids, names): (HashSet<&str>, HashSet<&str>) = pairs.into_iter().unzip();
     let mut components = related_components(spec);
     let total = components.len();
     components.retain(|element| !ids.contains(&*element.id));
     let nodes = spec.graph.nodes.iter().zip(&matches.in_contracts);
     let nodes = nodes.filter(|(node, is_external)| !**is_external && !names.contains(&*node.name)).map(|it| it.0);
-    (Side { unmatched: components, total }, Side { unmatched: nodes.collect(), total: spec.graph.nodes.len() })
+    (
+        Side { unmatched: components, total, goes_by_ids },
+        Side { unmatched: nodes.collect(), total: spec.graph.nodes.len(), goes_by_ids },
+    )
 }
 
 /// The components and containers at the ends of a component diagram's relations.
@@ -88,10 +96,9 @@ fn pairs(spec: &Spec) -> BTreeSet<(String, usize)> {
     let ids: HashSet<&str> = elements.iter().map(|element| &*element.id).collect();
     let (mut pairs, mut loose_nodes) = (BTreeSet::new(), Vec::new());
     for (index, node) in spec.graph.nodes.iter().enumerate() {
-        let names = || std::iter::once(&node.name).chain(&node.alias);
-        match names().find(|name| ids.contains(name.as_str())) {
+        match node.names().find(|name| ids.contains(name.as_str())) {
             Some(id) => drop(pairs.insert((id.clone(), index))),
-            None => loose_nodes.push((index, names().flat_map(|name| cores(name)).collect::<Vec<_>>())),
+            None => loose_nodes.push((index, node.names().flat_map(|name| cores(name)).collect::<Vec<_>>())),
         }
     }
     // Where the author used the id itself, a likeness to some other name is chance.
@@ -102,9 +109,14 @@ fn pairs(spec: &Spec) -> BTreeSet<(String, usize)> {
             by_core.entry(core).or_default().push(&element.id);
         }
     }
+    let mut by_file: HashMap<&str, Vec<&str>> = HashMap::new();
+    for element in &elements {
+        named_files(element).for_each(|file| by_file.entry(file).or_default().push(&element.id));
+    }
     let compares_parts = by_core.len() * loose_nodes.len() <= MOST_PAIRS;
     for (index, cores) in &loose_nodes {
-        let same = cores.iter().filter_map(|core| by_core.get(core));
+        let file = spec.graph.nodes[*index].name.rsplit('/').next().and_then(|file| by_file.get(file));
+        let same = cores.iter().filter_map(|core| by_core.get(core)).chain(file);
         let alike = by_core.iter().take_while(|_| compares_parts);
         let alike = alike.filter(|(other, _)| cores.iter().any(|core| is_part(core, other) || is_part(other, core)));
         pairs.extend(same.chain(alike.map(|it| it.1)).flatten().map(|id| ((*id).to_owned(), *index)));
@@ -112,7 +124,13 @@ fn pairs(spec: &Spec) -> BTreeSet<(String, usize)> {
     pairs
 }
 
-fn is_part(part: &str, whole: &str) -> bool {
+/// The files that an element says it consists of or works on.
+pub fn named_files(element: &Element) -> impl Iterator<Item = &str> {
+    let words = element.detail.split([' ', ',', ';', '(', ')', '/']).map(|word| word.trim_end_matches(['.', ':']));
+    words.filter(|word| without_extension(word) != *word && !word.eq_ignore_ascii_case("skill.md"))
+}
+
+pub fn is_part(part: &str, whole: &str) -> bool {
     (SHORTEST_PART..whole.len()).contains(&part.len()) && whole.contains(part)
 }
 
@@ -144,7 +162,7 @@ pub fn squashed(name: &str) -> String {
 }
 
 fn in_contracts(document: &Document, nodes: &[Node]) -> Vec<bool> {
-    let sections = read::sections(document, &["contracts", "контракты"]);
+    let sections = read::sections(document, &["contracts", "libraries", "контракты"]);
     let text = sections.map(|section| words::fold(document.slice(section.content()))).collect::<Vec<_>>().join("\n");
     let is_named = |node: &Node| {
         let name = words::fold(node.name.split(" (").next().unwrap_or_default());

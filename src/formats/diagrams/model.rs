@@ -134,3 +134,28 @@ impl Keys {
         if *count == 1 { key } else { format!("{key}~{count}") }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{super::rules::testing::*, *};
+
+    #[test]
+    fn nodes_get_short_labels_and_edges_their_reasons() {
+        let context = edited(&[("[policy]", "[src/policy/index.ts]"), ("[store]", "[src/store/index.ts]")]);
+        let graph = &context.topic.format.graphs(&context)[0];
+        let labels: Vec<&str> = graph.nodes.iter().map(|node| &*node.label).collect();
+        assert_eq!(labels, ["routes", "renewals", "policy", "store", "smtplib"]);
+        assert_eq!(graph.edges[2].reason.say(Default::default()), "renewals depends on src/store/index.ts: saves with");
+    }
+
+    #[test]
+    fn the_matrices_hold_references_and_like_names() {
+        let context = edited(&[]);
+        let covered = |matrix| {
+            let coverage = context.coverage(matrix);
+            (coverage.covered_rows(), coverage.matrix.rows.len(), coverage.matrix.columns.len())
+        };
+        assert_eq!(covered(criteria_by_sequences(&context)), (3, 3, 2));
+        assert_eq!(covered(components_by_nodes(&context)), (4, 7, 5));
+    }
+}

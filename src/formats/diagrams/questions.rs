@@ -135,3 +135,37 @@ pub fn sequences(context: &Context) -> Vec<Evidence> {
     ranked.sort_by_key(|(rank, _)| *rank);
     ranked.into_iter().map(|(_, evidence)| evidence).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{super::rules::testing::*, *};
+    use crate::{formats::testing, review::Stage};
+
+    #[test]
+    fn a_container_stands_beside_the_sentence_that_excuses_it() {
+        let [evidence] = &containers(&edited(&[]))[..] else { panic!() };
+        assert_eq!((evidence.place.line(), evidence.beside.as_ref().map(Place::line)), (14, Some(22)));
+    }
+
+    #[test]
+    fn a_component_stands_beside_its_scouted_path() {
+        let scout = ("docs/scout/renewals.md", "# Scout\n- `src/shelf/store.py:12` has the SQL.\n");
+        let evidence = components(&testing::context(Stage::Spec, &[("docs/specs/renewals.md", CLEAN), scout]));
+        let found: Vec<_> = evidence.iter().filter(|it| it.beside.is_some()).map(|it| &*it.note).collect();
+        assert_eq!((found, evidence.len()), (vec!["the scout report has `store` as `src/shelf/store.py`"], 4));
+    }
+
+    #[test]
+    fn a_cycle_stands_beside_its_justification() {
+        let edits = [("[smtplib]", "[routes]"), ("- None.", "- Fees?\n- Renewals calls routes back, lazily.")];
+        let [evidence] = &cycles(&edited(&edits))[..] else { panic!() };
+        assert_eq!(evidence.beside.as_ref().map(Place::line), Some(120));
+    }
+
+    #[test]
+    fn a_criterion_without_a_sequence_comes_first() {
+        let evidence = sequences(&edited(&[("§Behavior #2", "")]));
+        assert_eq!(evidence[0].note, "AC-003 has no sequence; #2 is the nearest in wording");
+        assert_eq!(evidence.len(), 3);
+    }
+}

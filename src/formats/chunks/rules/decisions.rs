@@ -22,8 +22,8 @@ use crate::{
 pub static MISSING: Rule = Rule {
     id: "chunk-decisions-missing",
     severity: Severity::Warning,
-    finds: "A chunk whose prose names a design pattern, a trade-off or an alternative, and that has no section of \
-            decisions.",
+    finds: "A chunk whose prose names a design pattern and that has no section of decisions. It is INFO where the \
+            prose only speaks of a trade-off or an alternative.",
     why: "The next chunk's author cannot keep to a choice whose reasons are not written down.",
     check: check_missing,
 };
@@ -45,25 +45,28 @@ pub static CONTRADICTED: Rule = Rule {
     check: check_contradictions,
 };
 
-/// The first line that speaks of a choice, and the phrase that shows it.
+/// The first line that names a pattern, or else speaks of a choice, and the phrase that shows it.
 pub fn sign_of_choice(chunk: &Chunk) -> Option<(usize, &'static str)> {
     let phrases = || words::list(include_str!("../../../../assets/words/design-choices.txt"));
     let may_have = |text: &str| ["attern", "rade", "lternative"].iter().any(|part| text.contains(part));
-    chunk.document.prose(chunk.document.body()).filter(|line| may_have(line.text)).find_map(|line| {
+    let signs = chunk.document.prose(chunk.document.body()).filter(|line| may_have(line.text)).filter_map(|line| {
         let text = words::fold(&words::without_code(line.text));
         Some((line.number, phrases().find(|phrase| words::find_word(&text, phrase).is_some())?))
-    })
+    });
+    signs.min_by_key(|(_, phrase)| !phrase.ends_with("pattern"))
 }
 
 fn check_missing(context: &Context) -> Outcome {
     each_chunk(context, Message::new("chunk.most-no-decisions"), |chunk| {
         let sign = chunk.decision_sections.is_empty().then(|| sign_of_choice(chunk)).flatten();
         let hit = sign.map(|(line, phrase)| {
+            let severity = if phrase.ends_with("pattern") { Severity::Warning } else { Severity::Info };
             Hit::new(
                 chunk.name(),
                 chunk.document.place(line),
                 Message::new("chunk.no-decisions").with("phrase", phrase),
             )
+            .severity(severity)
         });
         hit.into_iter().collect()
     })
@@ -129,6 +132,7 @@ mod tests {
         let says = |chunk, text: &str| hits(&MISSING, &[(chunk, FILES_LABEL, &format!("{text}\n\n{FILES_LABEL}"))]);
         let expected = "01-model:3 WARNING speaks of \"state pattern\" but has no Design Decisions section";
         assert_eq!(says(1, "A hold uses the State Pattern."), [expected]);
+        assert!(says(1, "The alternative is a heap.")[0].contains("INFO"));
         assert!(says(2, "A hold uses the State Pattern.").is_empty() && says(1, "Match the URL pattern.").is_empty());
     }
 

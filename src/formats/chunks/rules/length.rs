@@ -50,8 +50,9 @@ fn check_outliers(context: &Context) -> Outcome {
             () if length < SHORT * mean => (Message::new("chunk.short"), Severity::Info),
             () => return None,
         };
+        // Rounded down, so that a short chunk never reads as half the mean.
         let message = message
-            .with("ratio", format!("{:.1}", length / mean))
+            .with("ratio", format!("{:.1}", (10.0 * length / mean).floor() / 10.0))
             .with("lines", length)
             .with("mean", mean.round())
             .with("deviation", deviation.round());

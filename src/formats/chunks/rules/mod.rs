@@ -10,24 +10,30 @@ pub mod numbers;
 pub mod structure;
 pub mod vague;
 
-use super::read::{self, chunk::Chunk};
+use super::read::{self, Plan, chunk::Chunk};
 use crate::{
     formats::{Context, Hit, Outcome},
     text::Message,
 };
 
-/// Runs a check on each chunk. A fault that most of them share is one finding, said by `shared`, which gets `{count}`,
-/// `{total}` and `{chunks}`.
+/// Runs a check on each chunk; `shared` is as for [`as_one_if_shared`].
 fn each_chunk(context: &Context, shared: Message, check: impl Fn(&Chunk) -> Vec<Hit>) -> Outcome {
     let plan = read::plan(context);
-    let faulty = plan.chunks.iter().map(check).enumerate().filter(|(_, hits)| !hits.is_empty());
-    let (chunks, hits): (Vec<usize>, Vec<Vec<Hit>>) = faulty.unzip();
-    let mut hits = hits.into_iter().flatten();
+    let hits =
+        plan.chunks.iter().enumerate().flat_map(|(index, it)| check(it).into_iter().map(move |hit| (index, hit)));
+    Outcome::Ran(as_one_if_shared(&plan, "", shared, hits.collect()))
+}
+
+/// A fault that most chunks share is one finding, said by `shared`, which gets `{count}`, `{total}` and `{chunks}`.
+/// Each hit comes with its chunk, in their order.
+fn as_one_if_shared(plan: &Plan, subject: &str, shared: Message, hits: Vec<(usize, Hit)>) -> Vec<Hit> {
+    let (mut chunks, mut hits): (Vec<usize>, Vec<Hit>) = hits.into_iter().unzip();
+    chunks.dedup();
     if chunks.len() < 3 || chunks.len() * 2 <= plan.chunks.len() {
-        return hits.collect();
+        return hits;
     }
-    let shared = shared.with("count", chunks.len()).with("total", plan.chunks.len()).with("chunks", plan.tags(chunks));
-    hits.next().map(|first| Hit { subject: String::new(), message: shared, ..first }).into_iter().collect()
+    let message = shared.with("count", chunks.len()).with("total", plan.chunks.len()).with("chunks", plan.tags(chunks));
+    vec![Hit { subject: subject.to_owned(), message, ..hits.swap_remove(0) }]
 }
 
 #[cfg(test)]

@@ -1,7 +1,11 @@
 //! Instructions that stand in for the code.
 
-use std::{collections::HashMap, sync::LazyLock};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::LazyLock,
+};
 
+use super::as_one_if_shared;
 use crate::{
     formats::{
         Context, Hit, Outcome, Rule,
@@ -24,8 +28,9 @@ static PHRASES: LazyLock<Vec<&str>> =
     LazyLock::new(|| words::list(include_str!("../../../../assets/words/vague-instructions.txt")).collect());
 
 fn check(context: &Context) -> Outcome {
-    let mut hits = Vec::new();
-    for chunk in &read::plan(context).chunks {
+    let plan = read::plan(context);
+    let mut by_phrase: BTreeMap<&str, Vec<(usize, Hit)>> = BTreeMap::new();
+    for (index, chunk) in plan.chunks.iter().enumerate() {
         // A step's title and its text often say the same.
         let (mut last_step, mut counts) = (None, HashMap::new());
         for line in chunk.document.prose(chunk.document.body()) {
@@ -34,14 +39,18 @@ fn check(context: &Context) -> Outcome {
             if step.is_none() || last_step != step {
                 let count: &mut usize = counts.entry(phrase).or_default();
                 *count += 1;
-                let message = Message::new("chunk.vague").with("phrase", phrase);
-                let hit =
-                    Hit::new(format!("{} {phrase} {count}", chunk.name()), chunk.document.place(line.number), message);
-                hits.push(hit.quoting(line.text.trim()));
+                let (subject, place) =
+                    (format!("{} {phrase} {count}", chunk.name()), chunk.document.place(line.number));
+                let hit = Hit::new(subject, place, Message::new("chunk.vague").with("phrase", phrase));
+                by_phrase.entry(phrase).or_default().push((index, hit.quoting(line.text.trim())));
             }
             last_step = step;
         }
     }
+    let shared = |phrase| Message::new("chunk.most-vague").with("phrase", phrase);
+    let groups = by_phrase.into_iter().map(|(phrase, hits)| as_one_if_shared(&plan, phrase, shared(phrase), hits));
+    let mut hits: Vec<Hit> = groups.flatten().collect();
+    hits.sort_by(|one, other| one.place.cmp(&other.place));
     Outcome::Ran(hits)
 }
 
@@ -73,6 +82,13 @@ mod tests {
         let expected = "03-route:32 WARNING \"handle errors\" - needs the actual code";
         assert_eq!(with("Handle errors appropriately.\n```bash\npytest\n```"), [expected]);
         assert_eq!(with("Follow the pattern from chunk 2.").len(), 1);
+    }
+
+    #[test]
+    fn a_habit_of_most_chunks_is_one_finding() {
+        let habit = |chunk| (chunk, "**Files:**", "Write tests for it.\n\n**Files:**");
+        assert_eq!(hits(&RULE, &[habit(1), habit(2)]).len(), 2);
+        assert_eq!(hits(&RULE, &[habit(1), habit(2), habit(3)]).len(), 1);
     }
 
     #[test]

@@ -24,6 +24,8 @@ pub struct Element {
     pub role: Role,
     pub id: String,
     pub label: String,
+    /// Its technology and description.
+    pub detail: String,
     pub line: usize,
     pub is_external: bool,
     /// A database or a queue.
@@ -68,7 +70,9 @@ pub fn read(block: &Block, level: Level) -> Diagram {
                 diagram.relations.push(Relation { ends: [first, second], line });
             } else if let Some(role) = role(name) {
                 let (is_external, is_store) = (name.ends_with("_Ext"), name.contains("Db") || name.contains("Queue"));
-                let element = Element { role, id: first, label: second, line, is_external, is_store, is_bounded };
+                let detail = arguments.collect::<Vec<_>>().join(" ");
+                let element =
+                    Element { role, id: first, label: second, detail, line, is_external, is_store, is_bounded };
                 diagram.elements.push(element);
                 last_role = Some(role);
             }

@@ -12,6 +12,12 @@ pub struct Node {
     pub line: usize,
 }
 
+impl Node {
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.name).chain(&self.alias)
+    }
+}
+
 /// `from` depends on `to`. Both are indices of nodes.
 #[derive(Debug)]
 pub struct Arrow {

@@ -1,13 +1,13 @@
 //! Containers against the component diagrams that open them up.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{listed, need_c4, run};
 use crate::{
     formats::{
         Context, Hit, Outcome, Rule,
         diagrams::{
-            matching::cores,
+            matching::{cores, is_part, named_files},
             read::{
                 Spec,
                 c4::{Element, Level, Role},
@@ -53,21 +53,42 @@ pub enum Status {
     Unchanged(usize),
 }
 
-/// The ids of some elements and the cores of their labels.
-struct Names(HashSet<String>);
+/// Which containers the component diagrams open, and which of their boundaries are no container.
+struct Opened<'a> {
+    containers: HashSet<&'a str>,
+    strays: Vec<&'a Element>,
+}
 
-impl Names {
-    fn of<'a>(elements: impl Iterator<Item = &'a Element>) -> Self {
-        Self(elements.flat_map(Self::own).collect())
+impl<'a> Opened<'a> {
+    fn of(spec: &'a Spec) -> Self {
+        let names = |element: &Element| [vec![element.id.clone()], cores(&element.id), cores(&element.label)].concat();
+        let is_container = |element: &&Element| matches!(element.role, Role::Container | Role::ContainerBoundary);
+        let containers = || spec.elements_of(Level::Container).filter(is_container);
+        let mut by_name: HashMap<String, Vec<&str>> = HashMap::new();
+        for container in containers() {
+            names(container).into_iter().for_each(|name| by_name.entry(name).or_default().push(&container.id));
+        }
+        let (mut opened, mut seen) = (Self { containers: HashSet::new(), strays: Vec::new() }, HashSet::new());
+        for boundary in boundaries(spec).filter(|boundary| seen.insert(&boundary.id)) {
+            let mut own: Vec<&str> =
+                names(boundary).iter().filter_map(|it| by_name.get(it)).flatten().copied().collect();
+            if own.is_empty() {
+                own.extend(containers().take(MOST_COMPARED).find(|it| is_part_of(boundary, it)).map(|it| &*it.id));
+            }
+            opened.strays.extend(own.is_empty().then_some(boundary));
+            opened.containers.extend(own);
+        }
+        opened
     }
+}
 
-    fn own(element: &Element) -> impl Iterator<Item = String> {
-        [element.id.clone()].into_iter().chain(cores(&element.id)).chain(cores(&element.label))
-    }
+const MOST_COMPARED: usize = 100;
 
-    fn has(&self, element: &Element) -> bool {
-        Self::own(element).any(|name| self.0.contains(&name))
-    }
+/// The boundary's label adds words to the container's, or names one of its files.
+fn is_part_of(boundary: &Element, container: &Element) -> bool {
+    let own = cores(&boundary.label);
+    cores(&container.label).iter().any(|label| own.iter().any(|own| is_part(label, own)))
+        || named_files(container).any(|file| boundary.label.split(' ').any(|word| word == file))
 }
 
 fn boundaries(spec: &Spec) -> impl Iterator<Item = &Element> {
@@ -76,9 +97,10 @@ fn boundaries(spec: &Spec) -> impl Iterator<Item = &Element> {
 
 /// The containers that could have a component diagram and do not.
 pub fn unopened<'a>(document: &Document, spec: &'a Spec) -> Vec<(&'a Element, Status)> {
-    let (opened, mut seen) = (Names::of(boundaries(spec)), HashSet::new());
+    let (opened, mut seen) = (Opened::of(spec).containers, HashSet::new());
     let containers = spec.elements_of(Level::Container).filter(|element| element.role == Role::Container);
-    let containers = containers.filter(|it| !it.is_store && !it.is_external && seen.insert(&it.id) && !opened.has(it));
+    let containers =
+        containers.filter(|it| !it.is_store && !it.is_external && seen.insert(&it.id) && !opened.contains(&*it.id));
     let mut sentences = None;
     let with_status = |container: &'a Element| {
         (container, status(document, container, sentences.get_or_insert_with(|| unchanged_sentences(document))))
@@ -144,9 +166,7 @@ fn check_boundaries(context: &Context) -> Outcome {
     run(context, |document, spec| {
         need_c4(spec, Level::Container)?;
         need_c4(spec, Level::Component)?;
-        let is_container = |element: &&Element| matches!(element.role, Role::Container | Role::ContainerBoundary);
-        let (known, mut seen) = (Names::of(spec.elements_of(Level::Container).filter(is_container)), HashSet::new());
-        let hits = boundaries(spec).filter(|boundary| !known.has(boundary) && seen.insert(&boundary.id)).map(|it| {
+        let hits = Opened::of(spec).strays.into_iter().map(|it| {
             Hit::new(&it.id, document.place(it.line), Message::new("diagram.boundary-unknown").with("id", &it.id))
         });
         Ok(hits.collect())
@@ -196,7 +216,11 @@ mod tests {
     fn a_boundary_is_a_container_by_id_or_by_label() {
         let boundary = "Container_Boundary(api, \"Loan API\")";
         assert_eq!(hits(&UNKNOWN_BOUNDARY, &[(boundary, "Container_Boundary(web, \"Web\")")]).len(), 1);
-        assert!(hits(&UNKNOWN_BOUNDARY, &[(boundary, "Container_Boundary(web, \"loan-api (v2)\")")]).is_empty());
+        for label in ["loan-api (v2)", "Loan API internals"] {
+            assert!(
+                hits(&UNKNOWN_BOUNDARY, &[(boundary, &format!("Container_Boundary(web, \"{label}\")"))]).is_empty()
+            );
+        }
     }
 
     #[test]

@@ -20,7 +20,8 @@ pub static NO_NODE: Rule = Rule {
     id: "diagram-component-no-node",
     severity: Severity::Warning,
     finds: "A component or container in a component diagram's `Rel` that has no node of a like name in the dependency \
-            graph, where 70% of them have one. A link confirmed in the matrix counts as a match.",
+            graph, where 70% of them have one. It is INFO unless most nodes are named by C4 ids. A link confirmed \
+            in the matrix counts as a match.",
     why: "Its dependencies are missing from the graph, and so from the search for cycles.",
     check: |context| compare(context, no_node),
 };
@@ -28,8 +29,8 @@ pub static NO_NODE: Rule = Rule {
 pub static NO_COMPONENT: Rule = Rule {
     id: "diagram-node-no-component",
     severity: Severity::Warning,
-    finds: "A node of the dependency graph that is like no C4 element and is not named under Contracts, where 70% of \
-            the nodes are accounted for.",
+    finds: "A node of the dependency graph that is like no C4 element and is not named under Contracts or Libraries, \
+            where 70% of the nodes are accounted for. It is INFO unless most nodes are named by C4 ids.",
     why: "The design depends on something that it does not describe.",
     check: |context| compare(context, no_component),
 };
@@ -51,10 +52,14 @@ fn compare(context: &Context, check: fn(&Document, Side<&Element>, Side<&Node>) 
     })
 }
 
+fn severity<T>(side: &Side<T>) -> Severity {
+    if side.goes_by_ids { Severity::Warning } else { Severity::Info }
+}
+
 fn no_node(document: &Document, components: Side<&Element>, _: Side<&Node>) -> Vec<Hit> {
     let hits = components.unmatched.iter().filter(|_| components.mostly_matches()).map(|component| {
         let message = Message::new("diagram.component-no-node").with("id", &component.id);
-        Hit::new(&component.id, document.place(component.line), message)
+        Hit::new(&component.id, document.place(component.line), message).severity(severity(&components))
     });
     hits.collect()
 }
@@ -66,6 +71,7 @@ fn no_component(document: &Document, _: Side<&Element>, nodes: Side<&Node>) -> V
             document.place(node.line),
             Message::new("diagram.node-no-component").with("name", &node.name),
         )
+        .severity(severity(&nodes))
     });
     hits.collect()
 }
@@ -106,6 +112,16 @@ mod tests {
     fn a_node_is_an_element_or_named_under_contracts() {
         assert_eq!(hits(&NO_COMPONENT, &[("[smtplib]", "[redis]")]).len(), 1);
         assert!(hits(&NO_COMPONENT, &[("[smtplib]", "[kiosk]")]).is_empty());
+    }
+
+    #[test]
+    fn among_file_names_a_miss_is_only_a_hint_and_a_description_counts() {
+        let mut edits =
+            vec![("[routes]", "[routes.py]"), ("[renewals]", "[renewals.py]"), ("[store]", "[sql/db_io.py]")];
+        let hits_of = |edits: &[(&str, &str)]| hits(&NO_NODE, edits);
+        assert!(matches!(&hits_of(&edits)[..], [hit] if hit.contains("INFO component `store`")));
+        edits.push(("Saves loans", "Saves loans (db_io.py)"));
+        assert!(hits_of(&edits).is_empty());
     }
 
     #[test]
