@@ -47,6 +47,10 @@ enum Format {
     Text,
     Json,
     Markdown,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
     /// The report that the format's own tools expect
     Native,
 }
@@ -97,7 +101,7 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
         written: &saved.written,
         notes: &saved.notes,
     };
-    deliver(&render(&run, arguments)?, arguments)?;
+    deliver(&render(&run, &workspace, arguments)?, arguments)?;
     let blocked = Exit::blocked_if(run.units.iter().any(|unit| unit.state() == State::NeedsWork));
     let exit =
         errors.iter().map(|error| output::complain(error)).chain([output::problems(&saved)]).fold(blocked, Exit::max);
@@ -138,13 +142,15 @@ fn check_topic(workspace: &Workspace, mut selection: Selection, arguments: &Argu
     (session, walk)
 }
 
-fn render(run: &Run, arguments: &Arguments) -> Result<String, Error> {
+fn render(run: &Run, workspace: &Workspace, arguments: &Arguments) -> Result<String, Error> {
     Ok(match arguments.format {
         Format::Text => {
             report::text::render(run, if arguments.output.is_some() { Paint(false) } else { output::paint() })
         }
         Format::Json => report::json::render(run),
         Format::Markdown => report::markdown::render(run),
+        Format::Sarif => report::sarif::render(run, &workspace.folder_in_repository()),
+        Format::Github => report::github::render(run, &workspace.folder_in_repository()),
         Format::Native => native(run, arguments)?,
     })
 }

@@ -1,8 +1,10 @@
 //! What specwalk prints and writes for readers who were not at the keyboard.
 
+pub mod github;
 pub mod json;
 pub mod markdown;
 pub mod rules;
+pub mod sarif;
 pub mod text;
 pub mod trace;
 pub mod verdict;

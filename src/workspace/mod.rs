@@ -5,6 +5,7 @@ mod earlier;
 mod error;
 mod listing;
 mod project;
+mod reports;
 mod save;
 mod session;
 mod storage;

@@ -4,18 +4,87 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::Trace;
+use super::{Shaped, Trace, basis_name};
 use crate::{
     formats::common::views,
     report::json::VERSION,
     text::safe,
-    trace::{Coverage, Item, Link, MatrixKind},
+    trace::{Coverage, Edge, Item, Link, MatrixKind},
 };
 
 pub fn render(trace: &Trace) -> String {
     let coverage = trace.coverages.iter().find(|coverage| coverage.matrix.kind == MatrixKind::Coverage);
     let requirements = coverage.map(rows).unwrap_or_default();
-    safe::json(&json!({ "version": VERSION, "tasks": tasks(trace), "requirements": requirements }))
+    let context = &trace.unit.context;
+    safe::json(&json!({
+        "version": VERSION,
+        "format": context.topic.format.name(),
+        "topic": context.topic.name,
+        "stage": context.unit.stage,
+        "path": context.unit.path,
+        "tasks": tasks(trace),
+        "requirements": requirements,
+        "graphs": trace.graphs.iter().map(|shaped| graph(trace, shaped)).collect::<Vec<_>>(),
+        "matrices": trace.coverages.iter().map(|coverage| matrix(trace, coverage)).collect::<Vec<_>>(),
+    }))
+}
+
+/// An id may repeat, so graphs and matrices refer to an item by its key.
+fn keyed(of: &Item) -> Value {
+    let mut value = item(of);
+    value["key"] = json!(of.key);
+    value
+}
+
+fn graph(trace: &Trace, shaped: &Shaped) -> Value {
+    let Shaped { graph, shape, .. } = shaped;
+    let node = |(node, level)| {
+        let mut node = keyed(node);
+        node["level"] = json!(level);
+        node
+    };
+    let edge = |(edge, in_cycle): (&Edge, &bool)| {
+        json!({
+            "before": edge.before,
+            "after": edge.after,
+            "basis": basis_name(edge.basis),
+            "reason": trace.say(&edge.reason),
+            "path": edge.place.path,
+            "line": edge.place.line(),
+            "in_cycle": in_cycle,
+            "out_of_order": edge.out_of_order,
+        })
+    };
+    let keys = |nodes: &Vec<usize>| nodes.iter().map(|&node| &graph.nodes[node].key).collect::<Vec<_>>();
+    json!({
+        "title": trace.say(&graph.title),
+        "nodes": graph.nodes.iter().zip(&shape.levels).map(node).collect::<Vec<_>>(),
+        "edges": graph.edges.iter().zip(&shape.in_cycle).map(edge).collect::<Vec<_>>(),
+        "cycles": shape.cycles.iter().map(keys).collect::<Vec<_>>(),
+        "order": keys(&shape.order),
+        "longest_chain": keys(&shape.longest_chain),
+    })
+}
+
+fn matrix(trace: &Trace, coverage: &Coverage) -> Value {
+    let matrix = &coverage.matrix;
+    let link = |link: &Link| json!({ "column": matrix.columns[link.column].key, "kind": link.kind.name(), "words": link.words });
+    let row = |(index, row)| {
+        let mut row = keyed(row);
+        row["covered"] = json!(coverage.is_covered(index));
+        row["links"] = coverage.links[index].iter().map(link).collect();
+        row
+    };
+    json!({
+        "title": trace.say(&matrix.title),
+        "kind": match matrix.kind {
+            MatrixKind::Coverage => "coverage",
+            MatrixKind::Relation => "relation",
+            MatrixKind::Facts => "facts",
+        },
+        "rows": matrix.rows.iter().enumerate().map(row).collect::<Vec<_>>(),
+        "columns": matrix.columns.iter().map(keyed).collect::<Vec<_>>(),
+    })
 }
 
 fn item(item: &Item) -> Value {

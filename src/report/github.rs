@@ -1,0 +1,66 @@
+//! Open findings as GitHub's workflow commands, which it shows beside a pull request's lines.
+
+use super::{Run, verdict};
+use crate::{
+    formats::Assessment,
+    review::{Finding, Severity},
+    text::{FilePath, Message, safe},
+};
+
+/// `project` is the project's folder in its repository.
+pub fn render(run: &Run, project: &FilePath) -> String {
+    let findings = run.units.iter().flat_map(|unit| unit.review.findings.iter().map(move |finding| (*unit, finding)));
+    let mut open: Vec<(&Assessment, &Finding)> = findings.filter(|(_, finding)| finding.is_open()).collect();
+    // GitHub shows only a step's first annotations.
+    open.sort_by_key(|(_, finding)| finding.severity);
+    let annotations = open.into_iter().map(|(unit, finding)| annotation(unit, finding, project));
+    let written = run.written.iter().map(|path| Message::new("note.wrote").with("path", path));
+    let closing = verdict::of_run(run).into_iter().chain(run.notes.iter().cloned()).chain(written);
+    annotations.chain(closing.map(|message| log_line(&message.say(run.language)))).map(|line| line + "\n").collect()
+}
+
+/// A file that the call brought in from outside the project keeps its absolute path.
+pub(super) fn path_in_repository(unit: &Assessment, finding: &Finding, project: &FilePath) -> FilePath {
+    let placed = finding.place.as_ref().map(|place| &place.path);
+    let path = placed.or(finding.file.as_ref()).unwrap_or(&unit.context.unit.path);
+    if path.starts_with('/') { path.clone() } else { project.join(path) }
+}
+
+fn annotation(unit: &Assessment, finding: &Finding, project: &FilePath) -> String {
+    let command = match finding.severity {
+        Severity::Critical => "error",
+        Severity::Warning => "warning",
+        Severity::Info => "notice",
+    };
+    let file = property(&path_in_repository(unit, finding, project));
+    let line = finding.place.as_ref().map(|place| format!(",line={}", place.line().max(1))).unwrap_or_default();
+    let title = property(&format!("specwalk {} {}", finding.id, finding.rule().unwrap_or(&finding.phase)));
+    let quote = finding.fragment.iter().map(|fragment| format!("> {fragment}"));
+    let lines: Vec<String> = [finding.text.clone()].into_iter().chain(quote).chain(finding.fix.clone()).collect();
+    format!("::{command} file={file}{line},title={title}::{}", data(&lines.join("\n")))
+}
+
+fn data(text: &str) -> String {
+    safe::visible(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A").replace('\t', " ")).into_owned()
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}
+
+/// The runner takes `::` at a line's start, and `##[` anywhere in it, for a command.
+fn log_line(text: &str) -> String {
+    safe::one_line(text).trim_start_matches(|c: char| c == ':' || c.is_whitespace()).replace("##[", "## [")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_text_ends_a_command_or_starts_one() {
+        assert_eq!(data("50%0A\r\n::error::\x1b"), "50%250A%0D%0A::error::␛");
+        assert_eq!(property("a,line=1::b"), "a%2Cline=1%3A%3Ab");
+        assert_eq!(log_line(" ::error::a\n##[error]"), "error::a ## [error]");
+    }
+}

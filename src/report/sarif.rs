@@ -1,0 +1,126 @@
+//! A check as SARIF 2.1.0, for code scanning.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+
+use super::{Run, github};
+use crate::{
+    formats::{Assessment, Rule},
+    review::{Finding, Severity, Verdict},
+    text::{FilePath, hash, safe},
+};
+
+const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+/// Stands for the findings that hang under no rule and no checklist item.
+const REVIEW: &str = "review";
+
+/// `project` is the project's folder in its repository, which is what code scanning counts paths from.
+pub fn render(run: &Run, project: &FilePath) -> String {
+    let (mut rules, mut indices, mut results) = (Vec::new(), HashMap::new(), Vec::new());
+    for unit in &run.units {
+        for finding in unit.review.findings.iter().filter(|finding| finding.verdict != Verdict::Fixed) {
+            let descriptor = descriptor(unit, finding);
+            let mut result = result(unit, finding, project);
+            result["ruleId"] = descriptor["id"].clone();
+            result["ruleIndex"] = json!(*indices.entry(descriptor["id"].to_string()).or_insert_with(|| {
+                rules.push(descriptor);
+                rules.len() - 1
+            }));
+            results.push(result);
+        }
+    }
+    let driver = json!({ "name": "specwalk", "semanticVersion": env!("CARGO_PKG_VERSION"), "rules": rules });
+    let run = json!({ "tool": { "driver": driver }, "language": run.language.code(), "results": results });
+    safe::json(&json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }))
+}
+
+fn level(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Critical => "error",
+        Severity::Warning => "warning",
+        Severity::Info => "note",
+    }
+}
+
+/// The rule that raised a finding; or else the checklist item that a reader raised it under.
+fn descriptor(unit: &Assessment, finding: &Finding) -> Value {
+    let describe = |id: &str, title: &str, description: &str, help: &str| {
+        json!({
+            "id": id,
+            "shortDescription": text(title),
+            "fullDescription": text(description),
+            "help": text(help),
+        })
+    };
+    let mut rules = unit.checks().flat_map(|(_, check)| check.rules);
+    if let Some(&&Rule { id, severity, finds, why, .. }) = rules.find(|rule| finding.rule() == Some(rule.id)) {
+        let first_sentence = finds.split_inclusive(". ").next().unwrap_or(finds);
+        let mut rule = describe(id, first_sentence, finds, &format!("{why} See `specwalk explain {id}`."));
+        rule["defaultConfiguration"] = json!({ "level": level(severity) });
+        return rule;
+    }
+    let help = "A reader raised this, not a rule. Mend the document, or record a verdict with `specwalk verdict`.";
+    match unit.checks().find(|(_, check)| finding.check.as_deref() == Some(check.id)) {
+        Some((_, check)) => {
+            let question = check.question.as_ref().map_or(check.title, |question| question.ask);
+            describe(&format!("{REVIEW}/{}", check.id), check.title, question, help)
+        }
+        None => describe(REVIEW, "A reviewer's finding", "A finding that was raised in a review.", help),
+    }
+}
+
+fn result(unit: &Assessment, finding: &Finding, project: &FilePath) -> Value {
+    let (format, stage, own_path) = (unit.context.topic.format.name(), unit.stage(), &unit.context.unit.path);
+    let path = github::path_in_repository(unit, finding, project);
+    let artifact = match path.starts_with('/') {
+        true => json!({ "uri": format!("file://{}", percent_encode(&path)) }),
+        false => json!({ "uri": percent_encode(&path), "uriBaseId": "%SRCROOT%" }),
+    };
+    // Code scanning shows no result without a line.
+    let line = finding.place.as_ref().map_or(1, |place| place.line().max(1));
+    let fix = finding.fix.as_ref().map(|fix| format!(" — {fix}")).unwrap_or_default();
+    let mut result = json!({
+        "level": level(finding.severity),
+        "message": text(&format!("{}: {}{fix}", finding.id, finding.text)),
+        "locations": [{ "physicalLocation": { "artifactLocation": artifact, "region": { "startLine": line } } }],
+        // A key outlives moved lines, new wording and another language.
+        "partialFingerprints": { "specwalk/v1": hash::of_lines([format, stage.name(), own_path, &finding.key]) },
+        "properties": { "id": finding.id, "stage": stage, "phase": finding.phase, "verdict": finding.verdict },
+    });
+    if !finding.is_open() {
+        let by = finding.verdict_by.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+        let note = finding.note.as_ref().map(|note| format!(": {note}")).unwrap_or_default();
+        let justification = safe::one_line(&format!("{}{by}{note}", finding.verdict.name()));
+        result["suppressions"] = json!([{ "kind": "external", "status": "accepted", "justification": justification }]);
+    }
+    result
+}
+
+/// In SARIF's plain text, `{0}` is a placeholder and `[a](b)` is a link.
+fn text(plain: &str) -> Value {
+    json!({ "text": safe::one_line(plain).replace('{', "{{").replace('}', "}}").replace("](", "] (") })
+}
+
+fn percent_encode(path: &str) -> String {
+    let encode = |byte: u8| match byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    path.bytes().map(encode).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_cannot_become_a_scheme_a_query_or_a_fragment() {
+        assert_eq!(percent_encode("a:b/я 1%?#.md"), "a%3Ab/%D1%8F%201%25%3F%23.md");
+    }
+
+    #[test]
+    fn a_message_has_no_placeholder_and_no_link() {
+        assert_eq!(text("{0} [a](javascript:b)")["text"], "{{0}} [a] (javascript:b)");
+    }
+}
