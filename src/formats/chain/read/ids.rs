@@ -22,11 +22,18 @@ impl<'a> Id<'a> {
 
     /// `R-002` and `R2` are one id.
     pub fn canonical(self) -> String {
-        format!("{}{}", self.family, without_zeros(self.number))
+        format!("{}{}", self.family, without_zeros(self.number).to_ascii_lowercase())
     }
 }
 
-pub fn without_zeros(number: &str) -> &str {
+/// `T3a` for `03A`.
+pub fn task_label(number: &str) -> String {
+    let number = without_zeros(number);
+    let is_numeric = number.starts_with(|c: char| c.is_ascii_digit());
+    if is_numeric { format!("T{}", number.to_ascii_lowercase()) } else { format!("T{number}") }
+}
+
+fn without_zeros(number: &str) -> &str {
     let zeros = number.as_bytes().windows(2).take_while(|pair| pair[0] == b'0' && pair[1].is_ascii_digit()).count();
     &number[zeros..]
 }
@@ -109,8 +116,7 @@ pub fn task_mentions(text: &str) -> Vec<TaskMention> {
             continue;
         }
         let Some((number, mut rest)) = task_number(&text[start..]) else { continue };
-        let label = |number: &str| format!("T{}", without_zeros(number));
-        let mut spans = vec![(label(number), label(number))];
+        let mut spans = vec![(task_label(number), task_label(number))];
         loop {
             let range = after_range_mark(rest);
             let list = || {
@@ -122,8 +128,8 @@ pub fn task_mentions(text: &str) -> Vec<TaskMention> {
             let bare = || number_at_start(next).map(|number| (number, &next[number.len()..]));
             let Some((number, after)) = task_number(next).or_else(bare) else { break };
             match spans.last_mut().filter(|_| range.is_some()) {
-                Some(span) => span.1 = label(number),
-                None => spans.push((label(number), label(number))),
+                Some(span) => span.1 = task_label(number),
+                None => spans.push((task_label(number), task_label(number))),
             }
             rest = after;
         }

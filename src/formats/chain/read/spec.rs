@@ -95,6 +95,12 @@ fn identified(text: &str, spec: &Document, lines: Lines) -> Option<Item> {
     Some(Item::new(ItemKind::Requirement, id.text, title(name), spec.span(lines)))
 }
 
+/// `R1. Fines` for the heading `r1. Fines`.
+fn with_family_raised(title: &str) -> String {
+    let (letters, rest) = title.split_at(title.bytes().take_while(u8::is_ascii_lowercase).count());
+    format!("{}{rest}", letters.to_ascii_uppercase())
+}
+
 /// Headings, bullets, paragraphs and table rows that start with an id.
 fn with_ids(spec: &Document, roles: &[Role]) -> Vec<Item> {
     let mut found: Vec<Item> = Vec::new();
@@ -105,7 +111,7 @@ fn with_ids(spec: &Document, roles: &[Role]) -> Vec<Item> {
     let headings = || headings.clone().filter(|(_, role)| !matches!(role, Role::Aside | Role::Criteria));
     let mut first: HashMap<String, (usize, Option<usize>)> = HashMap::new();
     for (heading, role) in headings() {
-        let item = identified(labels::heading_words(&heading.title), spec, heading.lines);
+        let item = identified(&with_family_raised(labels::heading_words(&heading.title)), spec, heading.lines);
         let Some(item) = item.filter(|it| counts(it, role)) else { continue };
         match *first.entry(item.key.clone()).or_insert((found.len(), heading.parent)) {
             // A later chapter goes through the requirements again, to say how each is built.

@@ -72,7 +72,7 @@ pub fn items(plan: &Document) -> Vec<Item> {
             .filter(is_group)
             .map(|parent| title(&parent.title))
             .filter(|it| !labels::is_any(it, &["tasks", "задачи"]));
-        Item { group, ..Item::new(ItemKind::Task, format!("T{}", ids::without_zeros(number)), title(rest), place) }
+        Item { group, ..Item::new(ItemKind::Task, ids::task_label(number), title(rest), place) }
     };
     let mut items: Vec<Item> = found.iter().enumerate().map(item).collect();
     make_keys_unique(&mut items);
