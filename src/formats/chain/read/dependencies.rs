@@ -9,7 +9,28 @@ use crate::{
     trace::{Basis, Edge, FileAction, Task},
 };
 
-const LABELS: &[&str] = &["depend", "prerequisite", "requires", "blocked by", "needs", "after", "зависи", "требует"];
+const LABELS: &[&str] = &[
+    "depends on",
+    "depends",
+    "dependencies",
+    "dependency",
+    "prerequisite",
+    "prerequisites",
+    "requires",
+    "blocked by",
+    "needs",
+    "after",
+    "зависит от",
+    "зависимости",
+    "зависимость",
+    "требует",
+];
+/// With one of these, a line may as well say that the other task needs this one.
+const REVERSALS: &[&str] =
+    &["blocks", "unblocks", "enables", "before", "by", "for", "parallel", "independent", "блокирует"];
+/// What may follow a task that is needed. In "Task 5 uses this", it is the one that needs.
+const SEQUELS: &[&str] =
+    &["must", "has", "and", "first", "for", "is", "done", "complete", "completed", "being", "to", "before", "должна"];
 const NOTHING: &[&str] = &["none", "nothing", "no", "n/a", "нет"];
 const DEPENDS: &[&str] = &["depends on", "blocked by", "зависит от"];
 const FOLLOWS: &[&str] = &["after", "requires", "from", "created in", "added in", "defined in", "после", "из"];
@@ -46,19 +67,22 @@ enum Claim {
 fn claim(text: &str, mention: &TaskMention) -> Claim {
     let before = &text[..mention.at.start];
     let (label, value) = labels::labelled(before).unwrap_or_default();
+    let rest = text[mention.at.end..].trim_start_matches([' ', '*']);
+    let is_subject = rest.starts_with(char::is_lowercase) && labels::after_word(rest, SEQUELS).is_none();
+    let needs = if is_subject || labels::has_any(value, REVERSALS) { Claim::NeedsIfEarlier } else { Claim::Needs };
     let is_aside = || value.matches('(').count() > value.matches(')').count();
-    if labels::starts_with_any(label, LABELS) && label.split(' ').count() <= 3 {
+    if labels::is_any(label.split(" (").next().unwrap_or(label), LABELS) {
         let is_past = [". ", "; ", " — ", " – "].iter().any(|end| value.contains(end));
         return match labels::after_word(value, NOTHING) {
             Some(_) => Claim::Mention,
             None if is_aside() && !value.ends_with('(') || is_past => Claim::NeedsIfEarlier,
-            None => Claim::Needs,
+            None => needs,
         };
     }
     if let Some(value) = labels::after_word(labels::lead(before), &["consumes"]) {
         let value = value.trim_start_matches([':', '*', ' ']);
         let is_source = value.is_empty() || value.ends_with('(') || ends_with_any(value, &["from"]);
-        return if is_source { Claim::Needs } else { Claim::NeedsIfEarlier };
+        return if is_source { needs } else { Claim::NeedsIfEarlier };
     }
     let lead = labels::lead(before);
     let is_about_this_task =
@@ -170,14 +194,14 @@ fn from_names(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
                 }
             } else if line.kind == LineKind::Text && line.text.contains('`') {
                 let starts_with = |word| labels::after_word(labels::lead(line.text), &[word]).is_some();
-                let names = words::code_spans(line.text).map(named_in).enumerate();
+                let names = words::code_spans(line.text).map(named_in);
                 if starts_with("produces") {
-                    for (nth, name) in names {
+                    for (nth, name) in names.enumerate() {
                         makers.entry(name).or_insert((index, nth == 0 && creates));
                     }
                 } else {
                     let is_sure = starts_with("consumes") && !labels::has_any(line.text, &["existing", "already"]);
-                    names.for_each(|(_, name)| used(name, is_sure));
+                    names.for_each(|name| used(name, is_sure));
                 }
             }
         }
@@ -214,6 +238,15 @@ mod tests {
         assert!(
             reasons(&["It passes after Task 2.\n\nDepends on: none, but Task 2 needs it", "See Task 1."]).is_empty()
         );
+    }
+
+    #[test]
+    fn a_label_that_points_the_other_way_is_no_dependency() {
+        for text in
+            ["Dependents: Task 2", "Prerequisite for: Task 2", "Dependencies: blocks T2", "After: Task 2 wires it"]
+        {
+            assert!(reasons(&[text, ""]).is_empty(), "{text}");
+        }
     }
 
     #[test]

@@ -99,7 +99,13 @@ fn zones(context: &Context, heading: &Heading) -> Vec<Hit> {
 }
 
 fn done_when(context: &Context, heading: &Heading) -> Vec<Hit> {
-    let is_missing = own_items(context, &[ItemKind::StopRule]).iter().all(|rule| rule.group.is_none());
+    // It may also stand inside another rule.
+    let says_it = |rule: &Item| {
+        let text = words::fold(&context.text(&rule.place));
+        text.split_once("done when").is_some_and(|(_, criterion)| criterion.contains(char::is_alphanumeric))
+    };
+    let is_missing =
+        !own_items(context, &[ItemKind::StopRule]).iter().any(|rule| rule.group.is_some() || says_it(rule));
     lacking(context, heading, Vec::from_iter(is_missing.then_some("Done when")), Message::new("missing-done-when"))
 }
 
@@ -145,6 +151,7 @@ mod tests {
     #[test]
     fn done_when_needs_a_criterion() {
         assert_eq!(hits(&DONE_WHEN, &intent("## Stop Rules\n- Halt if: x\n- Done when:\n")).len(), 1);
+        assert!(hits(&DONE_WHEN, &intent("## Stop Rules\n- Halt if: x. Done when: y\n")).is_empty());
         assert!(hits(&DONE_WHEN, &intent("## Stop Rules\n- Done when a late loan shows its fine\n")).is_empty());
     }
 

@@ -16,6 +16,7 @@ use crate::{
 const DEMANDS: &[&str] =
     &["must", "shall", "always", "should", "required", "должен", "должна", "должно", "должны", "всегда"];
 const BANS: &[&str] = &["not", "never", "cannot", "no", "не", "никогда", "нельзя"];
+const CONDITIONS: &[&str] = &["when", "if", "with", "both", "example", "если", "когда", "при"];
 /// Pairs are compared one by one.
 const STATEMENTS: usize = 400;
 const PAIRS_SHOWN: usize = 8;
@@ -69,15 +70,17 @@ fn opposites(context: &Context) -> Vec<Evidence> {
 /// The number in `= 5`, `` ` is `5` `` or ` (default 5)`.
 fn value_after(text: &str) -> Option<&str> {
     const FILLERS: &[&str] = &["is", "of", "to", "default", "defaults", "set", "равен", "по", "умолчанию"];
-    let mut parts = text.split([' ', '`', '=', ':', '(', ')', '*', '|', ',', ';']).filter(|part| !part.is_empty());
-    let value = parts.find(|part| !labels::is_any(part, FILLERS))?.trim_end_matches('.');
-    let is_number = value.starts_with(|c: char| c.is_ascii_digit()) && !value.contains(['-', '–']);
+    let mut parts = text.split([' ', '`', '=', ':', '(', ')', '|', ',', ';']).filter(|part| !part.is_empty());
+    let value = parts.find(|part| !labels::is_any(part, FILLERS))?.trim_matches(['.', '*']);
+    let is_number =
+        value.starts_with(|c: char| c.is_ascii_digit()) && !value.contains(['-', '–', '−']) && !text.starts_with('(');
     (is_number || matches!(value, "true" | "false")).then_some(value)
 }
 
 fn two_values(context: &Context) -> Vec<Evidence> {
     let mut values: BTreeMap<&str, Vec<(&str, Place)>> = BTreeMap::new();
-    for (place, text) in prose(context) {
+    // "When `x` is 0" gives a case, and no value.
+    for (place, text) in prose(context).filter(|(_, text)| !labels::has_any(text, CONDITIONS)) {
         for (at, _) in text.match_indices('`').step_by(2).take(32) {
             let rest = &text[at + 1..];
             let (name, rest) =

@@ -30,7 +30,7 @@ pub static TASKS: Rule = Rule {
 pub static REPEATED_TASK: Rule = Rule {
     id: "repeated-task-id",
     severity: Severity::Critical,
-    finds: "Two tasks with one id.",
+    finds: "Two tasks with one id. Where each group of tasks counts from 1 again, it is a WARNING.",
     why: "Dependencies, citations and progress all go by the id, so one of the two gets skipped.",
     check: repeated_tasks,
 };
@@ -97,13 +97,17 @@ fn tasks(context: &Context) -> Outcome {
 fn repeated_tasks(context: &Context) -> Outcome {
     let model = context.model();
     let (mut first, mut reported, mut hits) = (HashMap::new(), HashSet::new(), Vec::new());
+    let mut group_starts = HashMap::new();
     for item in model.tasks.iter().map(|task| &task.item) {
+        let restarts = *group_starts.entry(&item.group).or_insert_with(|| matches!(parts(&item.label).0[..], [0 | 1]));
         let earlier = *first.entry(&item.label).or_insert(item);
         if earlier.place != item.place && reported.insert(&item.label) {
             let message = Message::new("repeated-task-id").with("task", &item.label).with("title", &earlier.title);
-            hits.push(Hit::new(&item.label, item.place.clone(), message));
+            let severity = if restarts && earlier.group != item.group { Severity::Warning } else { Severity::Critical };
+            hits.push(Hit::new(&item.label, item.place.clone(), message).severity(severity));
         }
     }
+    hits.sort_by_key(|hit| hit.severity);
     Outcome::Ran(super::one_if_many(hits, Message::new("repeated-task-id.many"), "task"))
 }
 
@@ -130,6 +134,12 @@ mod tests {
             ["2 WARNING Task numbers skip or go back: T1 → T3"]
         );
         assert!(hits(&TASKS, &plan("## Task 7: A\n## Task 7a: B\n## Task 8: C\n")).is_empty());
+    }
+
+    #[test]
+    fn groups_that_each_count_from_one_only_warn() {
+        let found = hits(&REPEATED_TASK, &plan("# P\n## Chunk 1\n### Task 1: A\n## Chunk 2\n### Task 1: B\n"));
+        assert_eq!(found, ["5 WARNING T1 is already the id of \"A\""]);
     }
 
     #[test]

@@ -20,6 +20,8 @@ pub static RULE: Rule = Rule {
 
 const MARKERS: [&str; 4] = ["TODO", "TBD", "FIXME", "???"];
 const NEGATIONS: &[&str] = &["no", "not", "none", "never", "without", "zero", "нет", "без", "не", "ни", "ноль"];
+/// After one of these, the marker is the name of a thing: "update the TODO".
+const GOVERNORS: &[&str] = &["the", "in", "update", "close", "remove", "в", "обновить", "закрыть"];
 /// A line with one of these talks about markers.
 const TALK: &[&str] = &["placeholder", "marker", "плейсхолдер", "заглуш", "маркер"];
 
@@ -103,9 +105,13 @@ fn in_prose(before: &str, after: &str, markers: &[&str]) -> Option<Stand> {
         (words::fold(&format!("{lead} {rest}")), lead.rsplit(['.', ';', '|']).next().unwrap_or(lead));
     let is_alone = (lead.is_empty() || lead.ends_with(['|', '[', '(', '<', '{', ':', '=', '—', '–', '→']))
         && (rest.is_empty() || rest.starts_with(['|', ']', ')', '>', '}', '.', ';', '(', '—', '–', '-']));
+    let is_an_object = labels::is_any(lead.rsplit(' ').next().unwrap_or(lead), GOVERNORS);
     let is_slot = is_alone || rest.starts_with(':') || after.starts_with('(') && after.contains("):");
     let is_listed = || markers.iter().any(|other| clause.contains(other) || rest.contains(other));
     let is_talk = TALK.iter().any(|word| folded.contains(word));
+    if is_an_object {
+        return None;
+    }
     if is_slot && (is_alone || !labels::has_any(clause, NEGATIONS)) && !(is_talk && labels::has_any(&folded, NEGATIONS))
     {
         return Some(Stand::Slot);
@@ -149,6 +155,7 @@ mod tests {
             "Say \"TBD\"",
             "> TBD",
             "Why???",
+            "Update TODO: add a row",
             "~~~md\n# TODO\n~~~",
         ];
         for text in talk {

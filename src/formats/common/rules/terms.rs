@@ -34,8 +34,9 @@ fn difference(one: &Name, other: &Name) -> Option<(u8, &'static str)> {
     }
     let mut differing = one.parts.iter().zip(&other.parts).filter(|(a, b)| a != b);
     match (differing.next(), differing.next()) {
-        // A type and its variable are often spelled like that on purpose.
+        // A type or a constant and its variable are often spelled like that on purpose.
         (None, _) if one.spelling.get(1..) == other.spelling.get(1..) => None,
+        (None, _) if [one, other].iter().any(|name| !name.spelling.contains(char::is_lowercase)) => None,
         (None, _) => Some((1, "only in case or punctuation")),
         (Some((a, b)), None) if a.starts_with(b.as_str()) || b.starts_with(a.as_str()) => {
             Some((2, "only in a word's ending"))
