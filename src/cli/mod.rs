@@ -6,6 +6,7 @@ mod demo;
 mod explain;
 mod gate;
 mod output;
+mod report;
 mod sign;
 mod status;
 mod trace;
@@ -55,6 +56,8 @@ enum Command {
     Sign(sign::Arguments),
     /// Print the dependency graph and the coverage matrices
     Trace(trace::Arguments),
+    /// Write the topic's HTML report; records no review
+    Report(report::Arguments),
     /// Say what a rule finds and why, or list the rules
     Explain(explain::Arguments),
 }
@@ -92,6 +95,7 @@ fn dispatch(cli: Cli) -> Result<Exit, Error> {
         Some(Command::Verdict(arguments)) => verdict::run(&arguments, language),
         Some(Command::Sign(arguments)) => sign::run(&arguments, language),
         Some(Command::Trace(arguments)) => trace::run(&arguments, language),
+        Some(Command::Report(arguments)) => report::run(&arguments, language),
         Some(Command::Explain(arguments)) => explain::run(&arguments),
     }
 }

@@ -1,6 +1,7 @@
 //! What specwalk prints and writes for readers who were not at the keyboard.
 
 pub mod github;
+pub mod html;
 pub mod json;
 pub mod markdown;
 pub mod rules;

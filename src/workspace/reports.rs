@@ -1,12 +1,132 @@
-//! What reports need to know about the project.
+//! Brings a topic's HTML report up to date with what is on disk.
 
-use super::Workspace;
-use crate::{store::root, text::FilePath};
+use std::{collections::HashMap, sync::Arc};
+
+use rayon::prelude::*;
+
+use super::{Depth, Error, PlannedWrite, Saved, Session, Workspace, storage};
+use crate::{
+    formats::{Project, Storage, Topic, Unit},
+    report::html::{self, Earlier, Page, Shown},
+    review::{Review, Stage},
+    store::{Bounds, FileError, Lock, root},
+    text::{Document, FilePath, Message},
+};
+
+/// A report's new text, and the other tool's report that it stands beside.
+struct Draft {
+    write: PlannedWrite,
+    beside: Option<FilePath>,
+}
 
 impl Workspace {
     /// Empty where the project is the whole repository, or is in none.
     pub fn folder_in_repository(&self) -> FilePath {
         let repository = self.root().ancestors().find(|folder| folder.join(".git").exists());
         repository.and_then(|top| root::relative(top, self.root())).unwrap_or_default()
+    }
+
+    /// Writes these stages' tabs, and records no review. Returns the report's path.
+    pub fn report(&self, topic: &Topic, stages: &[Stage]) -> Result<(FilePath, Saved), Error> {
+        let _lock = Lock::take(self.root(), &self.state)?;
+        let (workspace, mut saved) = (self.fresh(), Saved::default());
+        let draft = workspace.draft_report(topic, stages)?;
+        workspace.write_report(&draft, &mut saved)?;
+        Ok((draft.write.before.path.clone(), saved))
+    }
+
+    /// After a save, under its lock: the tabs of the units that it recorded.
+    pub(super) fn update_reports(&self, sessions: &[Session], units: &[Vec<Unit>], saved: &mut Saved) {
+        let recorded = |(session, units): (&Session, &Vec<Unit>)| {
+            let is_stored = |unit: &&Unit| session.index_of(unit).is_some_and(|index| session.has_record(index));
+            (session.topic.clone(), units.iter().filter(is_stored).map(|unit| unit.stage).collect::<Vec<_>>())
+        };
+        let topics = sessions.iter().zip(units).map(recorded);
+        let topics: Vec<_> = topics.filter(|(_, stages)| self.config.report && !stages.is_empty()).collect();
+        let draft = |(topic, stages): &(Arc<Topic>, Vec<Stage>)| self.draft_report(topic, stages);
+        // One topic is not worth starting the thread pool for.
+        let drafts: Vec<_> =
+            if topics.len() > 1 { topics.par_iter().map(draft).collect() } else { topics.iter().map(draft).collect() };
+        for draft in drafts {
+            if let Err(problem) = draft.and_then(|draft| self.write_report(&draft, saved)) {
+                saved.note_problem(problem);
+            }
+        }
+    }
+
+    fn write_report(&self, Draft { write, beside }: &Draft, saved: &mut Saved) -> Result<(), FileError> {
+        let path = &write.before.path;
+        if !self.write(write, Bounds::Within(self.root()))? {
+            return Err(FileError::new(path, "it changed while it was being written; run `specwalk report`"));
+        }
+        saved.note_write(write, false);
+        if let Some(other) = beside.as_ref().filter(|_| saved.written.contains(path)) {
+            saved.notes.push(Message::new("note.report-beside").with("other", other).with("path", path));
+        }
+        Ok(())
+    }
+
+    /// The file to write, as it is now, and the other tool's report that has its usual name.
+    fn report_file(&self, topic: &Topic) -> Result<(Arc<Document>, Option<FilePath>), FileError> {
+        let folder = match topic.format.storage() {
+            Storage::Frontmatter => self.files.docs_root().join("reports"),
+            Storage::Sidecar => storage::sidecar(topic).folder(),
+        };
+        let [usual, second] = ["html", "specwalk.html"]
+            .map(|ending| folder.join(&format!("{}-results.{ending}", storage::file_stem(topic))));
+        let own = |path| self.files.document_or_new(path).ok().filter(|document| html::is_own(document.text()));
+        let taken = || FileError::new(&second, "specwalk did not write it, and so leaves it alone; move it away");
+        match own(&usual) {
+            Some(document) => Ok((document, None)),
+            None => Ok((own(&second).ok_or_else(taken)?, Some(usual.clone()))),
+        }
+    }
+
+    /// From a session of its own, so that the same files give the same page, however far the caller had looked.
+    fn draft_report(&self, topic: &Topic, stages: &[Stage]) -> Result<Draft, FileError> {
+        let (before, beside) = self.report_file(topic)?;
+        let mut session = Session::open(self.clone(), topic.clone());
+        session.stops_at_block = true;
+        let page = Page::new(topic, self.language(), before.text());
+        let after = page.render(|stage| {
+            let indices: Vec<usize> =
+                (0..session.slots.len()).filter(|&at| session.slots[at].unit.stage == stage).collect();
+            match page.earlier(stage) {
+                _ if stages.contains(&stage) => {}
+                Earlier::Usable(tab) => return tab.to_owned(),
+                Earlier::Absent if !indices.iter().any(|&index| session.has_record(index)) => {
+                    return page.tab(stage, &[]);
+                }
+                Earlier::Absent | Earlier::Outdated => {}
+            }
+            indices.iter().for_each(|&index| session.prepare_for_report(index));
+            let shown = |&index: &usize| -> Shown { session.assessment(index).map_err(|error| error.to_string()) };
+            page.tab(stage, &indices.iter().map(shown).collect::<Vec<_>>())
+        });
+        Ok(Draft { write: PlannedWrite { before, after }, beside })
+    }
+}
+
+impl Session {
+    fn has_record(&self, index: usize) -> bool {
+        self.assessment(index).is_ok_and(|unit| unit.stored.stamp.is_some())
+    }
+
+    /// A current review is shown as it was recorded. Its rules still run, for a result's evidence, and to word their
+    /// findings in today's language. What cannot be read or compared shows in the tab.
+    fn prepare_for_report(&mut self, index: usize) {
+        let cached = self.check(index, Depth::Checked).ok().filter(|unit| unit.is_cached());
+        let Some(mut recorded): Option<Review> = cached.map(|unit| unit.review.clone()) else { return };
+        self.stops_at_block = false;
+        let _ = self.check(index, Depth::Forced);
+        self.stops_at_block = true;
+        let Ok(unit) = &mut self.slots[index].assessment else { return };
+        let today: HashMap<&str, _> = unit.review.findings.iter().map(|finding| (&*finding.key, finding)).collect();
+        for finding in &mut recorded.findings {
+            if let Some(worded) = today.get(&*finding.key) {
+                (finding.text, finding.fix) = (worded.text.clone(), worded.fix.clone());
+            }
+        }
+        unit.review = recorded;
     }
 }

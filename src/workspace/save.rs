@@ -266,6 +266,7 @@ fn save_locked(sessions: &mut [Session], workspace: &Workspace) -> Result<Saved,
     let workspace = reload(sessions)?;
     if saved.problems.is_empty() {
         update_task_log(&workspace, sessions, &units, &mut saved);
+        workspace.update_reports(sessions, &units, &mut saved);
     }
     Ok(saved)
 }

@@ -1,0 +1,81 @@
+//! A plan: its tasks, the order that they need, and where they meet.
+
+use maud::{Markup, html};
+
+use super::{
+    findings, graph, matrix,
+    sheet::{IN_A_CELL, ROWS, Sheet, chip, plain, rich},
+};
+use crate::{
+    text::safe,
+    trace::{FileAction, MatrixKind, Task},
+};
+
+const CHECKS_SHOWN: usize = 6;
+
+pub fn render(sheet: &Sheet) -> Markup {
+    let context = &sheet.unit.context;
+    let diagrams = html! {
+        @for graph in context.topic.format.graphs(context) { (graph::render(sheet, "report.step-graph", graph)) }
+        @for matrix in context.topic.format.matrices(context) {
+            @match matrix.kind {
+                MatrixKind::Facts => (matrix::overlaps(sheet, matrix)),
+                _ => (matrix::render(sheet, "report.coverage", matrix)),
+            }
+        }
+    };
+    html! {
+        (sheet.section("report.plan-summary", tasks(sheet)))
+        (sheet.section("report.plan-diagrams", diagrams))
+        (findings::results(sheet))
+    }
+}
+
+fn tasks(sheet: &Sheet) -> Markup {
+    let tasks = &sheet.model.tasks;
+    let groups = tasks[..tasks.len().min(ROWS)].chunk_by(|one, other| one.item.group == other.item.group);
+    html! {
+        @if tasks.is_empty() {
+            (sheet.nothing("report.no-tasks"))
+        } @else {
+            table.rows.tasks {
+                thead { tr { @for id in ["report.task", "report.files", "report.definition-of-done"] { th { (sheet.say(id)) } } } }
+                tbody {
+                    @for group in groups {
+                        @if let Some(name) = &group[0].item.group { tr { th colspan="3" { (plain(name)) } } }
+                        @for task in group { (row(sheet, task)) }
+                    }
+                }
+            }
+            (sheet.more(tasks.len(), ROWS))
+        }
+    }
+}
+
+fn row(sheet: &Sheet, task: &Task) -> Markup {
+    let action = |action| match action {
+        FileAction::Create => "report.creates",
+        FileAction::Modify => "report.modifies",
+        FileAction::Delete => "report.deletes",
+        FileAction::Test => "report.tests",
+        FileAction::Read => "report.reads",
+    };
+    // A task's last checks are the ones that say it is done; the first often expect a failure.
+    let (earlier, checks) = task.verification.split_at(task.verification.len().saturating_sub(CHECKS_SHOWN));
+    html! {
+        tr {
+            td { (chip(&task.item)) " " b { (plain(&task.item.title)) } }
+            td {
+                @for file in task.files.iter().take(IN_A_CELL) {
+                    span.line { em { (sheet.say(action(file.action))) } " " code { (plain(&file.path)) } }
+                }
+                (sheet.more(task.files.len(), IN_A_CELL))
+            }
+            td {
+                @if checks.is_empty() { span.nothing { (sheet.say("report.no-check")) } }
+                @if !earlier.is_empty() { span.line { "…" } }
+                @for check in checks { span.line { (rich(&safe::shorten(check, 200))) } }
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! A stage's tab: its label, and for each unit a heading, the stage's own blocks and the results.
+
+use maud::{Markup, html};
+
+use super::{
+    intent, plan, result,
+    sheet::{Sheet, Tone, badge, plain, rich},
+    spec,
+};
+use crate::{
+    formats::{Assessment, common::labels},
+    review::{Stage, State},
+    text::{Language, LineKind, Lines, Message, safe},
+};
+
+/// A unit, or why it could not be read.
+pub type Shown<'a> = Result<&'a Assessment, String>;
+
+pub fn stage_title(stage: Stage, language: Language) -> String {
+    Message::new(["report.intent", "report.spec", "report.plan", "report.result"][stage as usize]).say(language)
+}
+
+/// Its sign, its wording and its tone.
+pub fn look(state: State) -> (&'static str, &'static str, Tone) {
+    match state {
+        State::Ok => ("✓", "report.ok", Tone::Good),
+        State::Pending => ("–", "report.pending", Tone::Quiet),
+        State::Unreviewed => ("○", "report.unreviewed", Tone::Note),
+        State::Stale => ("!", "report.stale", Tone::Warn),
+        State::NeedsWork => ("✕", "report.needs-work", Tone::Bad),
+    }
+}
+
+pub fn render(stage: Stage, units: &[Shown], language: Language, is_first: bool) -> Markup {
+    let state = units.iter().map(|unit| unit.as_ref().map_or(State::NeedsWork, |unit| unit.state())).max();
+    let (sign, wording, tone) = state.map_or(("–", "report.unchecked", Tone::Quiet), look);
+    let (id, title, wording) = (format!("tab-{stage}"), stage_title(stage, language), Message::new(wording));
+    // Of several checked buttons the last one counts, so the page opens at the latest stage that has news.
+    let is_checked = is_first || state.is_some_and(|state| state != State::Pending);
+    html! {
+        input type="radio" name="tab" id=(id) checked[is_checked]
+            data-specwalk=(state.map_or("blank", State::name));
+        label.(tone.class()) for=(id) { b { (title) } span { i { (sign) } " " small { (wording.say(language)) } } }
+        div.tab.blank[units.is_empty()] {
+            p.printed { (title) }
+            @if units.is_empty() { p.placeholder { (Message::new("report.placeholder").say(language)) } }
+            @for unit in units {
+                @match unit {
+                    Ok(unit) => (article(&Sheet::new(unit, language))),
+                    Err(problem) => p.callout.bad { (rich(problem)) },
+                }
+            }
+        }
+    }
+}
+
+fn article(sheet: &Sheet) -> Markup {
+    let (unit, document) = (sheet.unit, sheet.unit.context.main());
+    let title = document.headings().first().filter(|heading| heading.level == 1);
+    let (sign, wording, tone) = look(unit.state());
+    html! {
+        article {
+            header {
+                h2 { (rich(&safe::shorten(title.map_or(document.path.name(), |heading| &heading.title), 160))) }
+                p.source {
+                    (badge(&format!("{sign} {}", sheet.say(wording)), tone)) " " code { (plain(&document.path)) }
+                    " " span { (sheet.tell(&Message::new("report.hash").with("hash", unit.texts.body_hash()))) }
+                }
+                @if let Some(lead) = lead(sheet) { p.lead { (rich(&lead)) } }
+            }
+            @match unit.stage() {
+                Stage::Intent => (intent::render(sheet)),
+                Stage::Spec => (spec::render(sheet)),
+                Stage::Plan => (plan::render(sheet)),
+                Stage::Result => (result::render(sheet)),
+            }
+        }
+    }
+}
+
+/// The paragraph with which a spec or a plan introduces itself. Dates and links above it are too short to count.
+fn lead(sheet: &Sheet) -> Option<String> {
+    const OPENING_LINES: usize = 40;
+    const WORDS: usize = 9;
+    let document =
+        Some(sheet.unit.context.main()).filter(|_| matches!(sheet.unit.stage(), Stage::Spec | Stage::Plan))?;
+    let own_items = sheet.model.all().filter(|item| item.place.path == document.path);
+    let first_item = own_items.map(|item| item.place.line()).min().unwrap_or(usize::MAX);
+    let opening = document.lines(document.body()).take(OPENING_LINES).take_while(|line| line.number < first_item);
+    let mut paragraphs = opening.filter(|line| line.kind == LineKind::Text && !line.text.starts_with([' ', '-', '+']));
+    let first = paragraphs.find(|line| line.text.split(' ').count() >= WORDS)?;
+    let rest = document.lines(Lines::new(first.number + 1, document.line_count()));
+    let rest = rest.take_while(|line| line.kind == LineKind::Text && !line.text.starts_with(['*', '-']));
+    let lines: Vec<&str> = std::iter::once(first).chain(rest).map(|line| labels::content(line.text)).collect();
+    Some(safe::shorten(&lines.join(" "), 600))
+}
