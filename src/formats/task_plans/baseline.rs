@@ -88,8 +88,9 @@ fn is_named_after(plan: &Plan, phase: &Heading) -> bool {
     let name = lower_words(&discover::short_name(&plan.document.path.folder()));
     let telling: Vec<&String> = title[2..].iter().filter(|word| word.len() > 2).collect();
     let shared = telling.iter().filter(|word| name.contains(word)).count();
-    let has_number = name.iter().any(|word| is_number(word));
-    stated.is_some_and(is_number) || shared > 0 && (has_number || 3 * shared >= 2 * telling.len())
+    // Every milestone has a phase 1, so the number alone proves little.
+    let thirds_needed = if name.iter().any(|word| is_number(word)) { 1 } else { 2 };
+    stated.is_some_and(is_number) || shared > 0 && 3 * shared >= thirds_needed * telling.len()
 }
 
 /// What follows `**Label**:` on a line, in any letter case.
@@ -144,7 +145,7 @@ mod tests {
     use super::*;
     use crate::formats::testing::context;
 
-    const ROADMAP: &str = "# Roadmap\n\n### Phase 1: Book holds\n**Requirements**: REQ-001..002\n\
+    const ROADMAP: &str = "# Roadmap\n\n### Phase 1: Book holds and their expiry\n**Requirements**: REQ-001..002\n\
         **Success Criteria**:\n1. A hold is kept\n\n**Goal**:\n- none\n\n### Phase 2: Fines\n- REQ-003: Charge by the day\n";
 
     fn labels(folder: &str, plan: &str) -> Vec<String> {
@@ -155,13 +156,13 @@ mod tests {
 
     #[test]
     fn a_plan_answers_to_the_phase_that_it_is_named_after_or_cites() {
-        assert_eq!(labels("plan-P1-holds", "{}"), ["REQ-001", "REQ-002", "SC1 A hold is kept"]);
+        assert_eq!(labels("plan-P1-book-holds", "{}"), ["REQ-001", "REQ-002", "SC1 A hold is kept"]);
         assert_eq!(labels("x", r#"{"tasks": [{"requirement_refs": ["REQ-003"]}]}"#), ["REQ-003 Charge by the day"]);
         assert_eq!(
             labels("x", r#"{"requirement_refs": ["REQ-003", "REQ-9"]}"#),
             ["REQ-003 Charge by the day", "REQ-9"]
         );
-        assert!(labels("plan-P1-search", "{}").is_empty());
+        assert!(labels("plan-P1-book-search", "{}").is_empty());
     }
 
     #[test]

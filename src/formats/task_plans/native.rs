@@ -91,7 +91,7 @@ pub fn report(input: &NativeInput) -> String {
     };
     match input.style {
         NativeStyle::Usual => report.markdown(),
-        NativeStyle::Json => format!("{:#}\n", report.json()),
+        NativeStyle::Json => safe::json(&report.json()),
     }
 }
 

@@ -69,20 +69,20 @@ pub fn subjective_phrase(criterion: &str) -> Option<&'static str> {
     found.strip_prefix('!').or_else(|| (!has_anchor(criterion)).then_some(found))
 }
 
-/// The paths with a folder and an extension that a text names.
+/// The paths with a folder and an extension that a text names. One that starts with `..` is an import.
 pub fn paths(text: &str) -> impl Iterator<Item = &str> {
     let is_path = |token: &&str| {
         token.rsplit_once('/').is_some_and(|(folder, name)| has_extension(name) && !has_extension(folder))
-            && !token.starts_with(['/', '-'])
+            && !token.starts_with(['/', '-']) && !token.starts_with("..")
     };
-    tokens(text).flat_map(|token| token.split('(')).filter(is_path).map(|path| path.trim_start_matches(['.', '/']))
+    tokens(text).flat_map(|token| token.split('(')).filter(is_path).map(|path| path.trim_start_matches("./"))
 }
 
 /// Whether two paths may be the same file: one may be only the end of the other, or a folder that holds it.
 pub fn same_file(a: &str, b: &str) -> bool {
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
     let folder = short.trim_end_matches(['*', '/']);
-    long.strip_suffix(short).is_some_and(|rest| rest.is_empty() || rest.ends_with(['/', '.']))
+    long.strip_suffix(short).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
         || long.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
 }
 
