@@ -75,12 +75,15 @@ fn each_fault_stands_in_its_section_with_a_suggestion() {
     project.edit(SECOND, "GET /tags/unused returns 200 and []", "It works correctly");
     project.edit(SECOND, "REQ-002", "REQ-001");
     project.edit(FIRST, "\"depends_on\": []", "\"depends_on\": [\"<b>\"]");
-    says(&native(&project, &[]), &[
-        "## Status: NEEDS_REVISION",
-        "- [ ] REQ-002: NOT COVERED -- add a task",
-        "## Dependency Issues\n- TASK-001 depends on &lt;b>, which does not exist -- suggest: ",
-        "## Convergence Quality\n- TASK-002 convergence.criteria[1]: Too vague (\"works correctly\") -- suggest: ",
-    ]);
+    says(
+        &native(&project, &[]),
+        &[
+            "## Status: NEEDS_REVISION",
+            "- [ ] REQ-002: NOT COVERED -- add a task",
+            "## Dependency Issues\n- TASK-001 depends on &lt;b>, which does not exist -- suggest: ",
+            "## Convergence Quality\n- TASK-002 convergence.criteria[1]: Too vague (\"works correctly\") -- suggest: ",
+        ],
+    );
 }
 
 #[test]
@@ -161,7 +164,9 @@ fn signing_opens_the_gate_and_writes_to_no_document() {
 #[test]
 fn the_demo_has_its_planted_faults_and_no_others() {
     let document = Project::demo().checked(&["stocktake"]);
-    let rules: Vec<&str> = document["findings"].as_array().unwrap().iter().filter_map(|it| it["rule"].as_str()).collect();
-    let expected = ["taskplan-uncovered", "taskplan-wave-order", "taskplan-subjective-criterion", "taskplan-unread-target"];
+    let rules: Vec<&str> =
+        document["findings"].as_array().unwrap().iter().filter_map(|it| it["rule"].as_str()).collect();
+    let expected =
+        ["taskplan-uncovered", "taskplan-wave-order", "taskplan-subjective-criterion", "taskplan-unread-target"];
     assert_eq!(rules, expected);
 }

@@ -29,6 +29,8 @@ pub struct Item {
     pub key: String,
     /// A short name for a node or a column: `T3`, `R4`, `O1`.
     pub label: String,
+    /// The document's own id for it, where that is too long for a label.
+    pub long_id: Option<String>,
     /// One line of plain text.
     pub title: String,
     /// Its whole text.
@@ -43,12 +45,17 @@ impl Item {
     /// An item with an id of its own, which is both its key and its label.
     pub fn new(kind: ItemKind, id: impl Into<String>, title: impl Into<String>, place: Place) -> Self {
         let key = id.into();
-        Self { kind, label: key.clone(), key, title: title.into(), place, context: None, group: None }
+        Self { kind, label: key.clone(), long_id: None, key, title: title.into(), place, context: None, group: None }
     }
 
     /// For an item whose label is only its position, and so cannot be its key.
     pub fn keyed(self, key: impl Into<String>) -> Self {
         Self { key: key.into(), ..self }
+    }
+
+    /// What a script knows it by.
+    pub fn id(&self) -> &str {
+        self.long_id.as_deref().unwrap_or(&self.label)
     }
 
     /// `T3 Answer 429 when over budget`

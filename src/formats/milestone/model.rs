@@ -67,7 +67,7 @@ fn shared_task(context: &Context, milestone: &Milestone, at: usize, Placed { sli
             .map(|(path, line, action)| FileUse { path, action, optional: false, line })
             .collect(),
         verification: task.verify_lines().map(|(_, line)| line.to_owned()).chain(promises).collect(),
-        ..Task::new(Item { group: Some(slice.id.clone()), ..item })
+        ..Task::new(Item { group: Some(slice.id.clone()), long_id: Some(task.id.clone()), ..item })
     }
 }
 

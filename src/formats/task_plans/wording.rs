@@ -73,7 +73,8 @@ pub fn subjective_phrase(criterion: &str) -> Option<&'static str> {
 pub fn paths(text: &str) -> impl Iterator<Item = &str> {
     let is_path = |token: &&str| {
         token.rsplit_once('/').is_some_and(|(folder, name)| has_extension(name) && !has_extension(folder))
-            && !token.starts_with(['/', '-']) && !token.starts_with("..")
+            && !token.starts_with(['/', '-'])
+            && !token.starts_with("..")
     };
     tokens(text).flat_map(|token| token.split('(')).filter(is_path).map(|path| path.trim_start_matches("./"))
 }

@@ -88,13 +88,13 @@ fn matrix(trace: &Trace, coverage: &Coverage) -> Value {
 }
 
 fn item(item: &Item) -> Value {
-    json!({ "id": item.label, "title": item.title, "path": item.place.path, "line": item.place.line() })
+    json!({ "id": item.id(), "title": item.title, "path": item.place.path, "line": item.place.line() })
 }
 
 fn tasks(trace: &Trace) -> Vec<Value> {
     let graph = views::task_graph(&trace.unit.context.model());
     let mut needs: HashMap<usize, Vec<&str>> = HashMap::new();
-    graph.ends.iter().for_each(|&(before, after)| needs.entry(after).or_default().push(&graph.nodes[before].label));
+    graph.ends.iter().for_each(|&(before, after)| needs.entry(after).or_default().push(graph.nodes[before].id()));
     let task = |(index, node)| {
         let mut task = item(node);
         task["depends_on"] = json!(needs.remove(&index).unwrap_or_default());
@@ -106,7 +106,7 @@ fn tasks(trace: &Trace) -> Vec<Value> {
 fn rows(coverage: &Coverage) -> Vec<Value> {
     let link = |link: &Link| {
         let task = &coverage.matrix.columns[link.column];
-        json!({ "task": task.label, "path": task.place.path, "line": task.place.line(), "kind": link.kind.name(), "words": link.words })
+        json!({ "task": task.id(), "path": task.place.path, "line": task.place.line(), "kind": link.kind.name(), "words": link.words })
     };
     let row = |(row, links): (&Item, &Vec<Link>)| {
         let mut row = item(row);
