@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::{listing, one_if_many};
+use super::{coverage, listing, one_if_many};
 use crate::{
     formats::{Context, Hit, Outcome, Rule},
     review::Severity,
@@ -21,7 +21,7 @@ pub static UNKNOWN: Rule = Rule {
 pub static DISAGREE: Rule = Rule {
     id: "citations-disagree",
     severity: Severity::Warning,
-    finds: "A coverage table or self-review that gives a requirement other tasks than those that cite it. Tasks that \
+    finds: "A coverage table or self-review that gives a requirement id other tasks than those that cite it. Tasks that \
             cite nothing are left out. A plan gives one finding.",
     why: "One of the two is out of date, so coverage may look better than it is.",
     check: disagree,
@@ -65,7 +65,8 @@ fn disagree(context: &Context) -> Outcome {
     if citing.is_empty() || table.is_empty() {
         return Outcome::Ran(Vec::new());
     }
-    let differences = model.items.iter().filter_map(|item| {
+    // A summary that goes by titles is read too loosely to be held against the tasks.
+    let differences = model.items.iter().filter(|item| coverage::has_id(item)).filter_map(|item| {
         let ([own, listed], place) = (rows.get(&*item.key)?, *table.get(&*item.key)?);
         let differing = own.symmetric_difference(listed).filter(|task| citing.contains(task));
         let labels: Vec<&str> = differing.map(|&task| &*model.tasks[task].item.label).collect();

@@ -41,7 +41,7 @@ pub fn gaps(coverage: &Coverage, counts: impl Fn(&Item) -> bool) -> Option<Vec<&
     is_usual.then(|| counted.into_iter().filter(|&row| !coverage.is_covered(row)).map(|row| &rows[row]).collect())
 }
 
-fn has_id(item: &Item) -> bool {
+pub fn has_id(item: &Item) -> bool {
     item.kind == ItemKind::Requirement && item.key.ends_with(&item.label)
 }
 
