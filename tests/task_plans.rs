@@ -170,3 +170,13 @@ fn the_demo_has_its_planted_faults_and_no_others() {
         ["taskplan-uncovered", "taskplan-wave-order", "taskplan-subjective-criterion", "taskplan-unread-target"];
     assert_eq!(rules, expected);
 }
+
+#[test]
+fn a_subprojects_plan_has_one_review_however_it_is_named() {
+    let project = Project::fixture("task-plans");
+    fs::create_dir(project.root.join("web")).unwrap();
+    fs::rename(project.root.join(".workflow"), project.root.join("web/.workflow")).unwrap();
+    project.commit("Plan tags");
+    project.run(&["sign", "tags"]).exits(0);
+    project.run(&["gate", &format!("web/{PLAN}")]).exits(0);
+}

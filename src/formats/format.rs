@@ -19,6 +19,11 @@ pub trait Format: Sync {
         self.root_markers().iter().any(|folder| path.below(folder).is_some())
     }
 
+    /// How many folders below the root [`Self::topics`] also looks for its markers.
+    fn subproject_depth(&self) -> usize {
+        0
+    }
+
     fn storage(&self) -> Storage {
         Storage::Sidecar
     }

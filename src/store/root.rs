@@ -33,10 +33,18 @@ pub fn find(start: &Path) -> Option<PathBuf> {
             }
         }
         if folder.join(".git").exists() {
-            return Some(nearest.map_or(folder, |(folder, _)| folder).to_owned());
+            let own = nearest.map(|(inner, _)| inner).filter(|inner| !is_listed_from(folder, inner));
+            return Some(own.unwrap_or(folder).to_owned());
         }
     }
     nearest.map(|(folder, _)| folder.to_owned())
+}
+
+/// Whether the repository's topic list has all the subproject's topics, which must then not get a second review.
+fn is_listed_from(repository: &Path, subproject: &Path) -> bool {
+    let depth = subproject.components().count() - repository.components().count();
+    let has = |marker: &&str| subproject.join(marker).exists();
+    FORMATS.iter().all(|format| depth <= format.subproject_depth() || !format.root_markers().iter().any(has))
 }
 
 /// A folder with a whole documents root of its own is a project even below a configured one.

@@ -16,7 +16,7 @@ const CLASSIC_TASKS: &str = ".task";
 const RUN_TASKS: &str = "tasks";
 const RUN_OUTPUTS: &str = "outputs";
 /// How far below the root a subproject with a `.workflow` of its own is looked for.
-const SUBPROJECT_DEPTH: usize = 2;
+pub const SUBPROJECT_DEPTH: usize = 2;
 /// How far below `.workflow` a plan is looked for.
 const PLAN_DEPTH: usize = 7;
 const NOT_SUBPROJECTS: [&str; 8] =

@@ -32,6 +32,10 @@ impl Format for TaskPlans {
         &[discover::WORKFLOW]
     }
 
+    fn subproject_depth(&self) -> usize {
+        discover::SUBPROJECT_DEPTH
+    }
+
     fn topics(&self, project: &dyn Project) -> Vec<Topic> {
         discover::topics(project)
     }
