@@ -180,3 +180,10 @@ fn a_subprojects_plan_has_one_review_however_it_is_named() {
     project.run(&["sign", "tags"]).exits(0);
     project.run(&["gate", &format!("web/{PLAN}")]).exits(0);
 }
+
+#[test]
+fn a_missing_plan_can_be_named_but_a_missing_task_cannot() {
+    let project = without(&[PLAN, SECOND]);
+    says(&project.run(&["check", PLAN, "--format", "native"]).exits(1).out, &["## Status: ESCALATED"]);
+    project.run(&["check", SECOND]).exits(2);
+}

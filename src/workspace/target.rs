@@ -130,8 +130,18 @@ impl Workspace {
                 Err(FileError::new(name, "it is no document of a known format; `specwalk status` lists the topics")
                     .into())
             }
-            ([], None) => Err(FileError::new(name, "no such file or topic; `specwalk status` lists the topics").into()),
+            ([], None) => candidates.iter().find_map(|path| self.select_missing(path, stage)).ok_or_else(|| {
+                FileError::new(name, "no such file or topic; `specwalk status` lists the topics").into()
+            }),
         }
+    }
+
+    /// A unit whose first file is gone, in a format whose rules report that.
+    fn select_missing(&mut self, path: &Path, stage: Option<Stage>) -> Option<Selection> {
+        let path = root::relative(self.root(), path)?;
+        let mut tolerant = FORMATS.iter().filter(|format| format.tolerates_unreadable());
+        let topic = tolerant.find_map(|format| format.recognise(&*self.files, &path, stage))?;
+        topic.units.iter().any(|unit| unit.path == path).then(|| self.select_path(&path, stage))?
     }
 
     fn select_path(&mut self, path: &FilePath, stage: Option<Stage>) -> Option<Selection> {
