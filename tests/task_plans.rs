@@ -187,3 +187,11 @@ fn a_missing_plan_can_be_named_but_a_missing_task_cannot() {
     says(&project.run(&["check", PLAN, "--format", "native"]).exits(1).out, &["## Status: ESCALATED"]);
     project.run(&["check", SECOND]).exits(2);
 }
+
+#[test]
+fn a_named_baseline_is_checked_even_after_signing() {
+    let project = Project::fixture("task-plans");
+    project.run(&["sign", "tags"]).exits(0);
+    project.write("wanted.md", "- REQ-009: Sharing\n");
+    says(&project.run(&["check", "tags", "--requirements", "wanted.md"]).exits(1).out, &["REQ-009"]);
+}

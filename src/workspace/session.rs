@@ -103,7 +103,9 @@ impl Session {
         }
         slot.depth = slot.depth.max(Depth::Checked);
         let has_range = assessment.stage() == Stage::Result && self.workspace.inputs.range != Default::default();
-        let run_rules = slot.depth == Depth::Forced || assessment.gate.is_err() || has_range;
+        // A recorded review does not say which requirements it was held against.
+        let has_baseline = self.workspace.inputs.requirements.is_some();
+        let run_rules = slot.depth == Depth::Forced || assessment.gate.is_err() || has_range || has_baseline;
         let tasks = || assessment.context.model().all().filter(|item| item.kind == ItemKind::Task).count();
         if run_rules && tasks() > limits::TASKS {
             let reason = format!("its topic is over the limit of {} tasks; split it", limits::TASKS);
