@@ -30,6 +30,11 @@ fn bag(item: &Item, words: &mut Vocabulary, text: &dyn Fn(&Place) -> String) -> 
             *bag.entry(term).or_default() += weight;
         }
     }
+    // The pieces of an id are no words: `REQ-004` has nothing in common with `TASK-004`.
+    let is_numbered = item.label.contains('-') && item.label.ends_with(|c: char| c.is_ascii_digit());
+    for piece in words.terms(&item.label).iter().skip(1).filter(|_| is_numbered) {
+        bag.remove(piece);
+    }
     bag
 }
 

@@ -7,10 +7,14 @@ milestones:
     status: pending
     requirements: [REQ-01]
     success_criteria:
-      - { id: SC-1, text: The desk can issue a card }
-      - { id: SC-2, text: An expired card borrows nothing }
-      - { id: SC-3, text: A lost card can be blocked at once }
-      - { id: SC-4, text: A replacement card takes over the loans of the lost one }
+      - id: SC-1
+        text: The desk can issue a card
+      - id: SC-2
+        text: An expired card borrows nothing
+      - id: SC-3
+        text: A lost card can be blocked at once
+      - id: SC-4
+        text: A replacement card takes over the loans of the lost one
     slices:
       - { id: S001, name: The register, status: pending }
       - { id: S002, name: Rules at the desk, status: pending }
