@@ -51,7 +51,7 @@ pub fn phases(sheet: &Sheet) -> Markup {
             Some(Some(name)) => ("✓", Message::new("report.signed").with("name", name), Tone::Good),
             Some(None) => ("✓", Message::new("report.passed"), Tone::Good),
             None if open_in(sheet, index).any(Finding::blocks) => ("✕", Message::new("report.blocked"), Tone::Bad),
-            None if index > blocked_at => ("–", Message::new("report.not-reached"), Tone::Quiet),
+            None if index > blocked_at => ("–", Message::new("report.waiting"), Tone::Quiet),
             None => ("○", Message::new("report.unsigned"), Tone::Note),
         };
         let open = open_in(sheet, index).count();

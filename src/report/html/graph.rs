@@ -22,7 +22,7 @@ const EDGES: usize = 150;
 const EXCERPT: usize = 16;
 
 pub fn render(sheet: &Sheet, title: &'static str, graph: Graph) -> Markup {
-    let (whole, stage) = (Shaped::new(graph), sheet.unit.stage());
+    let (mut whole, stage) = (Shaped::new(graph), sheet.unit.stage());
     let (nodes, edges) = (whole.graph.nodes.len(), whole.graph.edges.len());
     let excerpt = (nodes > NODES || edges > EDGES).then(|| excerpt(&whole));
     let (arrows, about) = match stage {
@@ -30,12 +30,16 @@ pub fn render(sheet: &Sheet, title: &'static str, graph: Graph) -> Markup {
         Stage::Spec => (Arrows::Needs, "report.arrows-spec"),
         Stage::Plan | Stage::Result => (Arrows::Work, "report.arrows-plan"),
     };
+    if arrows == Arrows::Needs {
+        // A cycle is told the way that its arrows run.
+        whole.shape.cycles.iter_mut().for_each(|cycle| cycle.reverse());
+    }
     let faults: Vec<usize> = (0..edges).filter(|&edge| whole.graph.edges[edge].out_of_order).collect();
     let (cycles, chain): (Vec<Message>, Vec<Message>) =
         whole.remarks().into_iter().partition(|it| it.id == "trace.cycle");
-    let name = format!("{}: {}", sheet.say(title), whole.graph.title.say(sheet.language));
+    let (name, of) = (sheet.say(title), whole.graph.title.say(sheet.language));
     html! {
-        h4 { (sheet.say(title)) " " span.of { (sheet.tell(&whole.graph.title)) } }
+        h4 { (name) @if of != name.to_lowercase() { " " span.of { (of) } } }
         @if nodes == 0 {
             (sheet.nothing("report.no-nodes"))
         } @else {

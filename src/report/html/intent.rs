@@ -42,7 +42,7 @@ pub fn render(sheet: &Sheet) -> Markup {
         @for graph in context.topic.format.graphs(context) {
             (graph::render(sheet, "report.intent-map", without_zones(graph)))
         }
-        @for matrix in context.topic.format.matrices(context) { (matrix::render(sheet, "report.relations", matrix)) }
+        @for matrix in context.topic.format.matrices(context) { (matrix::render(sheet, matrix)) }
         (sheet.listing("report.done-when", &done_when.iter().collect::<Vec<_>>()))
     };
     html! {

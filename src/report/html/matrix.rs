@@ -8,7 +8,7 @@ use super::sheet::{IN_A_CELL, ROWS, Sheet, Tone, badge, chip, named};
 use crate::{
     report::trace::link_name,
     text::{Message, safe},
-    trace::{Citation, Coverage, Link, LinkKind, Matrix, MatrixKind},
+    trace::{Citation, Coverage, ItemKind, Link, LinkKind, Matrix, MatrixKind},
 };
 
 const GRID_COLUMNS: usize = 24;
@@ -28,7 +28,14 @@ fn mark(kind: LinkKind) -> (&'static str, Tone) {
     }
 }
 
-pub fn render(sheet: &Sheet, title: &'static str, matrix: Matrix) -> Markup {
+pub fn render(sheet: &Sheet, matrix: Matrix) -> Markup {
+    let is_empty = matrix.rows.is_empty() || matrix.columns.is_empty();
+    if is_empty && !sheet.has_template() {
+        return Markup::default();
+    } else if matrix.columns.iter().all(|column| column.kind == ItemKind::File) && matrix.kind == MatrixKind::Facts {
+        return overlaps(sheet, matrix);
+    }
+    let title = if matrix.kind == MatrixKind::Coverage { "report.coverage" } else { "report.relations" };
     let context = &sheet.unit.context;
     let is_small = matrix.rows.len().saturating_mul(matrix.columns.len()) <= CELLS_WITH_SUGGESTIONS;
     let mut coverage = if is_small { context.suggested_coverage(matrix) } else { context.coverage(matrix) };
@@ -45,7 +52,7 @@ pub fn render(sheet: &Sheet, title: &'static str, matrix: Matrix) -> Markup {
     };
     html! {
         h4 { (sheet.say(title)) " " span.of { (sheet.tell(&matrix.title)) } }
-        @if matrix.rows.is_empty() || matrix.columns.is_empty() {
+        @if is_empty {
             (sheet.nothing("report.no-matrix"))
         } @else {
             p.about { (sheet.tell(&about.with("linked", linked).with("rows", matrix.rows.len()))) }
@@ -54,8 +61,8 @@ pub fn render(sheet: &Sheet, title: &'static str, matrix: Matrix) -> Markup {
     }
 }
 
-/// The columns of a matrix of facts that several rows share, such as the files that more than one task touches.
-pub fn overlaps(sheet: &Sheet, matrix: Matrix) -> Markup {
+/// The files that more than one task touches. The others are listed with their task.
+fn overlaps(sheet: &Sheet, matrix: Matrix) -> Markup {
     let turn = |it: Citation| Citation { row: it.column, column: it.row, place: it.place };
     let citations = matrix.citations.into_iter().map(turn).collect();
     let turned = Matrix { rows: matrix.columns, columns: matrix.rows, citations, ..matrix };
@@ -124,7 +131,9 @@ fn grid(sheet: &Sheet, coverage: &Coverage) -> Markup {
                 }
             }
         }
-        @if matrix.kind != MatrixKind::Facts { ul.key { @for column in &matrix.columns { li { (named(column, 70)) } } } }
+        @if matrix.kind != MatrixKind::Facts {
+            ul.key { @for column in matrix.columns.iter().filter(|it| it.title != it.label) { li { (named(column, 70)) } } }
+        }
     }
 }
 

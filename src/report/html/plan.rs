@@ -7,8 +7,9 @@ use super::{
     sheet::{IN_A_CELL, ROWS, Sheet, chip, plain, rich},
 };
 use crate::{
+    formats::common::labels,
     text::safe,
-    trace::{FileAction, MatrixKind, Task},
+    trace::{FileAction, Task},
 };
 
 const CHECKS_SHOWN: usize = 6;
@@ -17,12 +18,7 @@ pub fn render(sheet: &Sheet) -> Markup {
     let context = &sheet.unit.context;
     let diagrams = html! {
         @for graph in context.topic.format.graphs(context) { (graph::render(sheet, "report.step-graph", graph)) }
-        @for matrix in context.topic.format.matrices(context) {
-            @match matrix.kind {
-                MatrixKind::Facts => (matrix::overlaps(sheet, matrix)),
-                _ => (matrix::render(sheet, "report.coverage", matrix)),
-            }
-        }
+        @for matrix in context.topic.format.matrices(context) { (matrix::render(sheet, matrix)) }
     };
     html! {
         (sheet.section("report.plan-summary", tasks(sheet)))
@@ -60,8 +56,10 @@ fn row(sheet: &Sheet, task: &Task) -> Markup {
         FileAction::Test => "report.tests",
         FileAction::Read => "report.reads",
     };
-    // A task's last checks are the ones that say it is done; the first often expect a failure.
-    let (earlier, checks) = task.verification.split_at(task.verification.len().saturating_sub(CHECKS_SHOWN));
+    // A test that is first run to see it fail does not say when the task is done.
+    let expects_failure = |line: &String| labels::starts_with_any(line, &["expected: fail", "expected: red"]);
+    let done_from = task.verification.iter().rposition(expects_failure).map(|failure| failure + 1);
+    let checks = &task.verification[done_from.filter(|&from| from < task.verification.len()).unwrap_or_default()..];
     html! {
         tr {
             td { (chip(&task.item)) " " b { (plain(&task.item.title)) } }
@@ -73,8 +71,11 @@ fn row(sheet: &Sheet, task: &Task) -> Markup {
             }
             td {
                 @if checks.is_empty() { span.nothing { (sheet.say("report.no-check")) } }
-                @if !earlier.is_empty() { span.line { "…" } }
-                @for check in checks { span.line { (rich(&safe::shorten(check, 200))) } }
+                @for check in checks.iter().take(CHECKS_SHOWN).map(|check| safe::shorten(check, 200)) {
+                    @let is_command = check.starts_with(|c: char| c.is_ascii_lowercase()) && !check.contains('`');
+                    @if is_command { code.line { (plain(&check)) } } @else { span.line { (rich(&check)) } }
+                }
+                (sheet.more(checks.len(), CHECKS_SHOWN))
             }
         }
     }

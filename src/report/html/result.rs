@@ -8,6 +8,7 @@ use super::{
     tab,
 };
 use crate::{
+    review::Severity,
     text::Message,
     trace::{Commit, Item, ItemKind, Reconciliation, Reflection, TaskResult, TaskStatus},
 };
@@ -67,6 +68,9 @@ fn tasks(sheet: &Sheet, result: &Reconciliation) -> Markup {
     let counts =
         TaskStatus::ALL.map(|status| (look(status), result.tasks.iter().filter(|it| it.status == status).count()));
     let mut tasks: Vec<&TaskResult> = result.tasks.iter().collect();
+    let has_critical = sheet.unit.review.findings.iter().any(|finding| finding.severity == Severity::Critical);
+    let is_unaccounted =
+        sheet.unit.gate.is_ok() && !has_critical && tasks.iter().any(|it| it.status == TaskStatus::Missing);
     if tasks.len() > ROWS {
         tasks.sort_by_key(|task| task.status == TaskStatus::Done);
     }
@@ -77,6 +81,7 @@ fn tasks(sheet: &Sheet, result: &Reconciliation) -> Markup {
         } @else {
             ul.tiles { @for ((label, tone), count) in counts { (sheet.tile(count, &sheet.say(label), tone.if_any(count))) } }
             div.bar { @for ((_, tone), count) in counts { @if count > 0 { i.(tone.class()) style={ "flex:" (count) } {} } } }
+            @if is_unaccounted { p.callout.warn { (rich(&sheet.say("report.recorded-earlier"))) } }
             table.rows.evidence {
                 thead { tr { @for id in ["report.task", "report.status", "report.evidence"] { th { (sheet.say(id)) } } } }
                 tbody { @for task in tasks.iter().take(ROWS) { (row(sheet, task)) } }
@@ -137,7 +142,12 @@ fn reflections(sheet: &Sheet, result: &Reconciliation) -> Markup {
         @for (title, kind) in kinds {
             @let rows: Vec<&(Item, Reflection)> = result.reflected.iter().filter(|(item, _)| item.kind == kind).collect();
             @if !rows.is_empty() || kind != ItemKind::Criterion && sheet.has_template() {
-                h5 { (sheet.say(title)) " " (rows.iter().filter(|row| row.1 == Reflection::Reflected).count()) "/" (rows.len()) }
+                @let count = |wanted| rows.iter().filter(|row| row.1 == wanted).count();
+                @let unknown = count(Reflection::Unknown);
+                h5 {
+                    (sheet.say(title)) " " (count(Reflection::Reflected)) "/" (rows.len())
+                    @if unknown > 0 { " " span.count { (sheet.say("report.unknown")) ": " (unknown) } }
+                }
                 ul.items.judged {
                     @for (item, reflection) in rows.iter().take(ROWS) {
                         @let (label, tone) = look(*reflection);

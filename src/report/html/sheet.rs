@@ -123,11 +123,11 @@ impl<'a> Sheet<'a> {
     pub fn words_of(&self, item: &Item) -> Markup {
         let (is_headed, prose) = self.prose_at(&item.place);
         let start: String = item.title.chars().take(40).collect();
-        let is_repeated = words::plain(&prose).starts_with(start.trim_end_matches('…'));
+        let has_title = !prose.is_empty() && words::plain(&prose).contains(start.trim_end_matches('…'));
         html! {
-            @if is_repeated && !prose.is_empty() && (!is_headed || item.title.ends_with('…')) {
-                (rich(&prose))
-            } @else if is_headed && !is_repeated && !prose.is_empty() {
+            @if has_title && (!is_headed || item.kind == ItemKind::Objective) {
+                (rich(without_label(&prose, &item.label)))
+            } @else if is_headed && !prose.is_empty() {
                 b { (plain(&item.title)) }
                 span.excerpt { (rich(&safe::shorten(&prose, EXCERPT_LENGTH))) }
             } @else {
@@ -149,6 +149,14 @@ impl<'a> Sheet<'a> {
         }
         (document.kind(place.line()) == LineKind::Heading, safe::one_line(&prose))
     }
+}
+
+/// The label has a chip of its own.
+fn without_label<'t>(text: &'t str, label: &str) -> &'t str {
+    const SEPARATORS: [char; 6] = ['*', ':', '.', ' ', '—', '–'];
+    let rest = text.trim_start_matches('*').strip_prefix(label).filter(|rest| rest.starts_with([':', '*', '.', ' ']));
+    rest.filter(|_| label.contains(|c: char| c.is_ascii_digit()))
+        .map_or(text, |rest| rest.trim_start_matches(SEPARATORS))
 }
 
 pub fn plain(text: &str) -> String {

@@ -17,7 +17,7 @@ pub fn render(sheet: &Sheet) -> Markup {
     let diagrams = html! {
         @if let Some(graph) = graphs.first() { (scheme(sheet, graph)) }
         @for graph in graphs { (graph::render(sheet, "report.dependencies", graph)) }
-        @for matrix in context.topic.format.matrices(context) { (matrix::render(sheet, "report.coverage", matrix)) }
+        @for matrix in context.topic.format.matrices(context) { (matrix::render(sheet, matrix)) }
     };
     html! {
         (sheet.section("report.spec-summary", listings(sheet)))
@@ -73,9 +73,11 @@ fn scheme(sheet: &Sheet, graph: &Graph) -> Markup {
 }
 
 fn block(sheet: &Sheet, graph: &Graph, node: usize) -> Markup {
-    let needs: Vec<&Item> = graph.needs(node).map(|(_, other)| &graph.nodes[other]).collect();
-    let (users, served): (Vec<&Item>, Vec<&Item>) = (graph.unblocks(node).map(|(_, other)| &graph.nodes[other]))
-        .partition(|other| other.kind == graph.nodes[node].kind);
+    let is_peer = |other: &&Item| other.kind == graph.nodes[node].kind;
+    let item = |(_, other): (usize, usize)| &graph.nodes[other];
+    let (needs, mut served): (Vec<&Item>, Vec<&Item>) = graph.needs(node).map(item).partition(is_peer);
+    let (users, also_served): (Vec<&Item>, Vec<&Item>) = graph.unblocks(node).map(item).partition(is_peer);
+    served.extend(also_served);
     html! {
         li {
             b { (named(&graph.nodes[node], 90)) }

@@ -45,7 +45,8 @@ impl Frame {
         let count = layers.iter().max().map_or(0, |last| last + 1);
         let fullest = (0..count).map(|layer| layers.iter().filter(|&&own| own == layer).count()).max().unwrap_or(0);
         match count {
-            0..=3 => Self { runs_right: true, width: WIDE, pitch: WIDE + 80.0 },
+            0..=2 => Self { runs_right: true, width: WIDE, pitch: WIDE + (fullest as f64 * 28.0).clamp(80.0, 360.0) },
+            3 => Self { runs_right: true, width: WIDE, pitch: WIDE + 80.0 },
             _ if count == 4 || fullest > count => Self { runs_right: true, width: NARROW, pitch: NARROW + 66.0 },
             _ => Self { runs_right: false, width: if fullest < 3 { WIDE } else { NARROW }, pitch: HEIGHT + 40.0 },
         }

@@ -24,7 +24,7 @@ pub fn render(trace: &Trace) -> Result<String, csv::Error> {
     let graphs = trace.graphs.iter().map(|shaped| ("graph", &shaped.graph.title, edges(trace, shaped)));
     let matrices = trace.coverages.iter().map(|coverage| ("matrix", &coverage.matrix.title, links(coverage)));
     let item = |item: Option<&Item>| {
-        item.map(|item| [item.label.clone(), item.title.clone(), item.place.to_string()]).unwrap_or_default()
+        item.map(|item| [item.id().to_owned(), item.title.clone(), item.place.to_string()]).unwrap_or_default()
     };
     let mut writer = WriterBuilder::new().quote_style(QuoteStyle::Always).from_writer(Vec::new());
     writer.write_record(HEADER)?;
