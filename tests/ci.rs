@@ -29,7 +29,7 @@ fn result_of<'a>(run: &'a Value, rule: &str) -> &'a Value {
 #[test]
 fn sarif_has_levels_places_and_rule_help() {
     let project = Project::new(&[("docs/superpowers/plans/план #1.md", &faulty())]);
-    let log = project.run(&["check", "--all", "--format", "sarif"]).exits(1).json();
+    let log = project.run(&["check", "--all", "--keep-going", "--format", "sarif"]).exits(1).json();
     assert_eq!(log["version"], "2.1.0");
     let (run, result) = (&log["runs"][0], result_of(&log["runs"][0], "needs-later-task"));
     let location = &result["locations"][0]["physicalLocation"];

@@ -17,7 +17,7 @@ const INTENT: &str = "# Loans\n\n## Objective\n\nReaders borrow books themselves
     ## Stop Rules\n\n- Halt if a loan is lost\n- Done when: 10 readers have borrowed a book\n";
 const SPEC: &str = "# Loans\n\n### R1: Lend a book\n\n`src/lend.py` records it. Serves O1.\n\n\
     ### R2: Renew a loan\n\nDepends on R1. TBD\n\n## Success Criteria\n\n- A loan shows its due date\n";
-const PLAN: &str = "# Loans\n\n### Task 1: Lend\n\n**Closes:** R1\n\n**Files:**\n- Create: `src/lend.py`\n\n\
+const PLAN: &str = "# Loans\n\n### Task 1: Lend\n\n**Closes:** R1\n\n**Files:**\n- Create: `src/lend.py`\n- Create: `src/due.py`\n\n\
     Run: `pytest lend`\nExpected: 2 passed\n\n\
     ### Task 2: Renew\n\n**Closes:** R2\n\n**Files:**\n- Modify: `src/lend.py`\n- Create: `src/renew.py`\n\n\
     Run: `pytest renew`\nExpected: 3 passed\n";
@@ -70,8 +70,7 @@ fn the_same_files_give_the_same_bytes_by_every_command() {
 fn each_tab_explains_its_document() {
     let project = project();
     project.commit("Plan the loans");
-    project.write("src/lend.py", "x");
-    project.write("src/stray.py", "x");
+    ["src/lend.py", "src/due.py", "src/stray.py"].iter().for_each(|path| project.write(path, "x"));
     project.run(&["report", "loans"]).exits(0);
     assert_eq!(project.read(PLAN_PATH), PLAN);
     let page = project.read(REPORT);
