@@ -28,7 +28,10 @@ pub fn render(sheet: &Sheet) -> Markup {
     let objectives = sheet.own(ItemKind::Objective);
     let summary = html! {
         @if !objectives.is_empty() || sheet.has_template() { h4 { (sheet.say("report.objective")) } }
-        @for objective in &objectives { p.lead { (sheet.words_of(objective)) } }
+        @for paragraphs in objectives.iter().map(|objective| sheet.paragraphs(objective)) {
+            div.objective { @for paragraph in paragraphs.iter().take(IN_A_CELL) { p { (rich(paragraph)) } } }
+            (sheet.more(paragraphs.len(), IN_A_CELL))
+        }
         @if objectives.is_empty() && sheet.has_template() { (sheet.nothing("report.none-stated")) }
         (sheet.listing("report.outcomes", &sheet.own(ItemKind::Outcome)))
         (sheet.listing("report.metrics", &sheet.own(ItemKind::Metric)))

@@ -122,7 +122,7 @@ fn grid(sheet: &Sheet, coverage: &Coverage) -> Markup {
                     @for (index, row) in matrix.rows.iter().enumerate() {
                         tr.gap[gaps[index]] {
                             th scope="row" {
-                                (named(row, 110))
+                                span { (named(row, 110)) }
                                 @if gaps[index] { " " (badge(&sheet.say("trace.no-link"), Tone::Bad)) }
                             }
                             @for column in 0..matrix.columns.len() { td { @if let Some(link) = coverage.link(index, column) { (sign(link)) } } }

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 
 use crate::{
     formats::{Assessment, Storage, common::labels},
-    text::{Language, LineKind, Message, Place, blocks, safe, words},
+    text::{Language, Line, LineKind, Lines, Message, Place, blocks, safe, words},
     trace::{Item, ItemKind, Model},
 };
 
@@ -125,7 +125,7 @@ impl<'a> Sheet<'a> {
         let start: String = item.title.chars().take(40).collect();
         let has_title = !prose.is_empty() && words::plain(&prose).contains(start.trim_end_matches('…'));
         html! {
-            @if has_title && (!is_headed || item.kind == ItemKind::Objective) {
+            @if has_title && !is_headed {
                 (rich(without_label(&prose, &item.label)))
             } @else if is_headed && !prose.is_empty() {
                 b { (plain(&item.title)) }
@@ -134,6 +134,18 @@ impl<'a> Sheet<'a> {
                 (plain(&item.title))
             }
         }
+    }
+
+    /// An item's text whole, for one that is a section of its own. Without any, its title.
+    pub fn paragraphs(&self, item: &Item) -> Vec<String> {
+        let Some(document) = self.unit.document(&item.place) else { return vec![item.title.clone()] };
+        let lines: Vec<Line> = document.lines(item.place.lines).collect();
+        let prose = |lines: &[Line]| {
+            let (_, prose) = self.prose_at(&document.span(Lines::new(lines.first()?.number, lines.last()?.number)));
+            Some(prose).filter(|prose| !prose.is_empty())
+        };
+        let found: Vec<String> = lines.split(|line| line.kind == LineKind::Blank).filter_map(prose).collect();
+        if found.is_empty() { vec![item.title.clone()] } else { found }
     }
 
     /// Whether a place starts with a heading, and its running text on one line.
