@@ -22,8 +22,8 @@ struct Indexed {
     hashes: Mutex<HashMap<Lines, String>>,
     /// The headings under each of their [`names`].
     titles: OnceLock<HashMap<String, Vec<usize>>>,
-    /// The body as [`squeezed`], and where each of its lines starts in that.
-    squeezed: OnceLock<(String, Vec<usize>)>,
+    /// The body after [`squeeze`], and where each of its lines starts in that.
+    squeezed: OnceLock<(Vec<u8>, Vec<usize>)>,
 }
 
 impl Sections {
@@ -131,23 +131,28 @@ impl Indexed {
 
     fn find(&self, quote: &str, within: Lines) -> Option<Lines> {
         let (text, starts) = self.squeezed.get_or_init(|| {
-            let (mut text, mut starts) = (String::new(), vec![0]);
+            let (mut text, mut starts) = (Vec::with_capacity(self.document.text().len()), vec![0]);
             for number in 1..=self.document.line_count() {
-                text.extend(squeezed(self.document.line(number)));
+                squeeze(self.document.line(number), &mut text);
                 starts.push(text.len());
             }
             (text, starts)
         });
-        let quote: String = squeezed(quote.trim_end_matches('…').trim_end_matches("...")).collect();
+        let (written, mut quote) = (quote.trim_end_matches('…').trim_end_matches("..."), Vec::new());
+        squeeze(written, &mut quote);
         let (from, to) = (*starts.get(within.first.checked_sub(1)?)?, *starts.get(within.last)?);
-        let at = from + memchr::memmem::find(text.get(from..to)?.as_bytes(), quote.as_bytes())?;
+        let at = from + memchr::memmem::find(text.get(from..to)?, &quote)?;
         let line_of = |offset| starts.partition_point(|&start| start <= offset);
         (!quote.is_empty()).then(|| Lines::new(line_of(at), line_of(at + quote.len() - 1)))
     }
 }
 
-fn squeezed(text: &str) -> impl Iterator<Item = char> {
-    text.chars().filter(|c| !c.is_whitespace() && !matches!(c, '*' | '`'))
+fn squeeze(text: &str, into: &mut Vec<u8>) {
+    let stays = |c: char| !c.is_whitespace() && !matches!(c, '*' | '`');
+    match text.is_ascii() {
+        true => into.extend(text.bytes().filter(|&byte| stays(byte.into()))),
+        false => text.split(|c| !stays(c)).for_each(|word| into.extend(word.as_bytes())),
+    }
 }
 
 fn tidy(title: &str) -> String {

@@ -11,11 +11,11 @@ pub fn indent(line: &str) -> usize {
 
 /// What follows a list marker (`-`, `*`, `+`, `1.`, `1)`), if the line starts with one.
 pub fn after_marker(line: &str) -> Option<&str> {
-    let start = line.trim_start();
-    let number = start.trim_start_matches(|c: char| c.is_ascii_digit());
-    let rest = match start.len() - number.len() {
+    let start = line.trim_ascii_start();
+    let start = if start.as_bytes().first()?.is_ascii() { start } else { start.trim_start() };
+    let rest = match start.bytes().take_while(u8::is_ascii_digit).count() {
         0 => start.strip_prefix(['-', '*', '+', '•'])?,
-        1..=9 => number.strip_prefix(['.', ')'])?,
+        digits @ 1..=9 => start[digits..].strip_prefix(['.', ')'])?,
         _ => return None,
     };
     (rest.is_empty() || rest.starts_with(char::is_whitespace)).then(|| rest.trim_start())

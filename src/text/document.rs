@@ -103,7 +103,8 @@ impl Document {
 
     /// The lines after the frontmatter.
     pub fn body(&self) -> Lines {
-        let hidden = self.text[..self.text.len() - self.body_text().len()].lines().count();
+        let hidden = &self.text.as_bytes()[..self.text.len() - self.body_text().len()];
+        let hidden = hidden.split_last().map_or(0, |(_, rest)| memchr::memchr_iter(b'\n', rest).count() + 1);
         Lines::new(hidden + 1, self.line_count())
     }
 
@@ -127,10 +128,12 @@ impl Document {
     }
 
     pub fn lines(&self, lines: Lines) -> impl DoubleEndedIterator<Item = Line<'_>> + Clone {
-        (lines.first.max(1)..=lines.last.min(self.line_count())).map(|number| Line {
+        let (LineIndex { plain, starts }, kinds) = (self.index(), &self.outline().kinds);
+        let text = plain.as_deref().unwrap_or(&self.text);
+        (lines.first.max(1)..lines.last.min(kinds.len()) + 1).map(|number| Line {
             number,
-            text: self.line(number),
-            kind: self.kind(number),
+            text: &text[starts[number - 1] as usize..starts[number] as usize - 1],
+            kind: kinds[number - 1],
         })
     }
 
@@ -188,16 +191,12 @@ impl Document {
         if self.frontmatter.is_none() {
             return hash::of(&self.text);
         }
-        let mut rules = 0;
-        hash::of_lines(self.text.split_terminator('\n').filter(|&line| {
-            rules += usize::from(line == "---");
-            line != "---" && rules >= 2
-        }))
+        hash::of_lines(between_rules(&self.text).skip(2).flatten())
     }
 
     /// The body hash that the file has once it carries frontmatter.
     pub fn body_hash_when_saved(&self) -> String {
-        hash::of_lines(self.hashed_lines())
+        hash::of_lines(between_rules(self.body_text()).flatten())
     }
 
     /// Like the body hash, but blind to ticks and trailing spaces.
@@ -234,6 +233,18 @@ fn find_frontmatter(text: &str) -> Option<(Range<usize>, usize)> {
         end += line.len();
     }
     None
+}
+
+/// The runs of lines between those that are exactly `---`, each without its last line break; `None` for no lines.
+fn between_rules(text: &str) -> impl Iterator<Item = Option<&str>> {
+    let is_rule = |&at: &usize| {
+        (at == 0 || text[..at].ends_with('\n')) && text.as_bytes().get(at + 3).is_none_or(|&next| next == b'\n')
+    };
+    let mut from = 0;
+    memchr::memmem::find_iter(text.as_bytes(), "---").filter(is_rule).chain([text.len()]).map(move |end| {
+        let run = &text[std::mem::replace(&mut from, text.len().min(end + 4))..end];
+        (!run.is_empty()).then(|| run.strip_suffix('\n').unwrap_or(run))
+    })
 }
 
 #[cfg(test)]

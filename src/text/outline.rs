@@ -65,7 +65,8 @@ impl Outline {
             kinds[fence.code.first - 1..fence.code.last].fill(LineKind::Code);
         }
         let mut titles: Vec<(usize, usize, &str)> = Vec::new();
-        let last_comment_end = (body.first..=body.last).rev().find(|&number| line(number).contains("-->"));
+        let last_comment_end =
+            std::cell::LazyCell::new(|| (body.first..=body.last).rfind(|&at| line(at).contains("-->")));
         let mut in_comment = false;
         for number in body.first..=body.last {
             if kinds[number - 1] != LineKind::Text {
@@ -73,7 +74,7 @@ impl Outline {
             }
             let (text, trimmed) = (line(number), line(number).trim());
             let above = |by: usize| number.checked_sub(by + 1).map_or(LineKind::Blank, |index| kinds[index]);
-            in_comment |= trimmed.starts_with("<!--") && last_comment_end >= Some(number);
+            in_comment |= trimmed.starts_with("<!--") && *last_comment_end >= Some(number);
             kinds[number - 1] = if in_comment {
                 in_comment = !trimmed.contains("-->");
                 LineKind::Comment

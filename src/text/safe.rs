@@ -41,6 +41,9 @@ pub fn json(value: &serde_json::Value) -> String {
 
 /// [`visible`], with each run of white space as one space.
 pub fn one_line(text: &str) -> String {
+    if !text.contains("  ") && text.chars().all(|c| matches!(c, ' '..='~') || !is_hidden(c)) {
+        return text.trim_matches(' ').to_owned();
+    }
     let mut line = String::with_capacity(text.len());
     for word in text.split([' ', '\n', '\t']).filter(|word| !word.is_empty()) {
         if !line.is_empty() {
@@ -53,7 +56,7 @@ pub fn one_line(text: &str) -> String {
 
 /// At most `limit` characters, the last an ellipsis if any were cut.
 pub fn shorten(text: &str, limit: usize) -> String {
-    match text.chars().nth(limit) {
+    match (text.len() > limit).then(|| text.chars().nth(limit)).flatten() {
         None => text.to_owned(),
         Some(_) => text.chars().take(limit.saturating_sub(1)).chain(['…']).collect(),
     }

@@ -23,7 +23,16 @@ pub fn fold(text: &str) -> String {
 
 /// Without emphasis marks and backticks.
 pub fn plain(markdown: &str) -> String {
-    markdown.replace("**", "").replace('`', "").trim().to_owned()
+    let (mut plain, mut from) = (String::with_capacity(markdown.len()), 0);
+    for at in memchr::memchr2_iter(b'*', b'`', markdown.as_bytes()) {
+        let mark = ["**", "`"].into_iter().find(|mark| at >= from && markdown[at..].starts_with(mark));
+        if let Some(mark) = mark {
+            plain.push_str(&markdown[from..at]);
+            from = at + mark.len();
+        }
+    }
+    plain.push_str(&markdown[from..]);
+    if plain.trim().len() == plain.len() { plain } else { plain.trim().to_owned() }
 }
 
 /// Where `phrase` stands in `text` as whole words. Letter case counts: [`fold`] both to ignore it.
@@ -35,8 +44,8 @@ pub fn find_word(text: &str, phrase: &str) -> Option<usize> {
 
 /// The contents of a line's `code spans`.
 pub fn code_spans(line: &str) -> impl Iterator<Item = &str> {
-    let closed = line.matches('`').count() / 2;
-    line.split('`').skip(1).step_by(2).take(closed).filter(|span| !span.is_empty())
+    let mut ticks = memchr::memchr_iter(b'`', line.as_bytes());
+    std::iter::from_fn(move || Some(&line[ticks.next()? + 1..ticks.next()?])).filter(|span| !span.is_empty())
 }
 
 /// The line with its code spans blanked out; byte offsets stay as they are.
