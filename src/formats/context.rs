@@ -77,8 +77,14 @@ impl Context {
         self.memo.get(|| make(self))
     }
 
+    /// A unit and its result share one.
     pub fn model(&self) -> Arc<Model> {
-        self.cached(|context| context.topic.format.read(context))
+        let shared = |Self { project, topic, unit, inputs, .. }: &Self| {
+            let inputs = [&inputs.request, &inputs.requirements].map(|input| input.as_ref().map(|it| it.path.clone()));
+            let key = (topic.format.name(), unit.subject, unit.path.clone(), inputs);
+            project.memo().keyed(key, || topic.format.read(self))
+        };
+        Arc::clone(&self.cached(shared))
     }
 
     /// The readable documents that this unit answers to, earliest stage first.

@@ -25,7 +25,7 @@ pub use assessment::{Assessment, Settings};
 pub use checklist::{Check, Evidence, Hit, Outcome, Phase, Question, Rule};
 pub use context::{Context, Decisions, Inputs};
 pub use format::{Format, NativeInput, NativeStyle, Page, Repair};
-pub use project::{Entry, History, HistoryError, Memo, Project, Unreadable};
+pub use project::{Cache, Entry, History, HistoryError, Memo, Project, Unreadable};
 pub use topic::{Storage, Topic, Unit};
 
 /// A path goes to the first format that recognises it. The chain is last, as it takes any Markdown file.

@@ -3,6 +3,7 @@
 use std::{
     any::{Any, TypeId},
     collections::HashMap,
+    hash::Hash,
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
@@ -80,17 +81,39 @@ pub trait History: Send + Sync {
     fn user_name(&self) -> Option<String>;
 }
 
-type Slot = Arc<OnceLock<Arc<dyn Any + Send + Sync>>>;
+/// Keeps a value for each key. Threads that ask for one key wait for the first.
+pub struct Cache<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Eq + Hash, V: Clone> Cache<K, V> {
+    pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
+        let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        slot.get_or_init(make).clone()
+    }
+}
 
 /// Keeps one value of each type, made when it is first asked for.
 #[derive(Default)]
-pub struct Memo(Mutex<HashMap<TypeId, Slot>>);
+pub struct Memo(Cache<TypeId, Arc<dyn Any + Send + Sync>>);
 
 impl Memo {
     /// Other threads wait for `make`, so it must not hand work to the thread pool.
     pub fn get<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
-        let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(TypeId::of::<T>()).or_default().clone();
-        let value = slot.get_or_init(|| Arc::new(make())).clone();
+        let value = self.0.get(TypeId::of::<T>(), || Arc::new(make()));
         value.downcast().unwrap_or_else(|_| unreachable!("a slot holds the type that it is filed under"))
+    }
+
+    /// Like [`Self::get`], with one value of the type for each key.
+    pub fn keyed<K, T>(&self, key: K, make: impl FnOnce() -> T) -> Arc<T>
+    where
+        K: Any + Eq + Hash + Send + Sync,
+        T: Any + Send + Sync,
+    {
+        self.get(Cache::<K, Arc<T>>::default).get(key, || Arc::new(make()))
     }
 }

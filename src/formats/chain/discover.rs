@@ -105,6 +105,10 @@ pub fn upstream(project: &dyn Project, stage: Stage, path: &FilePath) -> Vec<(St
 
 /// By the `chain:` link, then by the topic's name, then by a path that the body names.
 pub fn resolve(project: &dyn Project, from: &FilePath, wanted: Stage) -> Option<FilePath> {
+    Option::clone(&project.memo().keyed((from.clone(), wanted), || look_for(project, from, wanted)))
+}
+
+fn look_for(project: &dyn Project, from: &FilePath, wanted: Stage) -> Option<FilePath> {
     let document = project.document(from).ok()?;
     let by_name = || {
         let index = index(project);
@@ -132,8 +136,9 @@ fn named_in_body(project: &dyn Project, document: &Document, wanted: Stage) -> O
     const INTRODUCTION_LINES: usize = 40;
     let (_, folder) = FOLDERS.iter().find(|(stage, _)| *stage == wanted)?;
     let marker = format!("{folder}/");
+    let marker = memchr::memmem::Finder::new(&marker);
     document.body_text().lines().take(INTRODUCTION_LINES).find_map(|line| {
-        let name = &line[line.find(&marker)?..];
+        let name = &line[marker.find(line.as_bytes())?..];
         let path = project.docs_root().resolve(&name[..name.find(".md")? + 3])?;
         project.exists(&path).then_some(path)
     })

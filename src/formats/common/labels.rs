@@ -21,7 +21,7 @@ pub fn lead(line: &str) -> &str {
 /// The label and the value of `- **Label:** value`, however it is emphasised.
 pub fn labelled(line: &str) -> Option<(&str, &str)> {
     let text = lead(line);
-    let colon = text.bytes().take(LONGEST_LABEL).position(|byte| matches!(byte, b':' | b'`'))?;
+    let colon = memchr::memchr2(b':', b'`', &text.as_bytes()[..text.len().min(LONGEST_LABEL)])?;
     let (label, value) = (&text[..colon], text[colon..].strip_prefix(':')?);
     Some((label.trim_end_matches(['*', '_', ' ']), value.trim_start_matches(['*', '_']).trim()))
 }
@@ -36,12 +36,25 @@ pub fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     {
         return None;
     }
+    after_likely(text, prefix)
+}
+
+#[inline(never)]
+fn after_likely<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (start, rest) = text.split_at_checked(prefix.len())?;
     let is_same = match prefix.is_ascii() {
         true => start.eq_ignore_ascii_case(prefix),
-        false => !start.is_ascii() && start.chars().flat_map(char::to_lowercase).eq(prefix.chars()),
+        false => !start.is_ascii() && start.chars().map(lower).eq(prefix.chars()),
     };
     is_same.then_some(rest)
+}
+
+/// The standard library searches a table for each letter outside ASCII.
+fn lower(c: char) -> char {
+    match c {
+        'а'..='я' => c,
+        _ => c.to_lowercase().next().unwrap_or(c),
+    }
 }
 
 pub fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
@@ -54,7 +67,7 @@ pub fn after_word<'a>(text: &'a str, words: &[&str]) -> Option<&'a str> {
 }
 
 pub fn is_any(text: &str, words: &[&str]) -> bool {
-    words.iter().any(|word| after(text, word) == Some(""))
+    words.iter().any(|word| word.len() == text.len() && after(text, word).is_some())
 }
 
 /// Whether one of the text's words is among `words`.

@@ -11,15 +11,14 @@ mod patch;
 mod tests;
 
 use std::{
-    collections::{BTreeMap, HashMap},
-    hash::Hash,
+    collections::BTreeMap,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
 use self::{command::Command, library::Library, origins::Origins};
 use crate::{
-    formats::{History, HistoryError},
+    formats::{Cache, History, HistoryError},
     text::{Document, FilePath, encoding},
     trace::{Change, ChangedFile, Changes, Commit, Hunk, RevisionRange},
 };
@@ -85,22 +84,6 @@ trait Backend: Send + Sync {
     fn matches_ignore_rule(&self, path: &FilePath) -> bool;
 }
 
-/// Keeps a value for each key. Threads that ask for one key wait for the first.
-struct Cache<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
-
-impl<K, V> Default for Cache<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<K: Eq + Hash, V: Clone> Cache<K, V> {
-    fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
-        let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
-        slot.get_or_init(make).clone()
-    }
-}
-
 #[derive(Default)]
 struct Repository {
     root: PathBuf,
@@ -110,8 +93,8 @@ struct Repository {
     head: OnceLock<Option<Commit>>,
     uncommitted: OnceLock<Answer<Vec<ChangedFile>>>,
     origins: Cache<FilePath, Answer<Arc<Origins>>>,
-    /// By the ids of the base and of the last commit.
-    changes: Cache<(Option<String>, Option<String>), Answer<Changes>>,
+    /// Plans that were added together are asked about in a row. Keeping every answer would keep the history once for each.
+    last_changes: Mutex<Option<Changes>>,
     ignored: Cache<FilePath, bool>,
 }
 
@@ -226,8 +209,9 @@ impl History for Repository {
             Some(revision) => Some(self.resolve(revision)?),
             None => self.added(plan)?.or_else(|| self.head().cloned()),
         };
-        let id = |commit: &Option<Commit>| commit.as_ref().map(|commit| commit.id.clone());
-        self.changes.get((id(&base), id(&until)), || self.compare(base, until))
+        let last = || self.last_changes.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = last().as_ref().filter(|last| (&last.base, &last.until) == (&base, &until)).cloned();
+        known.map_or_else(|| self.compare(base, until).inspect(|changes| *last() = Some(changes.clone())), Ok)
     }
 
     fn hunks(&self, changes: &Changes, path: &FilePath) -> Answer<Vec<Hunk>> {

@@ -1,6 +1,9 @@
 //! Where a plan says which task serves which requirement: in the task, or in the closing self-review.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    cell::OnceCell,
+    collections::{HashMap, HashSet},
+};
 
 use super::{
     ids::{self, Id, Positions, Span, TaskMention},
@@ -8,7 +11,7 @@ use super::{
 };
 use crate::{
     formats::common::labels,
-    text::{Document, LineKind, Lines, words},
+    text::{Document, Heading, LineKind, Lines, words},
     trace::{Citation, Item, ItemKind},
 };
 
@@ -37,7 +40,9 @@ pub struct Targets<'a> {
     by_id: Positions,
     families: HashSet<&'a str>,
     by_section: HashMap<&'a str, Lines>,
-    by_title: HashMap<String, Lines>,
+    headings: &'a [Heading],
+    /// Few plans cite by title, so this waits until one does.
+    by_title: OnceCell<HashMap<String, Lines>>,
     /// For each item, the one that it is nested in, as `R1.1` is in `R1`.
     parents: Vec<Option<usize>>,
 }
@@ -49,12 +54,7 @@ impl<'a> Targets<'a> {
         let items: Vec<&Item> = all.iter().filter(|item| item.kind == kind).collect();
         let own_id = |item: &'a Item| Id::at_start(&item.label).filter(|_| item.key == item.label || !has_requirements);
         let with_ids = || items.iter().enumerate().filter_map(|(at, item)| Some((at, own_id(item)?)));
-        let headings = spec.iter().flat_map(|spec| spec.headings()).rev();
-        // Of several with one name, the later in this order counts: an item before a heading, the first before others.
-        let sections = headings.clone().filter(|heading| has_requirements && heading.parent.is_some());
-        let titled = sections.map(|heading| (&heading.title, heading.lines));
-        let titled = titled.chain(items.iter().rev().map(|item| (&item.title, item.place.lines)));
-        let names = titled.flat_map(|(title, lines)| [(short_name(title), lines), (name(title), lines)]);
+        let headings = spec.map_or(&[][..], Document::headings);
         let mut parents: Vec<Option<usize>> = Vec::new();
         for (at, item) in items.iter().enumerate() {
             let mut enclosing = std::iter::successors(at.checked_sub(1), |&above| parents[above]);
@@ -65,9 +65,12 @@ impl<'a> Targets<'a> {
             by_id: Positions::new(with_ids().map(|(at, id)| (at, id.canonical()))),
             families: with_ids().map(|(_, id)| id.family).collect(),
             by_section: headings
+                .iter()
+                .rev()
                 .filter_map(|heading| Some((labels::numbered(&heading.title).0?, heading.lines)))
                 .collect(),
-            by_title: names.filter(|(name, _)| name.len() > 3).collect(),
+            headings: if has_requirements { headings } else { &[] },
+            by_title: OnceCell::new(),
             items,
         }
     }
@@ -97,11 +100,21 @@ impl<'a> Targets<'a> {
         enclosing.chain(from..to).map(|at| self.items[at].key.clone()).collect()
     }
 
+    /// Of several with one name, the later in this order counts: an item before a heading, the first before others.
+    fn titles(&self) -> HashMap<String, Lines> {
+        let sections = self.headings.iter().rev().filter(|heading| heading.parent.is_some());
+        let titled = sections.map(|heading| (&heading.title, heading.lines));
+        let titled = titled.chain(self.items.iter().rev().map(|item| (&item.title, item.place.lines)));
+        let names = titled.flat_map(|(title, lines)| [(short_name(title), lines), (name(title), lines)]);
+        names.filter(|(name, _)| name.len() > 3).collect()
+    }
+
     /// [`Self::named`], or else the one whose title the text is.
     fn described(&self, text: &str) -> Vec<String> {
         let mut keys = self.named(text);
         if keys.is_empty() && !text.is_empty() {
-            let lines = self.by_title.get(&name(text)).or_else(|| self.by_title.get(&short_name(text)));
+            let by_title = self.by_title.get_or_init(|| self.titles());
+            let lines = by_title.get(&name(text)).or_else(|| by_title.get(&short_name(text)));
             keys.extend(lines.into_iter().flat_map(|&lines| self.within(lines)));
         }
         keys

@@ -110,6 +110,9 @@ fn stated(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
     let is_read = |line: &Line| matches!(line.kind, LineKind::Text | LineKind::Quote | LineKind::Heading);
     for line in plan.lines(plan.body()).filter(is_read) {
         let mentions = ids::task_mentions(line.text);
+        if mentions.is_empty() {
+            continue;
+        }
         let owner = tasks.partition_point(|task| task.item.place.line() <= line.number).checked_sub(1);
         let owner = owner.filter(|&owner| tasks[owner].item.place.lines.contains(line.number));
         for (index, mention) in mentions.iter().enumerate().take(MENTIONS_A_LINE) {
@@ -153,9 +156,7 @@ fn identifier(text: &str) -> &str {
 
 /// Short or plain words are too often something else.
 fn is_distinctive(name: &str) -> bool {
-    name.len() >= 5
-        && !name.starts_with("test")
-        && (name.contains('_') || name.contains(|c: char| c.is_ascii_uppercase()))
+    name.len() >= 5 && !name.starts_with("test") && name.bytes().any(|byte| byte == b'_' || byte.is_ascii_uppercase())
 }
 
 fn without_modifiers(mut code: &str) -> &str {
@@ -186,14 +187,15 @@ fn from_names(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
         for line in plan.lines(task.item.place.lines) {
             let mut used =
                 |name, is_sure| uses.extend(is_distinctive(name).then_some((index, line.number, name, is_sure)));
-            if line.kind == LineKind::Code {
+            if line.kind == LineKind::Code && line.text.starts_with(|c: char| c.is_ascii_lowercase()) {
                 if ["import ", "from ", "use "].iter().any(|word| line.text.starts_with(word)) {
                     line.text.split([' ', ',', '{', '}', ':', ';']).for_each(|word| used(word, true));
                 } else if creates && let Some(name) = defined(line.text) {
                     makers.entry(name).or_insert((index, !modifies));
                 }
-            } else if line.kind == LineKind::Text && line.text.contains('`') {
-                let starts_with = |word| labels::after_word(labels::lead(line.text), &[word]).is_some();
+            } else if line.kind == LineKind::Text && words::code_spans(line.text).next().is_some() {
+                let lead = labels::lead(line.text);
+                let starts_with = |word| labels::after_word(lead, &[word]).is_some();
                 let names = words::code_spans(line.text).map(named_in);
                 if starts_with("produces") {
                     for (nth, name) in names.enumerate() {
@@ -206,10 +208,11 @@ fn from_names(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
             }
         }
     }
+    let mut seen = HashSet::new();
     let edge = |&(user, line, name, is_sure): &(usize, usize, &str, bool)| {
         let &(maker, is_new) = makers.get(name)?;
         let reason = || Message::new("edge.uses").with("name", name);
-        (maker < user || maker > user && is_sure && is_new)
+        ((maker < user || maker > user && is_sure && is_new) && seen.insert((maker, user)))
             .then(|| edges::between(tasks, maker, user, Basis::Inferred, reason(), line))
     };
     uses.iter().filter_map(edge).collect()

@@ -101,17 +101,23 @@ fn task_number(text: &str) -> Option<(&str, &str)> {
     number_at_start(rest).map(|number| (number, &rest[number.len()..]))
 }
 
+/// Where `T3`, `task` or `задача` may start, found by their rarest bytes.
+fn task_word_starts(text: &str) -> Vec<usize> {
+    let bytes = text.as_bytes();
+    let latin = memchr::memchr3_iter(b'T', b'k', b'K', bytes).filter_map(|at| match bytes[at] {
+        b'T' => bytes.get(at + 1)?.is_ascii_digit().then_some(at),
+        _ => at.checked_sub(3).filter(|&start| bytes[start..at].eq_ignore_ascii_case(b"tas")),
+    });
+    let mut starts: Vec<usize> = latin.collect();
+    let cyrillic = memchr::memchr2_iter("З".as_bytes()[1], "з".as_bytes()[1], bytes).map(|at| at - 1);
+    starts.extend(cyrillic.filter(|&at| text.is_char_boundary(at)));
+    starts.sort_unstable();
+    starts
+}
+
 pub fn task_mentions(text: &str) -> Vec<TaskMention> {
     let (mut mentions, mut end) = (Vec::new(), 0);
-    let latin = memchr::memchr2_iter(b'T', b't', text.as_bytes());
-    let may_start =
-        |&at: &usize| matches!(text.as_bytes()[at..], [b'T', b'0'..=b'9', ..] | [_, b'a' | b'A', b's' | b'S', ..]);
-    let mut starts: Vec<usize> = latin.filter(may_start).collect();
-    if !text.is_ascii() {
-        starts.extend(text.match_indices(['З', 'з']).map(|(at, _)| at));
-        starts.sort_unstable();
-    }
-    for start in starts {
+    for start in task_word_starts(text) {
         if start < end || text[..start].ends_with(|c: char| c.is_alphanumeric() || c == '_') {
             continue;
         }

@@ -14,7 +14,7 @@ use std::collections::HashMap;
 use crate::{
     formats::Context,
     review::Stage,
-    text::{hash, safe, words},
+    text::{Document, hash, safe, words},
     trace::{Item, ItemKind, Model},
 };
 
@@ -22,7 +22,7 @@ pub fn model(context: &Context) -> Model {
     let subject = context.unit.subject;
     let mut model = Model::default();
     if let Some(document) = context.documents_of(Stage::Intent).first() {
-        model.items = intent::items(document);
+        model.items = items_of(context, Stage::Intent, document, intent::items);
         if subject == Stage::Intent {
             model.edges = intent::edges(&model.items);
         }
@@ -33,7 +33,7 @@ pub fn model(context: &Context) -> Model {
     let spec = context.documents_of(Stage::Spec).into_iter().next();
     let baseline = context.inputs.requirements.clone().filter(|_| subject == Stage::Plan);
     if let Some(document) = spec.as_ref().or(baseline.as_ref()) {
-        model.items.extend(spec::items(document));
+        model.items.extend(items_of(context, Stage::Spec, document, spec::items));
         model.citations = spec_links::outcome_citations(document, &model.items);
         if subject == Stage::Spec {
             spec_links::add_graph(document, &mut model);
@@ -56,6 +56,11 @@ pub fn model(context: &Context) -> Model {
         model.items.extend(others);
     }
     model
+}
+
+/// Every later stage of a topic has them too.
+fn items_of(context: &Context, stage: Stage, document: &Document, read: fn(&Document) -> Vec<Item>) -> Vec<Item> {
+    context.project.memo().keyed((stage, document.path.clone()), || read(document)).to_vec()
 }
 
 /// One line of plain text.

@@ -13,8 +13,14 @@ use crate::{
     trace::{Citation, Item},
 };
 
-/// Each plan, with the names of the specs that it mentions once someone has asked for them.
-struct Plans(Vec<(FilePath, OnceLock<Vec<String>>)>);
+/// What tells, at a glance, which specs a plan may belong to.
+struct Plan {
+    path: FilePath,
+    topic: String,
+    date: Option<String>,
+    /// The names of the specs that it mentions, once someone has asked for them.
+    mentions: OnceLock<Vec<String>>,
+}
 
 pub struct Sibling {
     document: Arc<Document>,
@@ -41,21 +47,27 @@ pub fn of(context: &Context, spec: &FilePath) -> Vec<Sibling> {
     let plans = project.memo().get(|| {
         let entries = project.list(&project.docs_root().join("plans"));
         let paths = entries.iter().filter(|entry| !entry.is_folder && entry.path.is_markdown());
-        Plans(paths.map(|entry| (entry.path.clone(), OnceLock::new())).collect())
+        let plan = |path: &FilePath| Plan {
+            path: path.clone(),
+            topic: discover::topic_name(path).to_owned(),
+            date: date(path).map(str::to_owned),
+            mentions: OnceLock::new(),
+        };
+        paths.map(|entry| plan(&entry.path)).collect::<Vec<_>>()
     });
-    let (topic, written) = (discover::topic_name(spec), date(spec));
+    let (topic, written, name) = (discover::topic_name(spec), date(spec), spec.stem());
     // A plan that is older than the spec is not opened.
-    let may_belong = |(path, mentions): &&(FilePath, OnceLock<Vec<String>>)| {
-        let mentions = || mentions.get_or_init(|| mentioned_specs(project, path));
-        *path == context.unit.path
-            || discover::topic_name(path) == topic
-            || date(path).is_none_or(|date| Some(date) >= written)
-                && mentions().iter().any(|it| it.starts_with(spec.stem()))
+    let may_belong = |plan: &&Plan| {
+        let mentions = || plan.mentions.get_or_init(|| mentioned_specs(project, &plan.path));
+        plan.path == context.unit.path
+            || plan.topic == topic
+            || (plan.date.is_none() || plan.date.as_deref() >= written)
+                && mentions().iter().any(|it| it.starts_with(name))
     };
     let belongs = |path: &&FilePath| {
         **path == context.unit.path || discover::resolve(project, path, Stage::Spec).as_ref() == Some(spec)
     };
-    let all = plans.0.iter().filter(may_belong).map(|(path, _)| path).filter(belongs);
+    let all = plans.iter().filter(may_belong).map(|plan| &plan.path).filter(belongs);
     let others = (1..).zip(all).filter(|(_, path)| **path != context.unit.path);
     others.filter_map(|(number, path)| Some(Sibling { document: project.document(path).ok()?, number })).collect()
 }

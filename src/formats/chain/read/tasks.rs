@@ -26,9 +26,9 @@ pub fn task_heading(heading: &str) -> Option<(&str, &str)> {
 pub fn step(line: &str) -> Option<(&str, &str)> {
     let text = labels::lead(line.trim_start_matches('#'));
     let is_set_off =
-        line.starts_with('#') || blocks::checkbox(line).is_some() || labels::content(line).starts_with("**");
+        || line.starts_with('#') || blocks::checkbox(line).is_some() || labels::content(line).starts_with("**");
     let (number, rest) =
-        numbered_as(text, &["step", "шаг"]).filter(|(_, rest)| is_set_off && is_title(rest)).map(trim_title)?;
+        numbered_as(text, &["step", "шаг"]).filter(|(_, rest)| is_set_off() && is_title(rest)).map(trim_title)?;
     Some((number, rest.trim_end_matches('*')))
 }
 
@@ -159,8 +159,8 @@ pub fn verification(plan: &Document, lines: Lines) -> Vec<String> {
     let mut found: Vec<(usize, String)> = Vec::new();
     for line in plan.prose(lines) {
         let text = step(line.text).map_or_else(|| labels::lead(line.text.trim_start_matches('#')), |(_, title)| title);
-        let is_command = text.contains('`')
-            && (labels::after_word(text, COMMAND_WORDS).is_some() || words::code_spans(text).any(runs_a_tool));
+        let is_command = labels::after_word(text, COMMAND_WORDS).is_some() && text.contains('`')
+            || words::code_spans(text).any(runs_a_tool);
         let is_expectation = is_expectation(text);
         let is_only_a_label = text.trim_end_matches(['*', ' ']).ends_with(':');
         let is_followed = || plan.fences_in(Lines::new(line.number + 1, line.number + 2)).first();
@@ -186,7 +186,8 @@ pub fn verification(plan: &Document, lines: Lines) -> Vec<String> {
 }
 
 fn runs_a_tool(span: &str) -> bool {
-    span.split_once(' ').is_some_and(|(tool, rest)| TOOLS.contains(&tool) && !rest.starts_with(['=', '(', '{']))
+    let arguments = |tool: &&str| span.strip_prefix(tool)?.strip_prefix(' ');
+    TOOLS.iter().filter_map(arguments).any(|rest| !rest.starts_with(['=', '(', '{']))
 }
 
 fn is_shell(fence: &Fence) -> bool {

@@ -1,6 +1,9 @@
 //! The changed files that the plan does not account for.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    sync::LazyLock,
+};
 
 use super::matching::ends_in;
 use crate::{
@@ -9,15 +12,19 @@ use crate::{
     trace::{Changes, ItemKind, TaskResult},
 };
 
-const BY_PRODUCTS: &str = include_str!("../../../../assets/words/by-products.txt");
+/// Names, `*.endings` and `folders/`.
+static BY_PRODUCTS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    words::list(include_str!("../../../../assets/words/by-products.txt")).flat_map(str::split_whitespace).collect()
+});
+static ENDINGS: LazyLock<Vec<&str>> =
+    LazyLock::new(|| BY_PRODUCTS.iter().filter_map(|it| it.strip_prefix('*')).collect());
 
 /// Without tasks there is nothing to hold a change against, so none is excess.
 pub fn find(context: &Context, changes: &Changes, tasks: &[TaskResult]) -> Vec<FilePath> {
     let credited: HashSet<&FilePath> = tasks.iter().flat_map(|task| &task.changed).collect();
     let paths = changes.files.iter().map(|file| &file.path).filter(|_| !tasks.is_empty());
-    let by_products: Vec<&str> = words::list(BY_PRODUCTS).flat_map(str::split_whitespace).collect();
-    let mut excess: Vec<&FilePath> =
-        paths.filter(|path| !credited.contains(path) && !is_by_product(path, &by_products)).collect();
+
+    let mut excess: Vec<&FilePath> = paths.filter(|path| !credited.contains(path) && !is_by_product(path)).collect();
     for document in plans(context).iter().filter_map(|path| context.document(path)) {
         if !excess.is_empty() {
             let mentioned = mentions(document.body_text(), &excess);
@@ -38,13 +45,8 @@ fn plans(context: &Context) -> BTreeSet<FilePath> {
     plans
 }
 
-fn is_by_product(path: &FilePath, patterns: &[&str]) -> bool {
-    let name = path.name();
-    patterns.iter().any(|pattern| match (pattern.strip_prefix('*'), pattern.strip_suffix('/')) {
-        (Some(end), _) => name.ends_with(end),
-        (_, Some(folder)) => path.split('/').rev().skip(1).any(|part| part == folder),
-        _ => name == *pattern,
-    })
+fn is_by_product(path: &FilePath) -> bool {
+    path.split_inclusive('/').any(|part| BY_PRODUCTS.contains(part)) || ENDINGS.iter().any(|end| path.ends_with(end))
 }
 
 /// Those of `paths` that a text names: by their last parts, or by a folder that is not one of the top ones.

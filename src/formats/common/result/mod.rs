@@ -15,7 +15,7 @@ use self::matching::ChangedPaths;
 use crate::{
     formats::{Check, Context, FORMATS, HistoryError, Phase},
     text::FilePath,
-    trace::{LinkChoice, Overrule, Reconciliation, RevisionRange, TaskStatus},
+    trace::{LinkChoice, Overrule, Reconciliation, RevisionRange, TaskResult, TaskStatus},
 };
 
 pub static PHASES: &[Phase] = &[Phase::new(
@@ -36,16 +36,13 @@ pub static PHASES: &[Phase] = &[Phase::new(
 
 type Reconciled = Result<Arc<Reconciliation>, HistoryError>;
 
-/// The last value that was worked out, with what it was worked out from.
-struct Last<K>(Mutex<Option<(K, Reconciled)>>);
-
-impl<K: PartialEq + Send + 'static> Last<K> {
-    fn get(context: &Context, key: K, make: impl FnOnce() -> Reconciled) -> Reconciled {
-        let last = context.cached(|_| Self(Mutex::new(None)));
-        let mut last = last.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = last.take().filter(|(known, _)| *known == key);
-        last.insert(kept.unwrap_or_else(|| (key, make()))).1.clone()
-    }
+/// What a reconciliation was last worked out from, and what came of it.
+struct Last {
+    range: RevisionRange,
+    decided: Option<(Vec<Overrule>, Vec<LinkChoice>)>,
+    /// The tasks and the excess before any overrule.
+    by_files: (Vec<TaskResult>, Vec<FilePath>),
+    result: Arc<Reconciliation>,
 }
 
 /// With nothing implemented yet, it has no tasks and no rows: they are pending, not missing.
@@ -54,19 +51,23 @@ pub fn reconcile(context: &Context) -> Result<Reconciliation, HistoryError> {
 }
 
 fn reconciled(context: &Context) -> Reconciled {
-    let key = (context.range(), context.decisions.overrules.clone(), context.decisions.links.clone());
-    Last::<(RevisionRange, Vec<Overrule>, Vec<LinkChoice>)>::get(context, key, || {
-        let mut result = Arc::unwrap_or_clone(Last::get(context, context.range(), || by_files(context))?);
-        if !result.is_pending() {
-            context.decisions.overrules.iter().for_each(|overrule| apply(overrule, &mut result));
-            result.reflected = reflection::of(context, &result.tasks);
-        }
-        Ok(Arc::new(result))
-    })
+    let kept = context.cached(|_| Mutex::new(None::<Last>));
+    let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+    let last = kept.take().filter(|last| last.range == context.range()).map_or_else(|| by_files(context), Ok)?;
+    let last = kept.insert(last);
+    let decided = Some((context.decisions.overrules.clone(), context.decisions.links.clone()));
+    if last.decided != decided && !last.result.is_pending() {
+        let result = Arc::make_mut(&mut last.result);
+        (result.tasks, result.excess) = last.by_files.clone();
+        context.decisions.overrules.iter().for_each(|overrule| apply(overrule, result));
+        result.reflected = reflection::of(context, &result.tasks);
+        last.decided = decided;
+    }
+    Ok(last.result.clone())
 }
 
 /// What git and the plan say, before any reviewer does.
-fn by_files(context: &Context) -> Reconciled {
+fn by_files(context: &Context) -> Result<Last, HistoryError> {
     let history = context.project.history()?;
     let mut changes = history.changes(&context.unit.path, &context.range())?;
     changes.files.retain(|file| !is_paperwork(context, &file.path));
@@ -75,7 +76,9 @@ fn by_files(context: &Context) -> Reconciled {
         tasks = tasks::judge(context, history, &changes, &ChangedPaths::new(&changes.files));
         excess = excess::find(context, &changes, &tasks);
     }
-    Ok(Arc::new(Reconciliation { changes, tasks, excess, reflected: Vec::new() }))
+    let by_files = (tasks.clone(), excess.clone());
+    let result = Arc::new(Reconciliation { changes, tasks, excess, reflected: Vec::new() });
+    Ok(Last { range: context.range(), decided: None, by_files, result })
 }
 
 /// The documents under review, and what specwalk writes about them. Changing these implements nothing.

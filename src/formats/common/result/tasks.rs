@@ -28,9 +28,10 @@ pub fn judge(context: &Context, history: &dyn History, changes: &Changes, paths:
         model.tasks.iter().map(|task| footprint(context, history, changes, paths, task)).collect();
     let mut named_by = vec![0_usize; changes.files.len()];
     footprints.iter().flat_map(|it| &it.touched).for_each(|&file| named_by[file] += 1);
-    let mut by_subject: HashMap<String, Vec<&Commit>> = HashMap::new();
-    for commit in changes.commits.iter().filter(|_| model.tasks.iter().any(|task| !task.commits.is_empty())) {
-        by_subject.entry(comparable(&commit.subject)).or_default().push(commit);
+    let planned = model.tasks.iter().flat_map(|task| &task.commits);
+    let mut by_subject: HashMap<String, Vec<&Commit>> = planned.map(|it| (comparable(it), Vec::new())).collect();
+    for commit in if by_subject.is_empty() { &[] } else { &changes.commits[..] } {
+        by_subject.entry(comparable(&commit.subject)).and_modify(|made| made.push(commit));
     }
     let result = |(task, footprint): (&Task, Footprint)| {
         let subjects: BTreeSet<String> = task.commits.iter().map(|subject| comparable(subject)).collect();
