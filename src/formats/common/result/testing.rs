@@ -60,7 +60,7 @@ impl Case {
         let mut project = MemoryProject::new(&[(PLAN, &self.text), ("tests/old.py", "")]);
         project.history = Some(Box::new(Recorded(self.changes)));
         let context = project.context(Stage::Result, PLAN);
-        context.cached(|_| self.model);
+        context.cached(|_| std::sync::Arc::new(self.model));
         context
     }
 
