@@ -9,6 +9,7 @@ pub mod review;
 pub mod store;
 pub mod text;
 pub mod trace;
+mod tui;
 pub mod workspace;
 
 pub use cli::run;

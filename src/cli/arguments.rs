@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::{
-    review::Stage,
+    review::{Stage, State},
     text::Language,
     trace::RevisionRange,
     workspace::{Error, Options, Selection, Session, Target, Workspace},
 };
 
-#[derive(Args, Default)]
+#[derive(Args, Default, PartialEq)]
 pub struct Where {
     /// intent, spec, plan or result [default: a file's own stage, or a topic's whole chain]
     #[arg(value_name = "STAGE")]
@@ -33,7 +33,7 @@ pub struct Where {
     requirements: Option<PathBuf>,
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Default, PartialEq)]
 pub struct Who {
     /// The name to record [default: your configuration's, then git's user]
     #[arg(long = "as", value_name = "NAME")]
@@ -51,6 +51,13 @@ impl Opened {
     pub fn new(workspace: &Workspace, selection: Selection) -> Self {
         let session = Session::open(workspace.clone(), selection.topic.clone());
         Self { units: session.indices(&selection), session, is_whole_chain: selection.is_whole_chain }
+    }
+
+    /// For an agent's brief and its answer: the unit named, or the chain's first that needs work.
+    pub fn unit_in_question(&self) -> usize {
+        let needs_work = |index: &&usize| self.session.slots[**index].state() > State::Pending;
+        let named = self.units.iter().find(needs_work).or(self.units.first()).filter(|_| !self.is_whole_chain);
+        named.copied().unwrap_or_else(|| self.session.first_needing_work())
     }
 
     /// For a command that works on one unit: the one named, or the chain's last document.

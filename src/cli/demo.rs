@@ -6,9 +6,10 @@ use clap::Args;
 
 use super::{Exit, output};
 use crate::{
-    store,
+    store::{self, FileError},
     text::{Language, safe},
-    workspace::Error,
+    tui,
+    workspace::{Error, Options, Workspace},
 };
 
 #[derive(Args)]
@@ -17,10 +18,22 @@ pub struct Arguments {
     dir: Option<PathBuf>,
 }
 
-pub fn run(arguments: &Arguments, _language: Option<Language>) -> Result<Exit, Error> {
-    let Some(folder) = &arguments.dir else { return Error::refused("name a folder") };
-    store::demo::lay_out(folder)?;
-    let name = folder.display().to_string();
-    output::print_lines([format!("Wrote the demo project. Next: cd {} && specwalk", safe::shell_word(&name))])?;
+pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Error> {
+    if let Some(folder) = &arguments.dir {
+        store::demo::lay_out(folder)?;
+        let name = folder.display().to_string();
+        output::print_lines([format!("Wrote the demo project. Next: cd {} && specwalk", safe::shell_word(&name))])?;
+        return Ok(Exit::Fine);
+    }
+    let scratch = tempfile::Builder::new().prefix("specwalk-demo-").tempdir();
+    let scratch = scratch.map_err(|error| FileError::writing(std::env::temp_dir().display(), &error))?;
+    let root = scratch.path().join("shelf");
+    store::demo::lay_out(&root)?;
+    let workspace = Workspace::at(root, &Options { language, ..Options::default() })?;
+    let state = workspace.state.clone();
+    let account = tui::run(workspace, None, false);
+    state.discard();
+    output::print(&account?)?;
+    output::print("That was a scratch copy, and it is gone; `specwalk demo DIR` lays out one that stays.\n")?;
     Ok(Exit::Fine)
 }

@@ -1,12 +1,17 @@
 //! The command line: arguments, and one file a command.
 
 mod arguments;
+mod brief;
 mod check;
+mod completions;
 mod demo;
 mod explain;
 mod gate;
+mod hook;
+mod import;
 mod output;
 mod report;
+mod review;
 mod sign;
 mod status;
 mod trace;
@@ -20,10 +25,12 @@ use crate::{text::Language, workspace::Error};
 
 /// The reviewer and checker for intents, specs and plans, down to the git diff.
 #[derive(Parser)]
-#[command(name = "specwalk", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[command(name = "specwalk", version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    review: review::Arguments,
     /// The language of findings, verdict lines and the report [default: the configuration's, then the locale's]
     #[arg(long, global = true, value_name = "LANGUAGE")]
     lang: Option<Language>,
@@ -58,8 +65,18 @@ enum Command {
     Trace(trace::Arguments),
     /// Write the topic's HTML report; records no review
     Report(report::Arguments),
+    /// Print a stage's open questions for a coding agent, with the shape of an answer
+    Brief(brief::Arguments),
+    /// Add the findings in a coding agent's answer, read from standard input
+    Import(import::Arguments),
+    /// Answer one Claude Code hook event, read from standard input
+    Hook,
     /// Say what a rule finds and why, or list the rules
     Explain(explain::Arguments),
+    /// Print a shell's completion script
+    Completions(completions::Arguments),
+    /// Print the man page
+    Man,
 }
 
 /// How a command that could be carried out ended.
@@ -79,15 +96,26 @@ impl Exit {
 
 /// Runs specwalk with the process's arguments.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
-    let exit = dispatch(cli).unwrap_or_else(|error| output::complain(&error));
+    let exit = match Cli::try_parse() {
+        Ok(cli) => dispatch(cli).unwrap_or_else(|error| output::complain(&error)),
+        Err(error) => {
+            let _ = error.print();
+            // A usage error's status would read as a hook's refusal, and block the agent.
+            let is_hook = std::env::args_os().skip(1).any(|word| word == "hook");
+            if error.use_stderr() && !is_hook { Exit::Unusable } else { Exit::Fine }
+        }
+    };
     ExitCode::from(exit as u8)
 }
 
 fn dispatch(cli: Cli) -> Result<Exit, Error> {
     let language = cli.lang;
     match cli.command {
-        None => Error::refused("name a command"),
+        None => review::run(&cli.review, language),
+        Some(Command::Hook) => Ok(hook::run(language)),
+        Some(_) if cli.review != review::Arguments::default() => {
+            Error::refused("a command comes first, before its stage, target and options: `specwalk check plan FILE`")
+        }
         Some(Command::Demo(arguments)) => demo::run(&arguments, language),
         Some(Command::Check(arguments)) => check::run(&arguments, language),
         Some(Command::Status(arguments)) => status::run(&arguments, language),
@@ -96,6 +124,10 @@ fn dispatch(cli: Cli) -> Result<Exit, Error> {
         Some(Command::Sign(arguments)) => sign::run(&arguments, language),
         Some(Command::Trace(arguments)) => trace::run(&arguments, language),
         Some(Command::Report(arguments)) => report::run(&arguments, language),
+        Some(Command::Brief(arguments)) => brief::run(&arguments, language),
+        Some(Command::Import(arguments)) => import::run(&arguments, language),
+        Some(Command::Completions(arguments)) => completions::run(&arguments),
+        Some(Command::Man) => completions::man(),
         Some(Command::Explain(arguments)) => explain::run(&arguments),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{
     fmt::Display,
-    io::{self, IsTerminal, Write},
+    io::{self, IsTerminal, Read, Write},
     sync::atomic::{AtomicUsize, Ordering},
     time::{Duration, Instant},
 };
@@ -11,7 +11,7 @@ use super::Exit;
 use crate::{
     report::text::Paint,
     store::FileError,
-    text::{Language, Message, safe},
+    text::{Language, Message, encoding, limits::DOCUMENT_BYTES, safe},
     workspace::{Error, Saved},
 };
 
@@ -24,6 +24,17 @@ pub fn print(text: &str) -> Result<(), Error> {
         }
         _ => Ok(()),
     }
+}
+
+pub fn read_input() -> Result<String, Error> {
+    let (mut bytes, name) = (Vec::new(), "standard input");
+    io::stdin().take(DOCUMENT_BYTES + 1).read_to_end(&mut bytes).map_err(|error| FileError::reading(name, &error))?;
+    if bytes.len() as u64 > DOCUMENT_BYTES {
+        return Err(
+            FileError::new(name, format!("it is over the limit of {} MB; send less", DOCUMENT_BYTES >> 20)).into()
+        );
+    }
+    Ok(encoding::decode(bytes).map_err(|error| FileError::new(name, error))?.0)
 }
 
 pub fn print_lines(lines: impl IntoIterator<Item = String>) -> Result<(), Error> {

@@ -1,5 +1,6 @@
 //! What specwalk prints and writes for readers who were not at the keyboard.
 
+pub mod brief;
 pub mod github;
 pub mod html;
 pub mod json;

@@ -1,5 +1,6 @@
 //! All file and git I/O.
 
+pub mod advisor;
 pub mod config;
 pub mod demo;
 mod error;

@@ -106,8 +106,53 @@ impl Graph {
         Shape { cycles, in_cycle, order, levels, longest_chain }
     }
 
-    /// Lays out these nodes in layers, top to bottom, with the edges between them.
-    pub fn draw(&self, nodes: &[usize]) -> Drawing {
+    /// Lays out these nodes in layers, top to bottom. Those with no edge follow in rows of at most `width` cells.
+    pub fn draw_within(&self, nodes: &[usize], width: usize) -> Drawing {
+        let ends = self.telling_ends(nodes);
+        let joined: HashSet<usize> = ends.iter().flat_map(|&(before, after)| [before, after]).collect();
+        let (joined, alone): (Vec<usize>, Vec<usize>) = nodes.iter().partition(|node| joined.contains(node));
+        let mut drawing = if joined.is_empty() { Drawing::default() } else { self.layers(&joined, &ends) };
+        drawing.rows.extend((!joined.is_empty() && !alone.is_empty()).then(String::new));
+        let mut column = usize::MAX;
+        for node in alone {
+            let size = unicode_width::UnicodeWidthStr::width(&*self.short_label(node)) + 2;
+            if column.saturating_add(size) > width {
+                drawing.rows.push(String::new());
+                column = 0;
+            }
+            let row = drawing.rows.len() - 1;
+            drawing.rows[row] += &" ".repeat(size + 1);
+            drawing.boxes.push((node, row, column, size));
+            column += size + 1;
+        }
+        drawing
+    }
+
+    /// The edges among these nodes, less those that a longer path implies: they would only cross the drawing.
+    fn telling_ends(&self, nodes: &[usize]) -> Vec<(usize, usize)> {
+        let (drawn, shape): (HashSet<usize>, _) = (nodes.iter().copied().collect(), self.shape());
+        let is_drawn = |&edge: &usize| {
+            let (before, after) = self.ends[edge];
+            before != after && drawn.contains(&before) && drawn.contains(&after)
+        };
+        let edges: Vec<usize> = (0..self.ends.len()).filter(is_drawn).collect();
+        let mut next: HashMap<usize, Vec<usize>> = HashMap::new();
+        for &edge in edges.iter().filter(|&&edge| !shape.in_cycle[edge]) {
+            next.entry(self.ends[edge].0).or_default().push(self.ends[edge].1);
+        }
+        // For each node, those that are two or more steps after it.
+        let mut far: HashMap<usize, HashSet<usize>> = HashMap::new();
+        for &node in shape.order.iter().rev().filter(|node| drawn.contains(node)) {
+            let onward = |step| next.get(step).into_iter().flatten().chain(far.get(step).into_iter().flatten());
+            let reached = next.get(&node).into_iter().flatten().flat_map(onward).copied().collect();
+            far.insert(node, reached);
+        }
+        let is_implied =
+            |edge: usize| !self.edges[edge].out_of_order && far[&self.ends[edge].0].contains(&self.ends[edge].1);
+        edges.into_iter().filter(|&edge| !is_implied(edge)).map(|edge| self.ends[edge]).collect()
+    }
+
+    fn layers(&self, nodes: &[usize], ends: &[(usize, usize)]) -> Drawing {
         // The layout counts characters, so it gets stand-ins as wide as the labels; the caller paints over them.
         let widths = nodes.iter().map(|&node| unicode_width::UnicodeWidthStr::width(&*self.short_label(node)));
         let stand_ins: Vec<String> = widths.map(|width| "x".repeat(width.max(1))).collect();
@@ -116,11 +161,8 @@ impl Graph {
         for (&node, stand_in) in nodes.iter().zip(&stand_ins) {
             dag.add_node(node, stand_in.as_str());
         }
-        let drawn: HashSet<usize> = nodes.iter().copied().collect();
-        for &(before, after) in &self.ends {
-            if before != after && drawn.contains(&before) && drawn.contains(&after) {
-                dag.add_edge(before, after, None).from_port(PortSide::South).to_port(PortSide::North);
-            }
+        for &(before, after) in ends {
+            dag.add_edge(before, after, None).from_port(PortSide::South).to_port(PortSide::North);
         }
         let layout = dag.compute_layout();
         Drawing {
@@ -129,7 +171,7 @@ impl Graph {
         }
     }
 
-    /// A node's label as [`Self::draw`] made room for it, between brackets.
+    /// A node's label as [`Self::draw_within`] made room for it, between brackets.
     pub fn short_label(&self, node: usize) -> String {
         safe::fit(&self.nodes[node].label, 20)
     }
@@ -191,8 +233,13 @@ mod tests {
     }
 
     #[test]
+    fn an_edge_that_a_longer_path_implies_is_not_drawn() {
+        assert_eq!(graph(3, &[(0, 1), (1, 2), (0, 2)]).telling_ends(&[0, 1, 2]), [(0, 1), (1, 2)]);
+    }
+
+    #[test]
     fn boxes_say_where_the_nodes_are_drawn() {
-        let drawing = graph(3, &[(0, 1), (0, 2), (2, 0)]).draw(&[0, 1, 2]);
+        let drawing = graph(3, &[(0, 1), (0, 2), (2, 0)]).draw_within(&[0, 1, 2], 40);
         assert_eq!(drawing.boxes.len(), 3);
         for (_, row, column, width) in drawing.boxes {
             assert_eq!(drawing.rows[row].chars().skip(column).take(width).collect::<String>(), "[xx]");

@@ -113,7 +113,7 @@ fn title_of(document: &Document, passage: Lines) -> String {
 }
 
 /// Passages are paired by file and title, and those with one title in their order.
-fn compare(then: &Texts, now: &Texts) -> Vec<SectionChange> {
+pub fn compare(then: &Texts, now: &Texts) -> Vec<SectionChange> {
     let all = |texts: &Texts| -> Vec<(Arc<Document>, Lines, String)> {
         let of = |file: &Arc<Document>| {
             passages(file).map(|lines| (file.clone(), lines, title_of(file, lines))).collect::<Vec<_>>()

@@ -1,8 +1,10 @@
 //! An open project and an open topic: check, edit, undo, save. The screen and the commands both use only this.
 
+mod agent;
 mod decide;
 mod earlier;
 mod error;
+mod hook;
 mod listing;
 mod project;
 mod reports;
@@ -12,9 +14,11 @@ mod storage;
 mod target;
 mod work;
 
+pub use agent::Imported;
 pub use decide::NewFinding;
-pub use earlier::{Difference, SectionChange};
+pub use earlier::{Difference, compare};
 pub use error::Error;
+pub use hook::Hook;
 pub use listing::{Listed, ListedUnit};
 pub use project::{Options, Workspace};
 pub use save::{PlannedWrite, Saved, save_all};

@@ -112,12 +112,17 @@ impl Workspace {
         files.filter_map(|path| Some((self.files.modified(path)?, path.name().to_owned()))).max()
     }
 
+    /// The topic that a file or folder belongs to.
+    pub fn recognise(&self, path: &FilePath, stage: Option<Stage>) -> Option<Topic> {
+        FORMATS.iter().find_map(|format| format.recognise(&*self.files, path, stage))
+    }
+
     pub fn complete(&self, topic: Topic) -> Topic {
         topic.format.complete(&*self.files, topic)
     }
 
     /// A topic as it is on disk now, if it is still there.
-    pub(super) fn find_again(&self, topic: &Topic) -> Option<Topic> {
+    pub fn find_again(&self, topic: &Topic) -> Option<Topic> {
         let named = self.named.as_ref().and_then(|(path, stage)| topic.format.recognise(&*self.files, path, *stage));
         let listed = || topic.format.topics(&*self.files).into_iter().find(|other| other.name == topic.name);
         Some(self.complete(named.filter(|other| other.name == topic.name).or_else(listed)?))

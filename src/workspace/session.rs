@@ -163,17 +163,31 @@ impl Session {
         }
     }
 
-    /// Shows a partner's unsaved edits under one's own.
-    pub fn mirror(&mut self, edits: Vec<Edit>) {
-        if self.mirrored != edits {
+    /// Shows a partner's unsaved edits under one's own. True if they are not those shown already.
+    pub fn mirror(&mut self, edits: Vec<Edit>) -> bool {
+        let differ = self.mirrored != edits;
+        if differ {
             self.mirrored = edits;
             self.evaluate_from(0);
         }
+        differ
     }
 
     /// This topic's part of the user's state folder.
     pub fn state(&self) -> StateFolder {
         self.workspace.state.below(&format!("{}:{}", self.topic.format.name(), self.topic.name))
+    }
+
+    /// Starts journalling, and leaves what others left unsaved to them.
+    pub fn keep_journal(&mut self) {
+        self.work.keep_journal(self.state());
+    }
+
+    /// Throws the unsaved work away.
+    pub fn discard(&mut self) {
+        self.work.set_draft(None);
+        self.work.retain(|_| false);
+        self.evaluate_from(0);
     }
 
     /// Starts journalling, and brings back what an earlier process left unsaved. Returns how many steps that was.

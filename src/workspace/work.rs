@@ -32,8 +32,12 @@ pub struct Work {
 }
 
 impl Work {
+    pub(super) fn keep_journal(&mut self, folder: StateFolder) {
+        self.folder = Some(folder);
+    }
+
     /// Journals from here on, and takes over what dead processes left. Returns how many steps came back.
-    pub fn recover(&mut self, folder: StateFolder) -> usize {
+    pub(super) fn recover(&mut self, folder: StateFolder) -> usize {
         let orphans = Journal::others(&folder, self.journal.as_ref());
         let (orphans, before) = (orphans.into_iter().filter(|it| it.is_orphan()).collect::<Vec<_>>(), self.steps.len());
         for orphan in &orphans {

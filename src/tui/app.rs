@@ -1,0 +1,289 @@
+//! The whole interface as a state: events go in, and it can be drawn. It knows nothing of the terminal.
+
+use crossterm::event::{Event, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::{buffer::Buffer, style::Color, text::Line};
+
+use super::{
+    action::{Action, Motion},
+    keymap::Keymap,
+    overlays::{Choice, Leave, Overlay, Reply, help},
+    review::{Following, Presence, ReviewScreen},
+    shell::{Effect, Request, Shell},
+    topics::TopicList,
+    widgets,
+};
+use crate::{
+    formats::{Topic, Unit},
+    store::{
+        FileError,
+        config::{Theme, UserConfig},
+    },
+    workspace::{Error, Selection, Session, Target, Workspace},
+};
+
+const SMALLEST: (u16, u16) = (40, 10);
+
+enum Screen {
+    Topics(TopicList),
+    Review(Box<ReviewScreen>),
+}
+
+/// Whom `--follow` follows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Follow {
+    Nobody,
+    /// Whoever drives the topic that was named.
+    Topic,
+    /// Whoever moved last, into any topic.
+    Project,
+}
+
+pub struct App {
+    workspace: Workspace,
+    screen: Screen,
+    shell: Shell,
+    follow: Follow,
+    has_colour: bool,
+    /// One for each topic that was worked on.
+    accounts: Vec<String>,
+    pub request: Option<Request>,
+    pub is_done: bool,
+}
+
+impl App {
+    /// Without a selection it starts at the topic list.
+    pub fn new(workspace: Workspace, selection: Option<Selection>, is_follower: bool) -> Result<Self, Error> {
+        let in_config = |reason| FileError::new(UserConfig::file().unwrap_or_default().display(), reason);
+        let mut shell = Shell::new(Keymap::new(&workspace.user.keys).map_err(in_config)?);
+        let follow = match (is_follower, &selection) {
+            (false, _) => Follow::Nobody,
+            (true, Some(_)) => Follow::Topic,
+            (true, None) => Follow::Project,
+        };
+        let screen = match selection {
+            Some(Selection { topic, units, is_whole_chain }) => {
+                open(workspace.clone(), topic, units.first().filter(|_| !is_whole_chain), follow, &mut shell)?
+            }
+            None => Screen::Topics(
+                Some(TopicList::new(&workspace, None))
+                    .filter(|it| !it.is_empty())
+                    .ok_or_else(|| workspace.no_documents())?,
+            ),
+        };
+        if follow == Follow::Project {
+            shell.say("Waiting for a driver to open a topic in this project.");
+        }
+        let has_colour =
+            workspace.user.theme == Theme::Terminal && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
+        Ok(Self { workspace, screen, shell, follow, has_colour, accounts: Vec::new(), request: None, is_done: false })
+    }
+
+    /// True if the screen has to be drawn again.
+    pub fn handle(&mut self, event: Event) -> bool {
+        let outcome = match event {
+            Event::Key(key) if key.kind != KeyEventKind::Release => self.key(key),
+            Event::Mouse(mouse)
+                if matches!(
+                    mouse.kind,
+                    MouseEventKind::Down(_) | MouseEventKind::ScrollDown | MouseEventKind::ScrollUp
+                ) =>
+            {
+                self.mouse(mouse)
+            }
+            // Pasted text is never taken for keys: a paste outside a prompt would give verdicts.
+            Event::Paste(text) => {
+                self.shell.overlay.iter_mut().for_each(|overlay| overlay.paste(&text));
+                Ok(())
+            }
+            Event::Resize(..) => Ok(()),
+            _ => return false,
+        };
+        self.shell.report(outcome);
+        if let Screen::Review(review) = &mut self.screen {
+            review.note_draft(if let Some(Overlay::Prompt(prompt)) = &self.shell.overlay {
+                Some(prompt.draft())
+            } else {
+                None
+            });
+        }
+        let outcome = self.shell.effect.take().map_or(Ok(()), |effect| self.carry_out(effect));
+        self.shell.report(outcome);
+        true
+    }
+
+    fn key(&mut self, key: KeyEvent) -> Result<(), Error> {
+        self.shell.clear_notice();
+        let action = self.shell.keymap.action(key.into());
+        let is_typed = crate::tui::keymap::Key::from(key).is_plain();
+        if let Some(action @ (Action::Suspend | Action::Redraw)) = action.filter(|_| !is_typed) {
+            return self.act(action);
+        }
+        let Some(mut overlay) = self.shell.overlay.take() else {
+            let is_filtered =
+                if let Screen::Topics(list) = &mut self.screen { list.type_into_filter(key) } else { false };
+            return action.filter(|_| !is_filtered).map_or(Ok(()), |action| self.act(action));
+        };
+        match (overlay.key(key, &self.shell.keymap), &mut self.screen) {
+            (Reply::Stay, _) => {
+                self.shell.overlay = Some(overlay);
+                Ok(())
+            }
+            (Reply::Chosen(Choice::Act(action)), _) => self.act(action),
+            (Reply::Chosen(choice), Screen::Review(review)) => review.choose(choice, &mut self.shell),
+            (Reply::Submitted(draft), Screen::Review(review)) => review.submit(*draft, &mut self.shell),
+            (Reply::Cancel, Screen::Review(review)) => {
+                if let Overlay::Prompt(prompt) = overlay {
+                    review.abandon(prompt.draft(), &mut self.shell);
+                }
+                Ok(())
+            }
+            (_, Screen::Topics(_)) => Ok(()),
+        }
+    }
+
+    fn act(&mut self, action: Action) -> Result<(), Error> {
+        match (action, &mut self.screen) {
+            (Action::Help, _) => self.shell.dialog(help::keys(&self.shell.keymap)),
+            (Action::Palette, _) => self.shell.menu(help::palette(&self.shell.keymap)),
+            (Action::Suspend, _) => self.request = Some(Request::Suspend),
+            (Action::Redraw, _) => self.request = Some(Request::Redraw),
+            (_, Screen::Topics(list)) => list.act(action, &mut self.shell),
+            (_, Screen::Review(review)) => review.act(action, &mut self.shell)?,
+        }
+        Ok(())
+    }
+
+    fn mouse(&mut self, MouseEvent { kind, column: x, row: y, .. }: MouseEvent) -> Result<(), Error> {
+        let wheel = match kind {
+            MouseEventKind::ScrollDown => Some(Motion::Down),
+            MouseEventKind::ScrollUp => Some(Motion::Up),
+            MouseEventKind::Down(MouseButton::Left) => None,
+            _ => return Ok(()),
+        };
+        self.shell.clear_notice();
+        match (&mut self.shell.overlay, &mut self.screen, wheel) {
+            (Some(Overlay::Dialog(dialog)), _, Some(motion)) => dialog.pager.scroll(motion),
+            (Some(Overlay::Menu(menu)), _, Some(motion)) => menu.go(motion),
+            (Some(_), ..) => {}
+            (None, Screen::Topics(list), Some(motion)) => list.act(Action::Move(motion), &mut self.shell),
+            (None, Screen::Topics(list), None) => list.click(x, y, &mut self.shell),
+            (None, Screen::Review(review), Some(motion)) => review.wheel(x, y, motion, &mut self.shell)?,
+            (None, Screen::Review(review), None) => review.click(x, y, &mut self.shell)?,
+        }
+        Ok(())
+    }
+
+    fn carry_out(&mut self, effect: Effect) -> Result<(), Error> {
+        match effect {
+            Effect::Terminal(request) => self.request = Some(request),
+            Effect::Open(topic) => {
+                let workspace = self.workspace.fresh();
+                let topic = workspace.find_again(&topic).unwrap_or(topic);
+                let screen = open(workspace, topic, None, self.follow, &mut self.shell)?;
+                self.close_topic();
+                self.screen = screen;
+            }
+            Effect::Leave(Leave::Quit) => self.is_done = true,
+            Effect::Leave(Leave::ToTopics) => {
+                let name = match &self.screen {
+                    Screen::Review(review) => Some(review.session.topic.name.clone()),
+                    Screen::Topics(list) => list.selected().map(|listed| listed.topic.name.clone()),
+                };
+                self.close_topic();
+                self.follow = if self.follow == Follow::Nobody { Follow::Nobody } else { Follow::Topic };
+                self.screen = Screen::Topics(TopicList::new(&self.workspace.fresh(), name.as_deref()));
+            }
+        }
+        Ok(())
+    }
+
+    fn close_topic(&mut self) {
+        if let Screen::Review(review) = &mut self.screen {
+            review.withdraw();
+            self.workspace.reviewer.clone_from(&review.session.workspace.reviewer);
+            self.accounts.extend(Some(review.account()).filter(|account| !account.is_empty()));
+        }
+    }
+
+    /// What was decided and what is open, to be printed once the terminal is restored.
+    pub fn finish(mut self) -> String {
+        self.close_topic();
+        self.accounts.join("\n")
+    }
+
+    pub fn is_follower(&self) -> bool {
+        self.follow != Follow::Nobody
+    }
+
+    /// Looks at the world outside. True if the screen has to be drawn again.
+    pub fn tick(&mut self) -> bool {
+        let has_moved = self.follow == Follow::Project && self.join_driver();
+        let Screen::Review(review) = &mut self.screen else { return has_moved };
+        review.publish();
+        let has_changed = review.watch(&mut self.shell);
+        let mirrored = review.mirror(&mut self.shell);
+        let is_mirrored = mirrored != Ok(false);
+        self.shell.report(mirrored.map(drop));
+        has_moved || has_changed || is_mirrored
+    }
+
+    /// Opens the topic that the driver is in, unless this screen has broken away or has work of its own.
+    fn join_driver(&mut self) -> bool {
+        let Some(driver) = Presence::read(&self.workspace.state) else { return false };
+        if let Screen::Review(review) = &self.screen {
+            let is_joined = review.following.as_ref().is_some_and(|following| following.is_joined);
+            if review.topic_id() == driver.topic || !is_joined || !review.session.work.steps().is_empty() {
+                return false;
+            }
+        }
+        let found = self.workspace.fresh().select(&Target { stage: None, name: Some(driver.topic) });
+        self.shell.clear_notice();
+        found.and_then(|selection| self.carry_out(Effect::Open(selection.topic))).is_ok()
+    }
+
+    pub fn after_request(&mut self, request: &Request, outcome: Result<(), Error>) {
+        if let (Request::Edit { .. }, Screen::Review(review)) = (request, &mut self.screen) {
+            let reloaded = review.reload(&mut self.shell).map(drop);
+            self.shell.report(reloaded);
+        }
+        self.shell.report(outcome);
+    }
+
+    pub fn draw(&mut self, buffer: &mut Buffer) {
+        let screen = buffer.area;
+        if screen.width < SMALLEST.0 || screen.height < SMALLEST.1 {
+            return widgets::put(
+                buffer,
+                screen,
+                [Line::raw("Too small:"), Line::raw(format!("needs {}×{}", SMALLEST.0, SMALLEST.1))],
+            );
+        }
+        let area = widgets::split_rows(screen, usize::from(screen.height) - 1).0;
+        let hints = match &mut self.screen {
+            Screen::Topics(list) => {
+                list.draw(buffer, area);
+                list.hints()
+            }
+            Screen::Review(review) => {
+                review.draw(buffer, area, &self.shell.keymap);
+                review.hints()
+            }
+        };
+        self.shell.draw(buffer, screen, &hints);
+        if !self.has_colour {
+            buffer.content.iter_mut().for_each(|cell| (cell.fg, cell.bg) = (Color::Reset, Color::Reset));
+        }
+    }
+}
+
+fn open(
+    workspace: Workspace,
+    topic: Topic,
+    unit: Option<&Unit>,
+    follow: Follow,
+    shell: &mut Shell,
+) -> Result<Screen, Error> {
+    let mut review = ReviewScreen::open(Session::open(workspace, topic), unit, follow != Follow::Nobody, shell)?;
+    review.following = (follow != Follow::Nobody).then_some(Following { is_joined: true, driver: None });
+    Ok(Screen::Review(Box::new(review)))
+}

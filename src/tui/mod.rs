@@ -1,0 +1,70 @@
+//! The full-screen reviewer. It draws on events only, so an idle screen costs next to nothing.
+
+mod action;
+mod app;
+mod keymap;
+mod overlays;
+mod panes;
+mod review;
+mod shell;
+mod terminal;
+mod theme;
+mod topics;
+mod widgets;
+
+use std::{
+    io::{self, IsTerminal},
+    time::{Duration, Instant},
+};
+
+use app::App;
+use crossterm::event;
+use shell::Request;
+use terminal::Screen;
+
+use crate::workspace::{Error, Selection, Workspace};
+
+/// How often the files are looked at, and how often by a follower.
+const WATCH: (Duration, Duration) = (Duration::from_millis(200), Duration::from_millis(100));
+/// How often the screen is drawn while code is being highlighted.
+const HIGHLIGHTING: Duration = Duration::from_millis(15);
+
+/// Without a selection it starts at the topic list. Returns the account of the sitting.
+pub fn run(workspace: Workspace, selection: Option<Selection>, is_follower: bool) -> Result<String, Error> {
+    if !io::stdout().is_terminal() || !io::stdin().is_terminal() {
+        return Error::refused("the reviewer needs a terminal; use `specwalk check` in a script or a pipe");
+    }
+    let mut app = App::new(workspace, selection, is_follower)?;
+    let outcome = Screen::take().and_then(|mut screen| drive(&mut app, &mut screen));
+    let account = app.finish();
+    outcome
+        .map(|()| account)
+        .or_else(|error| Error::refused(format!("the terminal failed ({error}); unsaved edits are kept for next time")))
+}
+
+fn drive(app: &mut App, screen: &mut Screen) -> io::Result<()> {
+    let watch = if app.is_follower() { WATCH.1 } else { WATCH.0 };
+    let (mut is_dirty, mut next_watch) = (true, Instant::now() + watch);
+    while !app.is_done {
+        if is_dirty {
+            screen.0.draw(|frame| app.draw(frame.buffer_mut()))?;
+        }
+        is_dirty = widgets::highlight::needs_frame();
+        let mut patience = if is_dirty { HIGHLIGHTING } else { next_watch.saturating_duration_since(Instant::now()) };
+        // Keys that have piled up are all taken before the next frame.
+        while !app.is_done && app.request.is_none() && event::poll(patience)? {
+            is_dirty |= app.handle(event::read()?);
+            patience = Duration::ZERO;
+        }
+        if let Some(request) = app.request.take().or_else(|| screen.was_continued().then_some(Request::Redraw)) {
+            let outcome = screen.serve(&request)?;
+            app.after_request(&request, outcome);
+            is_dirty = true;
+        }
+        if Instant::now() >= next_watch {
+            is_dirty |= app.tick();
+            next_watch = Instant::now() + watch;
+        }
+    }
+    Ok(())
+}

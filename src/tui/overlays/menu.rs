@@ -1,0 +1,120 @@
+//! A list to pick from, narrowed by typing.
+
+use crossterm::event::{KeyCode, KeyEvent};
+use nucleo_matcher::{
+    Config, Matcher, Utf32Str,
+    pattern::{CaseMatching, Normalization, Pattern},
+};
+use ratatui::{
+    buffer::Buffer,
+    layout::Rect,
+    text::{Line, Span},
+};
+
+use super::{Choice, Position, Reply, window};
+use crate::{
+    text::safe,
+    tui::{action::Motion, keymap::Key, theme, widgets},
+};
+
+const ROWS: usize = 20;
+
+/// The positions of the texts that a query matches, best first, and otherwise in their order.
+pub fn fuzzy<'a>(query: &str, texts: impl Iterator<Item = &'a str>) -> Vec<usize> {
+    let pattern = Pattern::parse(query, CaseMatching::Ignore, Normalization::Smart);
+    let mut config = Config::DEFAULT;
+    config.prefer_prefix = true;
+    let (mut matcher, mut scratch) = (Matcher::new(config), Vec::new());
+    let score = |(at, text)| Some((at, pattern.score(Utf32Str::new(text, &mut scratch), &mut matcher)?));
+    let mut found: Vec<(usize, u32)> = texts.enumerate().filter_map(score).collect();
+    found.sort_by_key(|&(_, score)| std::cmp::Reverse(score));
+    found.into_iter().map(|(at, _)| at).collect()
+}
+
+pub struct MenuItem {
+    pub label: String,
+    /// At the right edge: a key, a line number.
+    pub aside: String,
+    pub choice: Choice,
+}
+
+pub struct Menu {
+    title: String,
+    items: Vec<MenuItem>,
+    query: String,
+    matching: Vec<usize>,
+    cursor: usize,
+    top: usize,
+}
+
+impl Menu {
+    pub fn new(title: impl Into<String>, items: Vec<MenuItem>, cursor: usize) -> Self {
+        Self { title: title.into(), matching: (0..items.len()).collect(), items, query: String::new(), cursor, top: 0 }
+    }
+
+    pub fn go(&mut self, motion: Motion) {
+        self.cursor = motion.in_list(self.cursor, self.matching.len(), ROWS);
+    }
+
+    pub(super) fn key(&mut self, event: KeyEvent) -> Reply {
+        let key = Key::from(event);
+        match key.code {
+            KeyCode::Esc => return Reply::Cancel,
+            _ if key.is_control('c') => return Reply::Cancel,
+            KeyCode::Enter => {
+                return self
+                    .matching
+                    .get(self.cursor)
+                    .map_or(Reply::Stay, |&at| Reply::Chosen(self.items[at].choice.clone()));
+            }
+            KeyCode::Down | KeyCode::Tab => self.go(Motion::Down),
+            KeyCode::Up | KeyCode::BackTab => self.go(Motion::Up),
+            KeyCode::PageDown => self.go(Motion::PageDown),
+            KeyCode::PageUp => self.go(Motion::PageUp),
+            _ if key.is_control('n') => self.go(Motion::Down),
+            _ if key.is_control('p') => self.go(Motion::Up),
+            KeyCode::Backspace => {
+                self.query.pop();
+                self.paste("");
+            }
+            KeyCode::Char(c) if key.is_plain() => self.paste(&c.to_string()),
+            _ => {}
+        }
+        Reply::Stay
+    }
+
+    pub(super) fn paste(&mut self, text: &str) {
+        self.query.extend(text.chars().filter(|c| !c.is_control()).take(200));
+        (self.matching, self.cursor) = (fuzzy(&self.query, self.items.iter().map(|item| item.label.as_str())), 0);
+    }
+
+    pub(super) fn draw(&mut self, buffer: &mut Buffer, screen: Rect) {
+        let inner = window(buffer, screen, (90, self.items.len().clamp(1, ROWS) + 4), &self.title, Position::Middle);
+        let (head, list) = widgets::split_rows(widgets::padded(inner), 2);
+        let (width, page) = (usize::from(list.width), usize::from(list.height));
+        let guide =
+            Span::styled(if self.query.is_empty() { " type to narrow; ↑ ↓ Enter picks" } else { "" }, theme::MUTED);
+        let query = [
+            Span::styled("› ", theme::KEY),
+            safe::visible(&self.query).into(),
+            Span::styled(" ", theme::CURSOR),
+            guide,
+        ];
+        widgets::put(buffer, head, [Line::from_iter(query), widgets::rule(width)]);
+        widgets::keep_in_view(&mut self.top, self.cursor, self.matching.len(), page);
+        let line = |&at: &usize| {
+            let MenuItem { label, aside, .. } = &self.items[at];
+            let aside = Span::styled(format!(" {}", safe::one_line(aside)), theme::ACCENT);
+            let indent = label.len() - label.trim_start().len();
+            Line::from(vec![
+                Span::raw(" ".repeat(indent) + &safe::pad(label, width.saturating_sub(aside.width() + indent))),
+                aside,
+            ])
+        };
+        widgets::put(buffer, list, self.matching.iter().skip(self.top).map(line));
+        match self.matching.is_empty() {
+            true => widgets::put(buffer, list, [Line::styled("Nothing matches.", theme::MUTED)]),
+            false => widgets::mark_cursor(buffer, widgets::row_of(list, self.cursor.saturating_sub(self.top)), true),
+        }
+    }
+}

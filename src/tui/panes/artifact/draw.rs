@@ -1,0 +1,175 @@
+//! Draws a viewer: the gutter, and each line by its kind.
+
+use std::collections::BTreeMap;
+
+use ratatui::{
+    buffer::Buffer,
+    layout::Rect,
+    text::{Line, Span},
+};
+
+use super::Viewer;
+use crate::{
+    review::Severity,
+    text::{LineKind, Lines},
+    tui::{
+        theme,
+        widgets::{
+            self,
+            highlight::Highlighted,
+            markdown::{self, Table},
+            wrap_hanging,
+        },
+    },
+};
+
+/// The gravest open finding on each line of the file.
+pub type Marks = BTreeMap<usize, Severity>;
+
+/// Lines kept in view around the cursor.
+const MARGIN: usize = 2;
+
+impl Viewer {
+    /// `inner` is the inside of its frame. `query` is what was searched for, in lower case.
+    pub fn draw(&mut self, buffer: &mut Buffer, inner: Rect, marks: &Marks, query: &str, is_focused: bool) {
+        if self.bounds.count() == 0 {
+            return widgets::put(buffer, inner, [Line::styled(" This file has no text.", theme::MUTED)]);
+        }
+        let digits = self.sheet.file.line_count().to_string().len().max(2);
+        let (width, height) = (usize::from(inner.width).saturating_sub(digits + 4).max(4), usize::from(inner.height));
+        self.scroll_to_cursor(width, height);
+        let (mut rows, mut next) = (Vec::new(), Some(self.top));
+        self.drawn.clear();
+        while let Some(line) = next.filter(|_| rows.len() < height) {
+            let skipped = if line == self.cursor { self.rows_skipped } else { 0 };
+            for (row, text) in self.rows(line, query, width).into_iter().enumerate().skip(skipped).take(height) {
+                let gutter = self.gutter(line, row == skipped, digits, marks, is_focused);
+                rows.push(Line::from(
+                    [gutter, text.spans.into_iter().map(|it| it.patch_style(text.style)).collect()].concat(),
+                ));
+                self.drawn.push(line);
+            }
+            next = self.below(line);
+        }
+        self.drawn.truncate(height);
+        widgets::put(buffer, inner, rows);
+        let last_shown = next.map_or(self.bounds.last, |next| next - 1);
+        let (top, shown) = (self.top - self.bounds.first, (last_shown + 1).saturating_sub(self.top));
+        widgets::scroll_mark(buffer, inner, top, shown, self.bounds.count());
+    }
+
+    fn scroll_to_cursor(&mut self, width: usize, height: usize) {
+        self.top = self.visible(self.top.clamp(self.bounds.first, self.bounds.last));
+        self.rows_overflowing = self.rows(self.cursor, "", width).len().saturating_sub(height);
+        self.rows_skipped = self.rows_skipped.min(self.rows_overflowing);
+        let margin = if height > 8 { MARGIN } else { 0 };
+        // After a jump, more of what follows the cursor has to show.
+        let lookahead = if std::mem::take(&mut self.has_jumped) { height / 3 } else { margin };
+        let ahead = std::iter::successors(Some(self.cursor), |&line| self.below(line)).take(lookahead + 1).last();
+        let behind = std::iter::successors(Some(self.cursor), |&line| self.above(line)).take(margin + 1).last();
+        let (ahead, behind) = (ahead.unwrap_or(self.cursor), behind.unwrap_or(self.cursor));
+        let needed = self.top_to_show(ahead, width, height);
+        if self.top > behind || self.top < needed {
+            self.top = if self.top > behind || lookahead > margin { behind } else { needed.min(self.cursor) };
+        }
+        self.top = self.top.max(self.top_to_show(self.cursor, width, height));
+        // No empty rows below the end while there is text above the top.
+        if self.bounds.last - self.top < height {
+            self.top = self.top.min(self.top_to_show(self.visible(self.bounds.last), width, height));
+        }
+    }
+
+    /// The earliest top from which a line still shows whole.
+    fn top_to_show(&mut self, line: usize, width: usize, height: usize) -> usize {
+        let (mut top, mut used) = (line, self.rows(line, "", width).len());
+        while let Some(above) = self.above(top) {
+            used += self.rows(above, "", width).len();
+            if used > height {
+                break;
+            }
+            top = above;
+        }
+        top
+    }
+
+    fn gutter(
+        &self,
+        line: usize,
+        is_first_row: bool,
+        digits: usize,
+        marks: &Marks,
+        is_focused: bool,
+    ) -> widgets::Spans {
+        let covered = self.fold_at(line).map_or(Lines::one(line), |fence| fence.lines);
+        let (origin, covered) = (self.sheet.origin(line), self.sheet.place(covered).lines);
+        let is_numbered = is_first_row && (line == self.bounds.first || self.sheet.origin(line - 1) != origin);
+        let mark =
+            marks.range(covered.first..=covered.last).map(|(_, severity)| *severity).min().filter(|_| is_numbered);
+        let number = if is_numbered { format!("{origin:>digits$}") } else { " ".repeat(digits) };
+        let number_style = match (line == self.cursor, is_focused) {
+            (true, true) => theme::CURSOR,
+            (true, false) => theme::KEY,
+            _ => theme::MUTED,
+        };
+        let selected = self.anchor.map(|anchor| Lines::new(anchor.min(self.cursor), anchor.max(self.cursor)));
+        let bar = match () {
+            () if selected.is_some_and(|lines| lines.contains(line)) => Span::styled("█ ", theme::QUESTION),
+            () if line == self.cursor => Span::styled("▌ ", theme::ACCENT),
+            () if self.spotlight.is_some_and(|lines| lines.contains(line)) => Span::styled("▏ ", theme::ACCENT),
+            () => Span::raw("  "),
+        };
+        vec![mark.map_or(Span::raw(" "), theme::severity_sign), Span::styled(number, number_style), bar]
+    }
+
+    fn rows(&mut self, line: usize, query: &str, width: usize) -> Vec<Line<'static>> {
+        let document = self.sheet.shown.clone();
+        if let Some(fence) = self.fold_at(line) {
+            let language = if fence.language.is_empty() { "code" } else { &fence.language };
+            let lead = vec![
+                Span::styled("▸ ", theme::ACCENT),
+                widgets::said(&format!("{language}, {} lines", fence.code.count()), theme::ACCENT),
+            ];
+            let start = document.line(fence.code.first);
+            return vec![widgets::ending_with([lead, vec![Span::raw("  ")]].concat(), start, theme::MUTED, width)];
+        }
+        match document.kind(line) {
+            LineKind::Blank => vec![Line::default()],
+            LineKind::Code => self.code_rows(line, query, width),
+            LineKind::FenceMarker => match self.fence_at(line).filter(|fence| fence.lines.first == line) {
+                Some(fence) => vec![widgets::ending_with(
+                    vec![Span::styled("╭ ", theme::MUTED)],
+                    &fence.language,
+                    theme::MUTED,
+                    width,
+                )],
+                None => vec![Line::styled("╰", theme::MUTED)],
+            },
+            LineKind::Table => {
+                if self.tables.0 != width {
+                    self.tables = (width, Vec::new());
+                }
+                let known = self.tables.1.iter().position(|table| table.lines.contains(line)).unwrap_or_else(|| {
+                    self.tables.1.push(Table::around(&document, line, width));
+                    self.tables.1.len() - 1
+                });
+                self.tables.1[known].row(&document, line, query, width)
+            }
+            _ => markdown::prose(&document, line, query, width),
+        }
+    }
+
+    fn code_rows(&mut self, line: usize, query: &str, width: usize) -> Vec<Line<'static>> {
+        let document = self.sheet.shown.clone();
+        let (code, language, bar) = match self.fence_at(line) {
+            Some(fence) => (fence.code, fence.language.clone(), "│ "),
+            None => (document.body(), document.path.name().rsplit('.').next().unwrap_or_default().to_owned(), ""),
+        };
+        let lines = document.lines(code).map(|line| markdown::displayable(line.text));
+        let highlighted = self.code.entry(code.first).or_insert_with(|| Highlighted::start(&language, lines));
+        let spans = highlighted
+            .line(line - code.first)
+            .unwrap_or_else(|| vec![markdown::displayable(document.line(line)).into()]);
+        let hang = Span::styled(if bar.is_empty() { "" } else { "┆ " }, theme::MUTED);
+        wrap_hanging(vec![Span::styled(bar, theme::MUTED)], hang, &markdown::with_matches(spans, query), width)
+    }
+}

@@ -1,0 +1,227 @@
+//! A document, styled, with a cursor. Only the lines that show are ever styled.
+
+mod draw;
+mod sheet;
+
+use std::collections::{HashMap, HashSet};
+
+pub use draw::Marks;
+pub use sheet::Sheet;
+
+use crate::{
+    formats::Context,
+    text::{Fence, FilePath, LineKind, Lines, Place},
+    tui::{
+        action::Motion,
+        widgets::{highlight::Highlighted, markdown::Table},
+    },
+};
+
+/// A fence with more lines of code than this starts folded.
+const SHORT_FENCE: usize = 6;
+
+/// Its line numbers are the sheet's; [`Viewer::place`] gives the file's.
+pub struct Viewer {
+    pub sheet: Sheet,
+    /// The lines that it shows: the body, or one task.
+    bounds: Lines,
+    cursor: usize,
+    top: usize,
+    /// Rows of the cursor's line that are scrolled off, when that line is taller than the pane.
+    rows_skipped: usize,
+    rows_overflowing: usize,
+    /// Where a selection began.
+    anchor: Option<usize>,
+    /// The lines of what another pane has selected.
+    spotlight: Option<Lines>,
+    folds_by_default: bool,
+    /// The fences, by first line, that are the other way.
+    toggled: HashSet<usize>,
+    /// A jump puts the cursor near the top, so that what follows it shows.
+    has_jumped: bool,
+    /// The line on each row as last drawn.
+    drawn: Vec<usize>,
+    code: HashMap<usize, Highlighted>,
+    tables: (usize, Vec<Table>),
+}
+
+impl Viewer {
+    pub fn new(sheet: Sheet) -> Self {
+        let bounds = sheet.body();
+        let start = sheet.shown.start().line().max(bounds.first);
+        Self {
+            sheet,
+            bounds,
+            cursor: start,
+            top: start,
+            rows_skipped: 0,
+            rows_overflowing: 0,
+            anchor: None,
+            spotlight: None,
+            folds_by_default: true,
+            toggled: HashSet::new(),
+            has_jumped: false,
+            drawn: Vec::new(),
+            code: HashMap::new(),
+            tables: (0, Vec::new()),
+        }
+    }
+
+    /// Only these lines of the file, from their top.
+    pub fn within(sheet: Sheet, lines: Lines) -> Self {
+        let bounds = sheet.shown_lines(lines);
+        Self { bounds, cursor: bounds.first, top: bounds.first, ..Self::new(sheet) }
+    }
+
+    pub fn path(&self) -> &FilePath {
+        &self.sheet.file.path
+    }
+
+    /// The selected lines, or the cursor's.
+    pub fn place(&self) -> Place {
+        let other = self.anchor.unwrap_or(self.cursor);
+        self.sheet.place(Lines::new(self.cursor.min(other), self.cursor.max(other)))
+    }
+
+    pub fn shows(&self, place: &Place) -> bool {
+        place.path == *self.path()
+            && self.bounds.contains(self.sheet.shown_lines(place.lines).first.max(self.sheet.body().first))
+    }
+
+    pub fn go_to(&mut self, lines: Lines) {
+        let lines = self.sheet.shown_lines(lines);
+        self.cursor = lines.first.clamp(self.bounds.first, self.bounds.last.max(self.bounds.first));
+        if let Some(fence) = self.fold_at(self.cursor).filter(|fence| fence.lines.first != self.cursor) {
+            self.toggle(fence.lines.first);
+        }
+        (self.spotlight, self.anchor, self.rows_skipped) = (Some(lines), None, 0);
+        self.has_jumped = true;
+    }
+
+    /// Shows the file's present text at the same place; or, if it has gone, the unit's first file.
+    pub fn bring_up_to_date(&mut self, context: &Context) {
+        let file = context.document(self.path()).unwrap_or_else(|| context.main().clone());
+        if file.text() != self.sheet.file.text() || file.path != *self.path() {
+            self.rebase(Sheet::of(context, file));
+        }
+    }
+
+    fn rebase(&mut self, sheet: Sheet) {
+        let (old, new, was) = (&self.sheet.shown, &sheet.shown, self.cursor);
+        let expected = (self.cursor + new.body().first).saturating_sub(old.body().first);
+        let same = |lines: usize| move |at: &usize| (0..lines).all(|by| new.line(at + by) == old.line(was + by));
+        let nearby = || {
+            (0..2_000).flat_map(|by| [expected + by, expected.saturating_sub(by)]).filter(|&at| new.body().contains(at))
+        };
+        let cursor = nearby().find(same(3)).or_else(|| nearby().find(same(1))).unwrap_or(expected);
+        let shifted = |line: usize| (line + cursor).saturating_sub(self.cursor);
+        let (top, toggled) = (shifted(self.top), self.toggled.iter().map(|&line| shifted(line)).collect());
+        *self = Self { top, toggled, folds_by_default: self.folds_by_default, ..Self::new(sheet) };
+        self.cursor = self.visible(cursor.clamp(self.bounds.first, self.bounds.last.max(self.bounds.first)));
+    }
+
+    fn fence_at(&self, line: usize) -> Option<&Fence> {
+        self.sheet.shown.fences_in(Lines::new(0, line)).last().filter(|fence| fence.lines.contains(line))
+    }
+
+    fn fold_at(&self, line: usize) -> Option<&Fence> {
+        let starts_folded = |fence: &Fence| self.folds_by_default && fence.code.count() > SHORT_FENCE;
+        self.fence_at(line).filter(|fence| starts_folded(fence) != self.toggled.contains(&fence.lines.first))
+    }
+
+    fn toggle(&mut self, fence: usize) {
+        if !self.toggled.remove(&fence) {
+            self.toggled.insert(fence);
+        }
+    }
+
+    /// The line that stands for this one on screen.
+    fn visible(&self, line: usize) -> usize {
+        self.fold_at(line).map_or(line, |fence| fence.lines.first.max(self.bounds.first))
+    }
+
+    fn below(&self, line: usize) -> Option<usize> {
+        Some(self.fold_at(line).map_or(line, |fence| fence.lines.last) + 1).filter(|&next| next <= self.bounds.last)
+    }
+
+    fn above(&self, line: usize) -> Option<usize> {
+        (line > self.bounds.first).then(|| self.visible(line - 1))
+    }
+
+    pub fn go(&mut self, motion: Motion) {
+        let half = self.drawn.len().div_ceil(2).max(1);
+        let down = |from, count| std::iter::successors(Some(from), |&line| self.below(line)).take(count + 1).last();
+        let up = |from, count| std::iter::successors(Some(from), |&line| self.above(line)).take(count + 1).last();
+        let headings = |first, last| self.sheet.shown.headings_in(Lines::new(first, last));
+        let (cursor, top) = match motion {
+            Motion::Down | Motion::PageDown if self.rows_skipped < self.rows_overflowing => {
+                self.rows_skipped = (self.rows_skipped + half).min(self.rows_overflowing);
+                return;
+            }
+            Motion::Left | Motion::Right => return self.set_fold(motion == Motion::Left),
+            Motion::Down => (down(self.cursor, 1), None),
+            Motion::Up => (up(self.cursor, 1), None),
+            Motion::PageDown => (down(self.cursor, half), down(self.top, half)),
+            Motion::PageUp => (up(self.cursor, half), up(self.top, half)),
+            Motion::Top => (Some(self.bounds.first), None),
+            Motion::Bottom => (Some(self.visible(self.bounds.last.max(self.bounds.first))), None),
+            Motion::NextHeading => (headings(self.cursor + 1, self.bounds.last).first().map(|it| it.line()), None),
+            Motion::PreviousHeading => (headings(self.bounds.first, self.cursor - 1).last().map(|it| it.line()), None),
+        };
+        self.has_jumped = matches!(motion, Motion::NextHeading | Motion::PreviousHeading);
+        (self.cursor, self.top) = (cursor.unwrap_or(self.cursor), top.unwrap_or(self.top));
+        (self.spotlight, self.rows_skipped, self.rows_overflowing) = (None, 0, 0);
+    }
+
+    fn set_fold(&mut self, folded: bool) {
+        if self.fold_at(self.cursor).is_some() != folded {
+            self.toggle_fold();
+        }
+    }
+
+    /// False if the cursor is in no fence.
+    pub fn toggle_fold(&mut self) -> bool {
+        let Some(first) = self.fence_at(self.cursor).map(|fence| fence.lines.first) else { return false };
+        self.toggle(first);
+        self.cursor = self.visible(self.cursor);
+        true
+    }
+
+    /// True if long fences are now folded.
+    pub fn toggle_all_folds(&mut self) -> bool {
+        self.folds_by_default ^= true;
+        self.toggled.clear();
+        self.cursor = self.visible(self.cursor);
+        self.folds_by_default
+    }
+
+    pub fn toggle_selection(&mut self) {
+        self.anchor = self.anchor.is_none().then_some(self.cursor);
+    }
+
+    /// True if there was one.
+    pub fn clear_selection(&mut self) -> bool {
+        self.anchor.take().is_some()
+    }
+
+    pub fn is_selecting(&self) -> bool {
+        self.anchor.is_some()
+    }
+
+    pub fn click(&mut self, row: usize) {
+        if let Some(&line) = self.drawn.get(row) {
+            (self.cursor, self.spotlight) = (line, None);
+        }
+    }
+
+    /// What a finding on the selection quotes.
+    pub fn quote(&self) -> Option<String> {
+        let Place { lines, .. } = self.place();
+        let lines =
+            self.sheet.file.lines(lines).filter(|line| !matches!(line.kind, LineKind::Blank | LineKind::FenceMarker));
+        let text = lines.map(|line| line.text.trim()).collect::<Vec<_>>().join(" ");
+        let bare = crate::text::blocks::checkbox(&text).map(|at| &text[at + 2..]);
+        let bare = bare.or_else(|| crate::text::blocks::after_marker(&text)).unwrap_or(text.trim_start_matches('#'));
+        Some(bare.trim().to_owned()).filter(|quote| !quote.is_empty())
+    }
+}

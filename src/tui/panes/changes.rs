@@ -1,0 +1,53 @@
+//! What has changed since the last signature, section by section and word by word.
+
+use ratatui::text::Span;
+
+use crate::{
+    text::Place,
+    tui::{
+        theme,
+        widgets::{
+            diff::{self, Grain},
+            pager::{Pager, Paragraph},
+            said,
+        },
+    },
+    workspace::Difference,
+};
+
+pub struct ChangesPane {
+    pub pager: Pager,
+    /// Each changed section, with the paragraph that it starts at.
+    sections: Vec<(Place, usize)>,
+    pub count: usize,
+}
+
+impl ChangesPane {
+    pub fn new(difference: &Difference) -> Self {
+        let (mut paragraphs, mut sections) = (Vec::<Paragraph>::new(), Vec::new());
+        for section in &difference.sections {
+            sections.extend(section.place.clone().map(|place| (place, paragraphs.len())));
+            let removed = if section.place.is_none() { ", removed" } else { "" };
+            let file = said(&format!("({}{removed})", section.path.name()), theme::MUTED);
+            paragraphs.push(Paragraph::new(vec![said(&section.title, theme::heading(2)), " ".into(), file]));
+            match &section.texts {
+                Some((before, after)) => paragraphs.extend(diff::paragraphs(before, after, Grain::Words)),
+                None => paragraphs.push(Span::styled("  changed; its earlier text is not in git", theme::MUTED).into()),
+            }
+            paragraphs.push(Paragraph::default());
+        }
+        for path in &difference.untold {
+            let told =
+                format!("{} has changed, but the text that was reviewed is not in git, so read it whole.", path.name());
+            paragraphs.push(said(&told, theme::DOUBT).into());
+        }
+        Self { pager: Pager::new(paragraphs), sections, count: difference.sections.len() + difference.untold.len() }
+    }
+
+    pub fn follow(&mut self, place: &Place) {
+        let is_at = |(section, _): &&(Place, usize)| section.holds(place) || place.holds(section);
+        if let Some((_, start)) = self.sections.iter().find(is_at) {
+            self.pager.show(*start);
+        }
+    }
+}

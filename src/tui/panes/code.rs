@@ -1,0 +1,188 @@
+//! The highlighted diff of a task's files, or of the changes that no task accounts for.
+
+use ratatui::{
+    buffer::Buffer,
+    layout::Rect,
+    text::{Line, Span},
+};
+
+use crate::{
+    formats::Assessment,
+    text::{FilePath, Place},
+    trace::{DiffLine, Reconciliation},
+    tui::{
+        action::Motion,
+        theme,
+        widgets::{self, highlight::Highlighted, markdown::displayable, said},
+    },
+};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+enum Subject {
+    /// By its position among the tasks.
+    Task(usize),
+    Excess,
+    Everything,
+}
+
+enum Row {
+    Words(Line<'static>),
+    File(FilePath),
+    Code { hunk: usize, index: usize, number: Option<usize> },
+}
+
+struct ShownHunk {
+    path: FilePath,
+    line: usize,
+    lines: Vec<DiffLine>,
+    colours: Option<Highlighted>,
+}
+
+#[derive(Default)]
+pub struct CodePane {
+    subject: Option<Subject>,
+    title: String,
+    rows: Vec<Row>,
+    /// Files whose diff is read only once it is scrolled to.
+    unread: Vec<FilePath>,
+    hunks: Vec<ShownHunk>,
+    cursor: usize,
+    top: usize,
+    page: usize,
+}
+
+fn text_of(line: &DiffLine) -> &str {
+    let (DiffLine::Kept(text) | DiffLine::Added(text) | DiffLine::Removed(text)) = line;
+    text.trim_end_matches(['\n', '\r'])
+}
+
+impl CodePane {
+    /// Shows the task at a place; anywhere else, the excess.
+    pub fn follow(&mut self, result: &Reconciliation, place: &Place) {
+        let task = result.tasks.iter().rposition(|it| it.task.place.holds(place));
+        let elsewhere = if result.excess.is_empty() { Subject::Everything } else { Subject::Excess };
+        self.show(result, task.map_or(elsewhere, Subject::Task));
+    }
+
+    pub fn toggle_everything(&mut self, result: &Reconciliation, place: &Place) {
+        match self.subject {
+            Some(Subject::Everything) => self.follow(result, place),
+            _ => self.show(result, Subject::Everything),
+        }
+    }
+
+    fn show(&mut self, result: &Reconciliation, subject: Subject) {
+        if self.subject.as_ref() == Some(&subject) {
+            return;
+        }
+        let words = |label: &'static str, style, text: &str| {
+            Row::Words(Line::from(vec![Span::styled(label, style), said(text, theme::PLAIN)]))
+        };
+        let mut rows = Vec::new();
+        let (title, mut files) = match subject {
+            Subject::Task(index) => {
+                let task = &result.tasks[index];
+                rows.extend(task.commits.iter().map(|commit| words("commit ", theme::MUTED, &commit.subject)));
+                rows.extend(task.untouched.iter().map(|path| words("✗ not changed ", theme::BAD, path)));
+                (format!("{} {}", task.task.label, task.status.name()), task.changed.clone())
+            }
+            Subject::Excess => ("in no task".to_owned(), result.excess.clone()),
+            Subject::Everything => {
+                ("all files".to_owned(), result.changes.files.iter().map(|it| it.path.clone()).collect())
+            }
+        };
+        rows.extend(files.is_empty().then(|| words("No changed file belongs to it.", theme::MUTED, "")));
+        files.reverse();
+        *self = Self { subject: Some(subject), title, rows, unread: files, page: self.page, ..Self::default() };
+    }
+
+    fn read_ahead(&mut self, unit: &Assessment) {
+        while self.rows.len() <= self.cursor + 2 * self.page
+            && let Some((path, result)) = self.unread.pop().zip(unit.reconciliation())
+        {
+            self.rows.push(Row::File(path.clone()));
+            let hunks = unit.context.project.history().and_then(|history| history.hunks(&result.changes, &path));
+            let remark = match &hunks {
+                Ok(hunks) => hunks.is_empty().then(|| "binary, empty, or only its mode changed".to_owned()),
+                Err(error) => Some(error.to_string()),
+            };
+            self.rows.extend(remark.map(|remark| Row::Words(said(&remark, theme::MUTED).into())));
+            for (position, hunk) in hunks.into_iter().flatten().enumerate() {
+                self.rows.extend((position > 0).then(|| Row::Words(Line::styled("    ⋯", theme::MUTED))));
+                let mut numbers = hunk.line..;
+                for (index, line) in hunk.lines.iter().enumerate() {
+                    let number = if matches!(line, DiffLine::Removed(_)) { None } else { numbers.next() };
+                    self.rows.push(Row::Code { hunk: self.hunks.len(), index, number });
+                }
+                self.hunks.push(ShownHunk { path: path.clone(), line: hunk.line, lines: hunk.lines, colours: None });
+            }
+        }
+    }
+
+    pub fn go(&mut self, motion: Motion) {
+        let starts = |at: &usize| matches!(self.rows[*at], Row::Code { index: 0, .. });
+        self.cursor = match motion {
+            Motion::NextHeading => (self.cursor + 1..self.rows.len()).find(starts).unwrap_or(self.cursor),
+            Motion::PreviousHeading => (0..self.cursor).rfind(starts).unwrap_or(0),
+            _ => motion.in_list(self.cursor, self.rows.len(), self.page),
+        };
+    }
+
+    pub fn click(&mut self, row: usize) {
+        self.cursor = (self.top + row).min(self.rows.len().saturating_sub(1));
+    }
+
+    /// The hunk at or after the cursor: its file, its first line, and the cursor's line.
+    pub fn hunk(&self) -> Option<(FilePath, usize, usize)> {
+        self.rows.get(self.cursor..)?.iter().find_map(|row| match row {
+            Row::Code { hunk, number, .. } => {
+                let ShownHunk { path, line, .. } = &self.hunks[*hunk];
+                Some((path.clone(), *line, number.unwrap_or(*line)))
+            }
+            _ => None,
+        })
+    }
+
+    pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, unit: &Assessment, is_focused: bool) {
+        let inner = widgets::frame(buffer, area, "Diff", &self.title, is_focused);
+        self.page = inner.height.into();
+        self.read_ahead(unit);
+        widgets::keep_in_view(&mut self.top, self.cursor, self.rows.len(), self.page);
+        let text = widgets::padded(inner);
+        let lines: Vec<Line> =
+            (self.top..self.rows.len()).take(self.page).map(|row| self.line(row, text.width.into())).collect();
+        widgets::put(buffer, text, lines);
+        if is_focused {
+            let row = widgets::row_of(inner, self.cursor.saturating_sub(self.top));
+            widgets::put(buffer, row, [Line::from(Span::styled("▌", theme::ACCENT))]);
+        }
+        widgets::scroll_mark(buffer, inner, self.top, self.page, self.rows.len() + self.unread.len() * self.page);
+    }
+
+    fn line(&mut self, row: usize, width: usize) -> Line<'static> {
+        let (hunk, index, number) = match &self.rows[row] {
+            Row::Words(line) => return line.clone(),
+            Row::File(path) => {
+                return widgets::ending_with(vec![Span::styled("▾ ", theme::MUTED)], path, theme::heading(2), width);
+            }
+            Row::Code { hunk, index, number } => (&mut self.hunks[*hunk], *index, *number),
+        };
+        let language = hunk.path.name().rsplit('.').next().unwrap_or_default();
+        let start = || Highlighted::start(language, hunk.lines.iter().map(|line| displayable(text_of(line))));
+        let plain = displayable(text_of(&hunk.lines[index]));
+        let code = hunk.colours.get_or_insert_with(start).line(index).unwrap_or_else(|| vec![plain.clone().into()]);
+        let (sign, code) = match hunk.lines[index] {
+            DiffLine::Kept(_) => {
+                (Span::raw("  "), code.into_iter().map(|span| span.patch_style(theme::MUTED)).collect())
+            }
+            DiffLine::Added(_) => (Span::styled("+ ", theme::GOOD.bold()), code),
+            DiffLine::Removed(_) => (Span::styled("- ", theme::BAD.bold()), vec![Span::styled(plain, theme::BAD)]),
+        };
+        let number = Span::styled(number.map_or_else(|| " ".repeat(4), |number| format!("{number:>3} ")), theme::MUTED);
+        let mut rows =
+            widgets::wrap_hanging(vec![number, sign], Span::raw(""), &code, width.saturating_sub(1)).into_iter();
+        let mut line = rows.next().unwrap_or_default();
+        line.extend(rows.next().map(|_| Span::styled("…", theme::MUTED)));
+        line
+    }
+}

@@ -1,0 +1,172 @@
+//! The selected row in full: a finding, a question with its evidence, or a task's status.
+
+use ratatui::{style::Style, text::Span};
+
+use super::{FindingsPane, Row, rows::conflict_on};
+use crate::{
+    formats::{Assessment, Check, Outcome},
+    review::{Decision, Finding, Origin},
+    text::{Language, safe},
+    trace::TaskResult,
+    tui::{
+        action::Action,
+        keymap::Keymap,
+        theme,
+        widgets::{markdown::displayable, pager::Paragraph, said},
+    },
+};
+
+/// What it takes to put things into words: the live keys, and the language.
+#[derive(Clone, Copy)]
+pub struct Speech<'a> {
+    pub keymap: &'a Keymap,
+    pub language: Language,
+}
+
+/// Someone's text as it is, with only its code spans styled.
+fn words(text: &str, style: Style) -> Vec<Span<'static>> {
+    let text = text.lines().map(displayable).collect::<Vec<_>>().join("\n");
+    if !text.matches('`').count().is_multiple_of(2) {
+        return vec![Span::styled(text, style)];
+    }
+    let styles = [style, style.patch(theme::CODE)].into_iter().cycle();
+    text.split('`').zip(styles).map(|(part, style)| Span::styled(part.to_owned(), style)).collect()
+}
+
+fn labelled(label: &'static str, text: &str) -> Paragraph {
+    Paragraph::led(Span::styled(label, theme::BOLD), words(text, theme::PLAIN))
+}
+
+impl FindingsPane {
+    pub fn detail(&self, unit: &Assessment, speech: Speech) -> Vec<Paragraph> {
+        let Some(row) = self.row() else { return Vec::new() };
+        match (row, row.finding(unit), row.task(unit)) {
+            (_, Some(finding), _) => of_finding(finding, unit, speech),
+            (_, _, Some(task)) => of_task(task),
+            (Row::Check { phase, check }, ..) => self.of_check(*phase, check, unit, speech),
+            _ => Vec::new(),
+        }
+    }
+
+    fn of_check(&self, phase: usize, check: &Check, unit: &Assessment, speech: Speech) -> Vec<Paragraph> {
+        let mut detail = Vec::new();
+        if let Some(question) = &check.question {
+            detail.push(Paragraph::new(words(question.ask, theme::BOLD)));
+            let (evidence, open) = (self.evidence_of(check), speech.keymap.label(Action::Open));
+            let guide = match self.step {
+                _ if evidence.is_empty() => "Nothing was found that points to a fault.".to_owned(),
+                Some(step) => format!(
+                    "{} of {}; {open} for the next, {} to write a finding",
+                    step + 1,
+                    evidence.len(),
+                    speech.keymap.label(Action::NewFinding)
+                ),
+                None => format!(
+                    "{open} steps through {} to look at:",
+                    if evidence.len() == 1 { "1 place".into() } else { format!("{} places", evidence.len()) }
+                ),
+            };
+            detail.push(Span::styled(guide, theme::MUTED).into());
+            for (at, piece) in evidence.iter().enumerate().skip(self.step.unwrap_or(0)).take(40) {
+                let (lead, style) = if self.step == Some(at) { ("▶ ", theme::KEY) } else { ("· ", theme::MUTED) };
+                detail.push(Paragraph::led(
+                    Span::styled(lead, style),
+                    words(&safe::shorten(&piece.note, 400), theme::PLAIN),
+                ));
+            }
+        }
+        if let Some(name) =
+            unit.review.phase(unit.specs[phase].name).filter(|it| it.passed).and_then(|it| it.signed_by.as_ref())
+        {
+            detail.insert(0, said(&format!("Signed by {name}."), theme::GOOD).into());
+        }
+        if unit.is_cached() && !check.rules.is_empty() {
+            let again = speech.keymap.label(Action::Recheck);
+            detail.push(
+                said(&format!("The recorded review is current, so no rule ran; {again} runs them."), theme::MUTED)
+                    .into(),
+            );
+        }
+        for rule in check.rules {
+            match unit.outcome(rule) {
+                Some(Outcome::NotRun(reason)) => detail.push(labelled("Not run: ", &reason.say(speech.language))),
+                Some(Outcome::NotApplicable) => {}
+                _ if check.question.is_some() => {}
+                _ => {
+                    detail.push(Paragraph::led(Span::styled("Finds: ", theme::MUTED), words(rule.finds, theme::MUTED)))
+                }
+            }
+        }
+        detail
+    }
+}
+
+fn of_finding(finding: &Finding, unit: &Assessment, speech: Speech) -> Vec<Paragraph> {
+    let key = |action| speech.keymap.label(action);
+    let mut detail = Vec::new();
+    let alert = match (conflict_on(unit, finding), finding.earlier_verdict) {
+        (Some(mine), _) => {
+            let (them, theirs) = (finding.verdict_by.as_deref().unwrap_or("Someone"), Decision::on(finding).name());
+            Some(format!(
+                "{them} saved “{theirs}”, and you chose “{}”. The verdict key that you press now stands.",
+                mine.name()
+            ))
+        }
+        (None, Some(earlier)) if finding.is_open() => {
+            Some(format!("It was {} before its section changed.", earlier.name()))
+        }
+        _ if finding.is_open() && finding.anchor.changed => Some(format!(
+            "Its section has changed. Fixed? {} says yes, {} asks again.",
+            key(Action::Fixed),
+            key(Action::AskForFix)
+        )),
+        _ => None,
+    };
+    detail.extend(alert.map(|alert| said(&alert, theme::DOUBT).into()));
+    detail.push(Paragraph::new(words(&finding.text, theme::BOLD)));
+    detail.extend(
+        finding
+            .fragment
+            .iter()
+            .map(|quote| Paragraph::led(Span::styled("▎ ", theme::MUTED), words(quote, theme::QUOTE))),
+    );
+    detail.extend(finding.fix.iter().map(|fix| labelled("Fix: ", fix)));
+    detail.extend(finding.note.iter().map(|note| labelled("Note: ", note)));
+
+    let file = finding.file.as_ref().map(|file| format!("{} ", file.name())).unwrap_or_default();
+    let mut facts = vec![finding.severity.name().to_owned()];
+    facts.extend(finding.section.as_ref().map(|section| format!("{file}§ {}", crate::text::words::plain(section))));
+    facts.push(match (finding.origin(), &finding.raised_by) {
+        (Origin::Rule(rule), _) => format!("rule {rule}"),
+        (Origin::Agent, Some(source)) => format!("proposed by {source}"),
+        (_, Some(name)) => format!("raised by {name}"),
+        _ => "raised by another tool".to_owned(),
+    });
+    if !finding.is_open() || finding.verdict_by.is_some() {
+        let by = finding.verdict_by.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
+        let at = finding.verdict_at.as_ref().map(|date| format!(" on {date}")).unwrap_or_default();
+        facts.push(format!("{}{by}{at}", Decision::on(finding).name()));
+    }
+    detail.push(said(&facts.join(" · "), theme::MUTED).into());
+    detail
+}
+
+fn of_task(result: &TaskResult) -> Vec<Paragraph> {
+    let mut detail = vec![said(&result.task.name(), theme::BOLD).into()];
+    if let Some(overrule) = result.overrule.as_ref().filter(|overrule| overrule.status.is_some()) {
+        detail.push(said(&format!("* Set to {} by {}.", result.status.name(), overrule.by), theme::QUESTION).into());
+        detail.extend(overrule.note.iter().map(|note| labelled("Note: ", note)));
+    }
+    let changed: Vec<&str> = result.changed.iter().take(50).map(|path| &**path).collect();
+    let subjects: Vec<&str> = result.commits.iter().map(|commit| commit.subject.as_str()).collect();
+    let lists = [
+        ("Not changed: ", result.untouched.join(", ")),
+        ("Changed: ", changed.join(", ")),
+        ("Commits: ", subjects.join("; ")),
+    ];
+    detail.extend(lists.iter().filter(|(_, list)| !list.is_empty()).map(|(label, list)| labelled(label, list)));
+    if detail.len() == 1 {
+        detail.push(Span::styled("It names no file that could show whether it was done.", theme::MUTED).into());
+    }
+    detail
+}

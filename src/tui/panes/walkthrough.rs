@@ -1,0 +1,223 @@
+//! The plan one task at a time, in dependency order: which page is open, which are read, and each one's brief.
+
+use std::collections::HashMap;
+
+use ratatui::text::{Line, Span};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    formats::Assessment,
+    text::{Language, hash, words},
+    trace::{Coverage, FileAction, Graph, Item, LinkKind, MatrixKind, Shape, Task},
+    tui::{
+        theme,
+        widgets::{
+            markdown,
+            pager::{Pager, Paragraph},
+            said,
+        },
+    },
+};
+
+/// What is remembered between sittings.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Bookmark {
+    at: Option<String>,
+    /// For each task's key, the hash of its text when it was read.
+    read: HashMap<String, String>,
+}
+
+pub struct Walkthrough {
+    graph: Graph,
+    shape: Shape,
+    coverages: Vec<Coverage>,
+    /// Of each node's text.
+    hashes: Vec<String>,
+    /// A position in the shape's order.
+    page: usize,
+    pub bookmark: Bookmark,
+    pub brief: Pager,
+}
+
+impl Walkthrough {
+    /// A unit without tasks is walked by the nodes of its graph. `None` if it has neither.
+    pub fn new(unit: &Assessment, bookmark: Bookmark) -> Option<Self> {
+        let (context, format) = (&unit.context, unit.context.topic.format);
+        let graph = format.graphs(context).into_iter().next()?;
+        let matrices = format.matrices(context).into_iter().filter(|matrix| matrix.kind == MatrixKind::Coverage);
+        let shape = graph.shape();
+        let page =
+            shape.order.iter().position(|&node| Some(&graph.nodes[node].key) == bookmark.at.as_ref()).unwrap_or(0);
+        (!graph.nodes.is_empty()).then(|| Self {
+            coverages: matrices.map(|matrix| context.suggested_coverage(matrix)).collect(),
+            hashes: graph
+                .nodes
+                .iter()
+                .map(|node| hash::of_content(context.text(&node.place).trim_end().lines()))
+                .collect(),
+            brief: Pager::default(),
+            graph,
+            shape,
+            page,
+            bookmark,
+        })
+    }
+
+    fn node(&self) -> usize {
+        self.shape.order[self.page]
+    }
+
+    pub fn item(&self) -> &Item {
+        &self.graph.nodes[self.node()]
+    }
+
+    /// False at either end.
+    pub fn turn(&mut self, forward: bool) -> bool {
+        let page = if forward { self.page + 1 } else { self.page.wrapping_sub(1) };
+        (page < self.shape.order.len()).then(|| self.page = page).is_some()
+    }
+
+    /// False if no task holds the place.
+    pub fn turn_to(&mut self, place: &crate::text::Place) -> bool {
+        let node = super::item_at(&self.graph.nodes, place);
+        self.shape.order.iter().position(|&own| Some(own) == node).map(|page| self.page = page).is_some()
+    }
+
+    pub fn mark_read(&mut self) {
+        let key = self.item().key.clone();
+        self.bookmark.read.insert(key.clone(), self.hashes[self.node()].clone());
+        self.bookmark.at = Some(key);
+    }
+
+    fn is_read(&self, node: usize) -> bool {
+        self.bookmark.read.get(&self.graph.nodes[node].key) == Some(&self.hashes[node])
+    }
+
+    pub fn unread(&self) -> usize {
+        (0..self.graph.nodes.len()).filter(|&node| !self.is_read(node)).count()
+    }
+
+    /// How far the walk has come, and the tasks around this one.
+    pub fn strip(&self, width: usize) -> Line<'static> {
+        let total = self.shape.order.len();
+        let mut spans = vec![Span::styled(format!(" {} of {total} read  ", total - self.unread()), theme::BOLD)];
+        let room = width.saturating_sub(spans[0].width()) / (self.item().label.len() + 5);
+        let first = self.page.saturating_sub(room / 2).min(total.saturating_sub(room));
+        for (page, &node) in self.shape.order.iter().enumerate().skip(first).take(room.max(1) + 4) {
+            let (sign, style) = match self.bookmark.read.contains_key(&self.graph.nodes[node].key) {
+                _ if self.is_read(node) => ("✓", theme::GOOD),
+                true => ("↻", theme::DOUBT),
+                false => ("○", theme::MUTED),
+            };
+            spans.push(Span::styled(
+                format!(" {sign}{} ", self.graph.short_label(node)),
+                if page == self.page { theme::CURSOR.bold() } else { style },
+            ));
+        }
+        Line::from(spans)
+    }
+
+    pub fn write_brief(&mut self, unit: &Assessment, language: Language) {
+        let model = unit.context.model();
+        let task = model.tasks.iter().find(|task| task.item.key == self.item().key);
+        let edge = |(edge, node): (usize, usize)| {
+            let is_faulty = self.graph.edges[edge].out_of_order || self.shape.in_cycle[edge];
+            let lead =
+                if is_faulty { Span::styled("! ", theme::BAD.bold()) } else { Span::styled("• ", theme::ACCENT) };
+            let reason = markdown::inline(&self.graph.edges[edge].reason.say(language), theme::MUTED);
+            Paragraph::led(
+                lead,
+                [vec![said(&self.graph.nodes[node].name(), theme::PLAIN), "\n".into()], reason].concat(),
+            )
+        };
+        let unblocked = |(_, node): (usize, usize)| {
+            Paragraph::led(Span::styled("• ", theme::ACCENT), vec![said(&self.graph.nodes[node].name(), theme::PLAIN)])
+        };
+        let sections = [
+            ("Serves", self.serves(unit), None),
+            ("Files", task.map(files).unwrap_or_default(), None),
+            (
+                "Verified by",
+                task.map(verification).unwrap_or_default(),
+                task.map(|_| "Nothing says how it is verified."),
+            ),
+            ("Needs", self.graph.needs(self.node()).take(30).map(edge).collect(), None),
+            ("Unblocks", self.graph.unblocks(self.node()).take(30).map(unblocked).collect(), None),
+        ];
+        let mut brief = Vec::new();
+        for (title, mut paragraphs, otherwise) in sections {
+            paragraphs.extend(
+                otherwise.filter(|_| paragraphs.is_empty()).map(|remark| Span::styled(remark, theme::DOUBT).into()),
+            );
+            if !paragraphs.is_empty() {
+                brief.extend(
+                    [vec![Span::styled(title, theme::heading(2)).into()], paragraphs, vec![Paragraph::default()]]
+                        .concat(),
+                );
+            }
+        }
+        brief.pop();
+        self.brief = Pager::new(brief);
+    }
+
+    /// The requirements that it serves, quoted. A guess is shown only where it is a row's best.
+    fn serves(&self, unit: &Assessment) -> Vec<Paragraph> {
+        let mut served = Vec::new();
+        for coverage in &self.coverages {
+            let column = coverage.matrix.columns.iter().position(|item| item.key == self.item().key);
+            for (row, links) in coverage.matrix.rows.iter().zip(&coverage.links) {
+                let is_shown = |&(rank, link): &(usize, &crate::trace::Link)| {
+                    Some(link.column) == column && (link.kind.covers() || rank == 0 && link.kind == LinkKind::Suggested)
+                };
+                served.extend(links.iter().enumerate().find(is_shown).map(|(_, link)| (link, row)));
+            }
+        }
+        served.sort_by_key(|(link, _)| (link.kind, !link.strong));
+        let describe = |(link, row): (&crate::trace::Link, &Item)| {
+            let guess = if link.kind == LinkKind::Suggested { " (suggested)" } else { "" };
+            let name = Paragraph {
+                lead: vec![theme::link(link.kind, link.strong), " ".into()],
+                text: vec![said(&row.name(), theme::BOLD), Span::styled(guess, theme::MUTED)],
+            };
+            let quote = quote(unit, row)
+                .map(|quote| Paragraph::led("  ".into(), markdown::inline(&format!("“{quote}”"), theme::QUOTE)));
+            std::iter::once(name).chain(quote)
+        };
+        served.into_iter().take(12).flat_map(describe).collect()
+    }
+}
+
+/// The start of an item's own text, unless its title has said it all.
+fn quote(unit: &Assessment, item: &Item) -> Option<String> {
+    let document = unit.document(&item.place)?;
+    let lines = document.lines(item.place.lines).filter(|line| line.kind == crate::text::LineKind::Text).take(8);
+    let text = lines
+        .map(|line| crate::text::blocks::after_marker(line.text).unwrap_or(line.text).trim())
+        .collect::<Vec<_>>()
+        .join(" ");
+    (words::plain(&text).len() > item.name().len() + 8
+        || !text.is_empty() && !words::plain(&text).contains(&item.title))
+    .then(|| crate::text::safe::shorten(&text, 260))
+}
+
+fn files(task: &Task) -> Vec<Paragraph> {
+    let line = |file: &crate::trace::FileUse| {
+        let (verb, style) = match file.action {
+            FileAction::Create => ("create ", theme::GOOD),
+            FileAction::Modify => ("modify ", theme::DOUBT),
+            FileAction::Delete => ("delete ", theme::BAD),
+            FileAction::Test => ("test   ", theme::ACCENT),
+            FileAction::Read => ("read   ", theme::MUTED),
+        };
+        Paragraph::led(Span::styled(verb, style), vec![said(&file.path, theme::PLAIN)])
+    };
+    task.files.iter().take(100).map(line).collect()
+}
+
+fn verification(task: &Task) -> Vec<Paragraph> {
+    let mut seen = std::collections::HashSet::new();
+    let lines = task.verification.iter().filter(|line| seen.insert(*line)).take(30);
+    lines
+        .map(|line| Paragraph::led(Span::styled("• ", theme::ACCENT), vec![said(&words::plain(line), theme::PLAIN)]))
+        .collect()
+}

@@ -1,0 +1,173 @@
+//! Where the panes go at each size, and drawing them there.
+
+use ratatui::{buffer::Buffer, layout::Rect};
+
+use super::{Beside, ReviewScreen, count};
+use crate::{
+    formats::Assessment,
+    text::FilePath,
+    tui::{
+        action::Pane,
+        keymap::Keymap,
+        panes::{artifact::Marks, findings::Speech},
+        theme,
+        widgets::{self, split_columns, split_rows},
+    },
+};
+
+/// All four panes show where they have this many columns and rows between them.
+const ROOMY: (u16, u16) = (100, 27);
+/// An empty pane keeps its title and one line.
+const SHRUNK: usize = 3;
+
+fn share(length: u16, percent: usize) -> usize {
+    usize::from(length) * percent / 100
+}
+
+impl ReviewScreen {
+    fn is_roomy(&self, area: Rect) -> bool {
+        area.width >= ROOMY.0 && area.height >= ROOMY.1 && !self.is_zoomed && self.panes.walk.is_none()
+    }
+
+    pub(super) fn shows_findings(&self) -> bool {
+        let body = self.areas.iter().map(|(_, area)| *area).reduce(Rect::union).unwrap_or_default();
+        self.layout_of(body).iter().any(|(pane, _)| *pane == Pane::Findings)
+    }
+
+    fn layout_of(&self, area: Rect) -> Vec<(Pane, Rect)> {
+        let has_split = self.panes.beside.is_some();
+        let (reading, mut others) = match self.focus {
+            Pane::Artifact | Pane::Beside if self.is_zoomed => (area, Vec::new()),
+            pane if self.is_zoomed => return vec![(pane, area)],
+            _ if self.panes.walk.is_some() => {
+                let (reading, side) =
+                    split_columns(area, share(area.width, if has_split && area.width >= 160 { 70 } else { 57 }));
+                let (brief, findings) =
+                    split_rows(side, share(side.height, if self.focus == Pane::Findings { 40 } else { 58 }));
+                (reading, vec![(Pane::Dependencies, brief), (Pane::Findings, findings)])
+            }
+            _ if self.is_roomy(area) => self.four_panes(area),
+            _ if self.companion == Pane::Findings => {
+                let (reading, findings) = split_columns(area, share(area.width, 50));
+                (reading, vec![(Pane::Findings, findings)])
+            }
+            _ => {
+                let rows = if self.is_empty(self.companion) { SHRUNK } else { share(area.height, 68) };
+                let (reading, below) = split_rows(area, usize::from(area.height).saturating_sub(rows));
+                (reading, vec![(self.companion, below)])
+            }
+        };
+        match has_split {
+            false => others.push((Pane::Artifact, reading)),
+            true if reading.height < 10 => {
+                others.push((if self.focus == Pane::Beside { Pane::Beside } else { Pane::Artifact }, reading))
+            }
+            true => {
+                let (artifact, beside) = match reading.width >= 100 {
+                    true => split_columns(reading, share(reading.width, 50)),
+                    false => split_rows(reading, share(reading.height, 50)),
+                };
+                others.extend([(Pane::Artifact, artifact), (Pane::Beside, beside)]);
+            }
+        }
+        others
+    }
+
+    /// The area for reading, and the other three panes.
+    fn four_panes(&self, area: Rect) -> (Rect, Vec<(Pane, Rect)>) {
+        let empty = (self.is_empty(Pane::Dependencies), self.is_empty(Pane::Coverage));
+        let percent = if matches!(self.focus, Pane::Dependencies | Pane::Coverage) { 55 } else { 36 };
+        let rows = if empty == (true, true) { SHRUNK } else { share(area.height, percent) };
+        let (top, bottom) = split_rows(area, usize::from(area.height) - rows);
+        let findings_width = share(area.width, if self.panes.beside.is_some() { 32 } else { 43 }).clamp(44, 84);
+        let (reading, findings) = split_columns(top, usize::from(area.width) - findings_width);
+        let (graph, coverage) = match empty {
+            (true, false) => split_rows(bottom, SHRUNK),
+            (false, true) => split_rows(bottom, rows - SHRUNK),
+            _ => split_columns(bottom, share(area.width, if self.focus == Pane::Dependencies { 60 } else { 42 })),
+        };
+        (reading, vec![(Pane::Findings, findings), (Pane::Dependencies, graph), (Pane::Coverage, coverage)])
+    }
+
+    fn is_empty(&self, pane: Pane) -> bool {
+        match pane {
+            Pane::Dependencies => self.panes.graph.emptiness().is_some(),
+            _ => self.panes.coverage.emptiness(self.language()).is_some(),
+        }
+    }
+
+    pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, keymap: &Keymap) {
+        let (header, body) = split_rows(area, 2);
+        self.draw_header(buffer, header);
+        let shows_views = self.is_roomy(body) || self.companion != Pane::Findings && self.panes.walk.is_none();
+        match self.parts() {
+            Ok((unit, panes)) if shows_views => panes.load_views(unit),
+            Ok(_) => {}
+            Err(error) => {
+                return widgets::put(
+                    buffer,
+                    body,
+                    widgets::wrap(&[widgets::said(&error.to_string(), theme::BAD)], body.width.into()),
+                );
+            }
+        }
+        self.areas = self.layout_of(body);
+        for (pane, area) in self.areas.clone() {
+            self.draw_pane(buffer, pane, area, Speech { keymap, language: self.language() });
+        }
+    }
+
+    fn draw_pane(&mut self, buffer: &mut Buffer, pane: Pane, area: Rect, speech: Speech) {
+        let result = self.result_slot().and_then(|slot| self.session.assessment(slot).ok());
+        let Ok(unit) = self.session.assessment(self.index) else { return };
+        let (panes, is_focused, query) = (&mut self.panes, self.focus == pane, &self.search.query);
+        match (pane, &mut panes.beside, &mut panes.walk) {
+            (Pane::Artifact, _, walk) => {
+                let (path, name) = (panes.artifact.path(), if walk.is_some() { "1 Task" } else { "1 Artifact" });
+                let title = walk.as_ref().map_or_else(|| title_of(unit, path, area), |walk| walk.item().name());
+                let (inner, marks) = (widgets::frame(buffer, area, name, &title, is_focused), marks_in(unit, path));
+                panes.artifact.draw(buffer, inner, &marks, query, is_focused);
+            }
+            (Pane::Findings, ..) => panes.findings.draw(buffer, area, unit, speech, is_focused),
+            (Pane::Dependencies, _, Some(walk)) => {
+                let inner = widgets::frame(buffer, area, "3 Brief", "", is_focused);
+                walk.brief.draw(buffer, inner);
+            }
+            (Pane::Dependencies, ..) => panes.graph.draw(buffer, area, speech.language, is_focused),
+            (Pane::Coverage, ..) => panes.coverage.draw(buffer, area, unit, speech.language, is_focused),
+            (Pane::Beside, Some(Beside::Document { viewer, .. }), _) => {
+                let inner = widgets::frame(buffer, area, "Beside", &title_of(unit, viewer.path(), area), is_focused);
+                let marks = marks_in(unit, viewer.path());
+                viewer.draw(buffer, inner, &marks, query, is_focused);
+            }
+            (Pane::Beside, Some(Beside::Code(code)), _) => code.draw(buffer, area, result.unwrap_or(unit), is_focused),
+            (Pane::Beside, Some(Beside::Changes(changes)), _) => {
+                let inner = widgets::frame(buffer, area, "Changes", &count(changes.count, "section"), is_focused);
+                changes.pager.draw(buffer, inner);
+            }
+            (Pane::Beside, None, _) => {}
+        }
+    }
+}
+
+/// The file's name, with its folder where there is room, and its stage if it is not the unit's own.
+fn title_of(unit: &Assessment, path: &FilePath, area: Rect) -> String {
+    let stage =
+        unit.context.upstream().iter().find(|(_, file)| file.path == *path).map(|(stage, _)| format!("{stage}: "));
+    let (stage, folder) = (stage.unwrap_or_default(), path.folder());
+    let long = format!("{stage}{}", FilePath::from(folder.name()).join(path.name()));
+    if long.len() + 20 <= usize::from(area.width) { long } else { stage + path.name() }
+}
+
+fn marks_in(unit: &Assessment, path: &FilePath) -> Marks {
+    let mut marks = Marks::new();
+    for finding in unit.review.findings.iter().filter(|finding| finding.is_open()) {
+        if let Some(place) = finding.place.as_ref().filter(|place| place.path == *path) {
+            marks
+                .entry(place.line())
+                .and_modify(|gravest| *gravest = finding.severity.min(*gravest))
+                .or_insert(finding.severity);
+        }
+    }
+    marks
+}

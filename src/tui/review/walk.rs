@@ -1,0 +1,105 @@
+//! Entering the walkthrough, and turning its pages.
+
+use super::{Beside, Done, ReviewScreen};
+use crate::{
+    review::Stage,
+    trace::Reconciliation,
+    tui::{
+        action::{Action, Pane},
+        panes::{
+            artifact::{Sheet, Viewer},
+            code::CodePane,
+            walkthrough::Walkthrough,
+        },
+        shell::Shell,
+    },
+    workspace::{Depth, Error},
+};
+
+impl ReviewScreen {
+    fn bookmark_name(&self) -> String {
+        format!("walkthrough {}", self.panes.unit.path.name())
+    }
+
+    pub(super) fn toggle_walk(&mut self, shell: &mut Shell) -> Done {
+        if let Some(walk) = self.panes.walk.take() {
+            let (unit, panes) = self.parts()?;
+            panes.artifact = Viewer::new(panes.artifact.sheet.clone());
+            panes.findings.scope = None;
+            panes.findings.refresh(unit);
+            panes.reset_beside(unit);
+            panes.show(unit, &walk.item().place);
+            panes.follow(unit, &walk.item().place, Pane::Artifact);
+            return self.focus_on(Pane::Findings);
+        }
+        // From an intent or a spec, it is still the plan that is meant.
+        let plan = self.session.slots.iter().position(|slot| slot.unit.stage == Stage::Plan);
+        if let Some(plan) = plan.filter(|_| self.panes.unit.stage < Stage::Plan) {
+            self.switch_to(plan, shell)?;
+        }
+        let bookmark = self.session.state().recall(&self.bookmark_name()).unwrap_or_default();
+        self.panes.walk = Walkthrough::new(self.unit()?, bookmark);
+        if self.panes.walk.is_none() {
+            return Error::refused("No task was recognised here, so there is nothing to walk through.");
+        }
+        let (unit, panes) = self.parts()?;
+        panes.come_home(unit);
+        shell.clear_notice();
+        self.is_zoomed = false;
+        self.focus_on(Pane::Artifact)?;
+        self.open_page(true)
+    }
+
+    pub(super) fn turn_page(&mut self, forward: bool, shell: &mut Shell) -> Done {
+        let Some(walk) = &mut self.panes.walk else { return Ok(()) };
+        if walk.turn(forward) {
+            return self.open_page(true);
+        }
+        match walk.unread() {
+            _ if !forward => shell.say("This is the first task."),
+            0 => shell.cheer(format!(
+                "Every task is read; {} signs, and {} leaves the walkthrough.",
+                shell.key(Action::SignStage),
+                shell.key(Action::Close)
+            )),
+            unread => shell.say(format!("This is the last task; unread before it: {unread}.")),
+        }
+        Ok(())
+    }
+
+    /// Fills the panes with the walkthrough's task. One that was not just turned to is not marked read.
+    pub(super) fn open_page(&mut self, is_turned_to: bool) -> Done {
+        for (_, check) in self.unit()?.checks().filter(|(_, check)| check.question.is_some()) {
+            self.panes.findings.evidence.entry(check.id).or_insert_with(|| self.session.evidence(self.index, check));
+        }
+        // The diff is a bonus here: where git cannot give it, the page does without.
+        let result_slot = self.result_slot().filter(|&slot| self.session.check(slot, Depth::Forced).is_ok());
+        let (name, state, language) = (self.bookmark_name(), self.session.state(), self.language());
+        let (unit, panes) = (self.session.assessment(self.index)?, &mut self.panes);
+        let Some(walk) = &mut panes.walk else { return Ok(()) };
+        let place = walk.item().place.clone();
+        walk.write_brief(unit, language);
+        if let Some(sheet) = Sheet::at(&unit.context, &place) {
+            panes.artifact = Viewer::within(sheet, place.lines);
+        }
+        let result = result_slot.and_then(|slot| self.session.assessment(slot).ok()?.reconciliation());
+        let has_diff =
+            |result: &&Reconciliation| result.tasks.iter().any(|it| it.task.place == place && !it.changed.is_empty());
+        panes.beside = result.filter(has_diff).map(|result| {
+            let mut code = CodePane::default();
+            code.follow(result, &place);
+            Beside::Code(code)
+        });
+        panes.findings.scope = Some(place);
+        if is_turned_to {
+            walk.mark_read();
+            let _ = state.remember(&name, &walk.bookmark);
+            panes.findings.start(unit);
+            panes.findings.see_listed();
+        } else {
+            panes.findings.refresh(unit);
+        }
+        self.keep_focus_in_sight();
+        Ok(())
+    }
+}

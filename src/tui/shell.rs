@@ -1,0 +1,115 @@
+//! What both screens share: the keys, the overlay, the bottom line, and requests to the terminal.
+
+use std::path::PathBuf;
+
+use ratatui::{
+    buffer::Buffer,
+    layout::Rect,
+    style::Style,
+    text::{Line, Span},
+    widgets::{Clear, Widget},
+};
+
+use super::{
+    action::Action,
+    keymap::Keymap,
+    overlays::{Dialog, Draft, Leave, Menu, Overlay, Prompt},
+    theme, widgets,
+};
+use crate::{formats::Topic, workspace::Error};
+
+/// What a screen cannot do by itself.
+pub enum Effect {
+    Open(Topic),
+    Leave(Leave),
+    Terminal(Request),
+}
+
+pub enum Request {
+    Edit { file: PathBuf, line: usize },
+    Copy(String),
+    Suspend,
+    Redraw,
+}
+
+pub struct Shell {
+    pub keymap: Keymap,
+    pub overlay: Option<Overlay>,
+    /// It stands in place of the hints until the next key.
+    notice: Option<(Style, String)>,
+    pub effect: Option<Effect>,
+}
+
+impl Shell {
+    pub fn new(keymap: Keymap) -> Self {
+        Self { keymap, overlay: None, notice: None, effect: None }
+    }
+
+    pub fn key(&self, action: Action) -> String {
+        self.keymap.label(action)
+    }
+
+    pub fn say(&mut self, text: impl Into<String>) {
+        self.notice = Some((theme::PLAIN, text.into()));
+    }
+
+    pub fn cheer(&mut self, text: impl Into<String>) {
+        self.notice = Some((theme::GOOD, text.into()));
+    }
+
+    pub fn warn(&mut self, text: impl Into<String>) {
+        self.notice = Some((theme::DOUBT.bold(), text.into()));
+    }
+
+    pub fn report(&mut self, outcome: Result<(), Error>) {
+        match outcome {
+            Ok(()) => {}
+            Err(Error::Refused(why)) => self.warn(why),
+            Err(error) => self.notice = Some((theme::BAD.bold(), error.to_string())),
+        }
+    }
+
+    pub fn clear_notice(&mut self) {
+        self.notice = None;
+    }
+
+    pub fn prompt(&mut self, draft: Draft) {
+        self.overlay = Some(Overlay::Prompt(Box::new(Prompt::new(draft))));
+    }
+
+    pub fn menu(&mut self, menu: Menu) {
+        self.overlay = Some(Overlay::Menu(Box::new(menu)));
+    }
+
+    pub fn dialog(&mut self, dialog: Dialog) {
+        self.overlay = Some(Overlay::Dialog(dialog));
+    }
+
+    /// The bottom line, and the overlay. A notice that is too long for one row covers those above it.
+    pub fn draw(&mut self, buffer: &mut Buffer, screen: Rect, hints: &[(Action, &str)]) {
+        let width = usize::from(screen.width).saturating_sub(2);
+        let lines = match &self.notice {
+            Some((style, text)) => widgets::wrap(&[widgets::said(text, *style)], width),
+            None => vec![self.hints(hints, width)],
+        };
+        let area = widgets::split_rows(screen, usize::from(screen.height).saturating_sub(lines.len().min(4))).1;
+        Clear.render(area, buffer);
+        widgets::put(buffer, widgets::padded(area), lines);
+        if let Some(overlay) = &mut self.overlay {
+            overlay.draw(buffer, widgets::split_rows(screen, usize::from(screen.height - area.height)).0);
+        }
+    }
+
+    /// As many as fit, and the way to the help last.
+    fn hints(&self, hints: &[(Action, &str)], width: usize) -> Line<'static> {
+        let hint = |action, label: &str| [Span::styled(self.key(action), theme::KEY), Span::raw(format!(" {label}  "))];
+        let (mut spans, help) = (Vec::new(), hint(Action::Help, "keys"));
+        for hint in hints.iter().filter(|_| self.overlay.is_none()).map(|&(action, label)| hint(action, label)) {
+            if widgets::width_of(&spans) + widgets::width_of(&hint) + widgets::width_of(&help) <= width + 2 {
+                spans.extend(hint);
+            }
+        }
+        spans.extend(help.into_iter().filter(|_| self.overlay.is_none()));
+        Line::from(spans)
+    }
+}

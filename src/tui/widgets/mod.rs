@@ -1,0 +1,123 @@
+//! What panes and overlays are drawn with.
+
+pub mod diff;
+pub mod highlight;
+pub mod markdown;
+pub mod pager;
+mod wrap;
+
+use ratatui::{
+    buffer::Buffer,
+    layout::Rect,
+    style::Style,
+    text::{Line, Span},
+    widgets::{Block, BorderType, Widget},
+};
+pub use wrap::{Spans, wrap, wrap_hanging};
+
+use super::theme;
+use crate::text::safe;
+
+/// Someone's text on one line, made safe to show.
+pub fn said(text: &str, style: Style) -> Span<'static> {
+    Span::styled(safe::one_line(&text[..text.floor_char_boundary(4_000)]), style)
+}
+
+pub fn width_of(spans: &[Span]) -> usize {
+    spans.iter().map(Span::width).sum()
+}
+
+/// A row that ends with as much of `text` as fits.
+pub fn ending_with(mut spans: Spans, text: &str, style: Style, width: usize) -> Line<'static> {
+    spans.push(Span::styled(
+        safe::fit(&text[..text.floor_char_boundary(2_000)], width.saturating_sub(width_of(&spans))),
+        style,
+    ));
+    Line::from(spans)
+}
+
+/// A pane's border. Returns the area inside it.
+pub fn frame(buffer: &mut Buffer, area: Rect, name: &str, detail: &str, is_focused: bool) -> Rect {
+    let (border, name_style) =
+        if is_focused { (theme::ACCENT, theme::KEY) } else { (theme::MUTED, theme::BOLD.not_dim()) };
+    let mut title = vec![Span::styled(format!(" {name} "), name_style)];
+    let room = usize::from(area.width).saturating_sub(width_of(&title) + 5);
+    if !detail.is_empty() && room > 3 {
+        title.extend([Span::raw("─"), Span::styled(format!(" {} ", safe::fit(detail, room)), Style::reset())]);
+    }
+    let kind = if is_focused { BorderType::Thick } else { BorderType::Rounded };
+    let block = Block::bordered().border_type(kind).border_style(border).title(Line::from(title));
+    let inner = block.inner(area);
+    block.render(area, buffer);
+    inner
+}
+
+/// Words in the bottom border of the pane whose inside is `inner`.
+pub fn footnote(buffer: &mut Buffer, inner: Rect, spans: Spans) {
+    let line = Line::from([vec![Span::raw(" ")], spans, vec![Span::raw(" ")]].concat());
+    let width = line.width() as u16;
+    if width + 2 <= inner.width && inner.height > 0 {
+        let area = Rect::new(inner.right() - width - 1, inner.bottom(), width, 1).intersection(buffer.area);
+        buffer.set_style(area, Style::reset());
+        line.render(area, buffer);
+    }
+}
+
+/// One cell in from the left and the right.
+pub fn padded(area: Rect) -> Rect {
+    area.inner(ratatui::layout::Margin::new(1, 0))
+}
+
+pub fn row_of(area: Rect, row: usize) -> Rect {
+    let row = row.min(usize::from(area.height)) as u16;
+    Rect { y: area.y + row, height: u16::from(row < area.height), ..area }
+}
+
+/// The first `rows` of an area, and the rest.
+pub fn split_rows(area: Rect, rows: usize) -> (Rect, Rect) {
+    let rows = rows.min(usize::from(area.height)) as u16;
+    (Rect { height: rows, ..area }, Rect { y: area.y + rows, height: area.height - rows, ..area })
+}
+
+pub fn split_columns(area: Rect, columns: usize) -> (Rect, Rect) {
+    let columns = columns.min(usize::from(area.width)) as u16;
+    (Rect { width: columns, ..area }, Rect { x: area.x + columns, width: area.width - columns, ..area })
+}
+
+/// Lines from the top of an area, as many as fit.
+pub fn put<'a>(buffer: &mut Buffer, area: Rect, lines: impl IntoIterator<Item = Line<'a>>) {
+    for (row, line) in lines.into_iter().take(area.height.into()).enumerate() {
+        line.render(row_of(area, row), buffer);
+    }
+}
+
+pub fn rule(width: usize) -> Line<'static> {
+    Line::styled("─".repeat(width), theme::MUTED)
+}
+
+/// Marks a row as the cursor's.
+pub fn mark_cursor(buffer: &mut Buffer, row: Rect, is_focused: bool) {
+    buffer.set_style(row, if is_focused { theme::CURSOR } else { theme::BOLD.not_dim() });
+}
+
+/// Moves `top` as little as it takes to show the cursor, with a row to spare where there is room.
+pub fn keep_in_view(top: &mut usize, cursor: usize, length: usize, page: usize) {
+    let margin = usize::from(page > 4);
+    *top = (*top).min(cursor.saturating_sub(margin)).max((cursor + 1 + margin).saturating_sub(page.max(1)));
+    *top = (*top).min(length.saturating_sub(page.max(1)));
+}
+
+/// A thumb on the right border of the pane whose inside is `inner`, if not everything shows.
+pub fn scroll_mark(buffer: &mut Buffer, inner: Rect, top: usize, shown: usize, length: usize) {
+    let height = usize::from(inner.height);
+    if shown >= length || height < 3 {
+        return;
+    }
+    let size = (height * shown / length).max(1);
+    let start = (top * (height - size)).div_ceil(length - shown).min(height - size);
+    for row in start..start + size {
+        if let Some(cell) = buffer.cell_mut((inner.right(), inner.y + row as u16)) {
+            cell.set_symbol("▐");
+        }
+    }
+}

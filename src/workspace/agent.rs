@@ -1,0 +1,154 @@
+//! Judgement from a coding agent: the brief that goes out, and the findings that come back.
+
+use std::{collections::HashSet, time::Duration};
+
+use serde_json::Value;
+
+use super::{Depth, Error, NewFinding, Session};
+use crate::{
+    formats::Assessment,
+    report,
+    review::{Finding, Severity},
+    store::advisor::Advisor,
+    text::safe,
+};
+
+const ADVISOR_PATIENCE_SECONDS: u64 = 600;
+const SHORTEST_QUOTE: usize = 3;
+const LONGEST_TEXT: usize = 2_000;
+
+#[derive(Debug, Default)]
+pub struct Imported {
+    pub added: usize,
+    /// Those that the review has already.
+    pub known: usize,
+    /// Each with its position in the answer and the reason.
+    pub refused: Vec<String>,
+}
+
+impl Imported {
+    pub fn summary(&self) -> String {
+        format!("{} imported, {} already there, {} refused", self.added, self.known, self.refused.len())
+    }
+}
+
+impl Session {
+    pub fn brief(&mut self, index: usize) -> Result<String, Error> {
+        self.check(index, Depth::Checked)?;
+        let unit = self.assessment(index)?;
+        let is_stale = !unit.stale_upstream().is_empty();
+        let open = unit.checks().filter(|(phase, check)| {
+            check.question.is_some() && unit.applies(check) && (is_stale || !unit.review.has_passed(phase.name))
+        });
+        Ok(report::brief::render(
+            unit,
+            &open.map(|(_, check)| (check, self.evidence(index, check))).collect::<Vec<_>>(),
+        ))
+    }
+
+    /// Pipes the brief through the command that the user's own configuration names.
+    pub fn ask_advisor(&mut self, index: usize) -> Result<Advisor, Error> {
+        let user = self.workspace.user.clone();
+        let Some(command) = &user.advisor else {
+            return Error::refused("no advisor is set; put `advisor = \"COMMAND\"` in your own specwalk/config.toml");
+        };
+        let patience = Duration::from_secs(user.advisor_timeout_seconds.unwrap_or(ADVISOR_PATIENCE_SECONDS));
+        let brief = self.brief(index)?;
+        Advisor::start(command, self.workspace.root(), brief, patience)
+            .map_err(|error| Error::Refused(error.to_string()))
+    }
+
+    /// Adds the findings in an agent's answer, open and marked with their `source`.
+    pub fn import(&mut self, index: usize, answer: &str, source: &str) -> Result<Imported, Error> {
+        let unit = self.check(index, Depth::Checked)?;
+        let Some(proposed) = find_list(answer) else {
+            return Error::refused(
+                "the answer has no JSON list of findings; `specwalk brief` shows the shape that it needs",
+            );
+        };
+        let mut keys: HashSet<String> = unit.review.findings.iter().map(|finding| finding.key.clone()).collect();
+        let (mut imported, mut new) = (Imported::default(), Vec::new());
+        for (position, proposal) in (1..).zip(&proposed) {
+            match accept(unit, proposal, source) {
+                Ok(finding) if keys.insert(finding.key.clone()) => new.push(finding),
+                Ok(_) => imported.known += 1,
+                Err(reason) => imported.refused.push(format!("finding {position}: {reason}")),
+            }
+        }
+        imported.added = new.len();
+        self.raise(index, new).map(|()| imported)
+    }
+}
+
+/// The last list of findings in a text, be it bare, fenced or wrapped in prose.
+fn find_list(answer: &str) -> Option<Vec<Value>> {
+    const STARTS_TRIED: usize = 2_000;
+    let (mut found, mut rest) = (None, answer);
+    for _ in 0..STARTS_TRIED {
+        let Some(start) = rest.find(['{', '[']) else { break };
+        let mut values = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<Value>();
+        let value = values.next().and_then(Result::ok);
+        rest = &rest[start + if value.is_some() { values.byte_offset() } else { 1 }..];
+        match value {
+            Some(Value::Object(mut object)) if object.get("findings").is_some_and(Value::is_array) => {
+                found = object.remove("findings").and_then(|list| serde_json::from_value(list).ok());
+            }
+            // `[ ]` in prose is a checkbox, and no answer.
+            Some(Value::Array(list)) if list.first().map_or(answer.trim() == "[]", Value::is_object) => {
+                found = Some(list)
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+fn accept(unit: &Assessment, proposal: &Value, source: &str) -> Result<NewFinding, String> {
+    let field = |name: &str| proposal[name].as_str().map(str::trim).filter(|text| !text.is_empty());
+    let required = |name: &str| field(name).ok_or_else(|| format!("it has no `{name}`"));
+    let id = required("check")?;
+    let Some((phase, check)) = unit.checks().find(|(_, check)| check.id.eq_ignore_ascii_case(id)) else {
+        return Err(format!("`{}` is no item of the {}'s checklist", safe::shorten(id, 60), unit.stage()));
+    };
+    let (text, quote) = (required("text")?, field("fragment").map_or_else(|| required("quote"), Ok)?);
+    if quote.matches(char::is_alphanumeric).count() < SHORTEST_QUOTE {
+        return Err("its quote is too short to say where it stands".into());
+    }
+    let upstream = unit.context.upstream();
+    let mut paths = unit.context.unit.files().chain(upstream.iter().map(|(_, document)| &document.path));
+    let Some(place) = paths.find_map(|path| unit.sections.find_quote(path, quote)) else {
+        return Err(format!("its quote is not in the document: “{}”", safe::shorten(quote, 80)));
+    };
+    let severity = field("severity").map(|word| Severity::named(word).ok_or(word)).transpose();
+    let severity =
+        severity.map_err(|word| format!("`{}` is not CRITICAL, WARNING or INFO", safe::shorten(word, 60)))?;
+    // The wording of a finding varies from run to run; its item and the lines that it quotes do not.
+    let quoted_lines = crate::text::hash::of_content(unit.context.text(&place).lines());
+    let section =
+        unit.document(&place).and_then(|it| Some(it.section_at(place.line())?.title.clone())).unwrap_or_default();
+    Ok(NewFinding {
+        key: Finding::agent_key(&format!("{} {section} {quoted_lines}", check.id)),
+        phase: phase.name.to_owned(),
+        check: Some(check.id.to_owned()),
+        severity: severity.unwrap_or_default(),
+        place,
+        quote: Some(quote.to_owned()),
+        text: safe::shorten(text, LONGEST_TEXT),
+        fix: field("fix").map(|fix| safe::shorten(fix, LONGEST_TEXT)),
+        source: Some(safe::one_line(source)),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::find_list;
+
+    #[test]
+    fn the_list_is_found_in_prose_and_fences() {
+        let answer = "I read [the plan] {twice}; - [ ] is unticked.\n```json\n{\"findings\": [{\"text\": \"a ] b\"}]}\n```\nDone [1].";
+        assert_eq!(find_list(answer).unwrap()[0]["text"], "a ] b");
+        assert_eq!(find_list("[{}, {}]").unwrap().len(), 2);
+        assert_eq!(find_list("[]").unwrap().len(), 0);
+        assert_eq!(find_list("All fine: - [ ] step"), None);
+    }
+}
