@@ -80,7 +80,7 @@ fn each_fault_stands_in_its_section_with_a_suggestion() {
         &[
             "## Status: NEEDS_REVISION",
             "- [ ] REQ-002: NOT COVERED -- add a task",
-            "## Dependency Issues\n- TASK-001 depends on &lt;b>, which does not exist -- suggest: ",
+            "## Dependency Issues\n- TASK-001 depends on \\<b\\>, which does not exist -- suggest: ",
             "## Convergence Quality\n- TASK-002 convergence.criteria[1]: Too vague (\"works correctly\") -- suggest: ",
         ],
     );

@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::{
-    review::{PhaseSpec, Severity, Signing},
+    review::{Finding, PhaseSpec, Severity, Signing},
     text::{Message, Place},
 };
 
@@ -30,6 +30,13 @@ impl Phase {
         };
         PhaseSpec { name: self.name, signing }
     }
+}
+
+/// The id of the item that a finding stands under: its rule's, or the one that its author chose.
+pub fn check_of<'a>(phases: &'static [Phase], finding: &'a Finding) -> Option<&'a str> {
+    let mut checks = phases.iter().flat_map(|phase| phase.checks);
+    let by_rule = checks.find(|check| check.rules.iter().any(|rule| Some(rule.id) == finding.rule()));
+    by_rule.map(|check| check.id).or(finding.check.as_deref())
 }
 
 /// One item of a checklist.

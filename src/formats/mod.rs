@@ -12,8 +12,7 @@ mod kiro;
 mod milestone;
 mod openspec;
 mod project;
-#[cfg(test)]
-mod sample;
+
 mod speckit;
 mod task_plans;
 #[cfg(test)]
@@ -30,9 +29,9 @@ pub use topic::{Storage, Topic, Unit};
 
 /// A path goes to the first format that recognises it. The chain is last, as it takes any Markdown file.
 pub static FORMATS: &[&dyn Format] = &[
-    &kiro::Kiro,
-    &speckit::SpecKit,
-    &openspec::OpenSpec,
+    &kiro::KIRO,
+    &speckit::SPEC_KIT,
+    &openspec::OPEN_SPEC,
     &chunks::Chunks,
     &diagrams::Diagrams,
     &milestone::Milestones,

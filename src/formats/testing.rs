@@ -2,9 +2,14 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{Context, Entry, FORMATS, History, HistoryError, Inputs, Memo, Project, Rule, Unreadable};
+use include_dir::Dir;
+
+use super::{
+    Context, Entry, FORMATS, History, HistoryError, Inputs, Memo, NativeInput, NativeStyle, Outcome, Project, Rule,
+    Unreadable,
+};
 use crate::{
-    review::Stage,
+    review::{Finding, Severity, Stage},
     text::{Document, FilePath, Language},
 };
 
@@ -59,6 +64,90 @@ pub fn all_hits(context: &Context) -> Vec<String> {
     let checks = context.topic.format.phases(context.unit.stage).iter().flat_map(|phase| phase.checks);
     let rules = checks.flat_map(|check| check.rules);
     rules.flat_map(|rule| hits(rule, context).into_iter().map(|hit| format!("{}: {hit}", rule.id))).collect()
+}
+
+pub fn why_not_run(rule: &Rule, context: &Context) -> String {
+    let Outcome::NotRun(reason) = (rule.check)(context) else { panic!("{} ran", rule.id) };
+    reason.say(Language::En)
+}
+
+/// The native report of a unit whose only finding is a person's CRITICAL, at its start, under a checklist item.
+pub fn native_with_own_finding(context: &Context, check: &str, style: NativeStyle) -> String {
+    let (format, stage) = (context.topic.format, context.unit.stage);
+    let phase = format.phases(stage).iter().find(|phase| phase.checks.iter().any(|it| it.id == check)).unwrap();
+    let finding = Finding {
+        key: "person/1".into(),
+        phase: phase.name.into(),
+        check: Some(check.into()),
+        severity: Severity::Critical,
+        text: "Holds never expire".into(),
+        place: Some(context.main().start()),
+        ..Finding::default()
+    };
+    format.native(&NativeInput { context, findings: &[finding], outcomes: &[], round: 1, style }).unwrap()
+}
+
+/// A fixture folder in memory, for tests that plant one fault in a clean project.
+#[derive(Clone)]
+pub struct Sample {
+    files: BTreeMap<String, String>,
+    target: &'static str,
+}
+
+impl Sample {
+    /// `target` is the file or folder of the plan under test.
+    pub fn new(folder: &Dir, target: &'static str) -> Self {
+        let (mut files, mut folders) = (BTreeMap::new(), vec![folder]);
+        while let Some(folder) = folders.pop() {
+            folders.extend(folder.dirs());
+            for file in folder.files() {
+                files
+                    .insert(file.path().to_string_lossy().replace('\\', "/"), file.contents_utf8().unwrap().to_owned());
+            }
+        }
+        Self { files, target }
+    }
+
+    /// Replaces the first `old`, which must be there.
+    pub fn edit(self, path: &str, old: &str, new: &str) -> Self {
+        assert!(self.files[path].contains(old), "{path} has no `{old}`");
+        let text = self.files[path].replacen(old, new, 1);
+        self.with(path, &text)
+    }
+
+    /// Replaces every `old`, which must be there.
+    pub fn edit_all(self, path: &str, old: &str, new: &str) -> Self {
+        assert!(self.files[path].contains(old), "{path} has no `{old}`");
+        let text = self.files[path].replace(old, new);
+        self.with(path, &text)
+    }
+
+    pub fn with(mut self, path: &str, text: &str) -> Self {
+        self.files.insert(path.to_owned(), text.to_owned());
+        self
+    }
+
+    pub fn without(mut self, path: &str) -> Self {
+        self.files.remove(path).unwrap();
+        self
+    }
+
+    pub fn context(&self) -> Context {
+        let files: Vec<(&str, &str)> = self.files.iter().map(|(path, text)| (&**path, &**text)).collect();
+        MemoryProject::new(&files).context(Stage::Plan, self.target)
+    }
+
+    /// Asserts that the rule's hits, as `FILE:LINE SEVERITY text`, hold these words, one each. Each has a fix.
+    #[track_caller]
+    pub fn raises(&self, rule: &Rule, expected: &[&str]) {
+        let context = self.context();
+        let outcome = (rule.check)(&context);
+        outcome.hits().iter().for_each(|hit| assert!(hit.message.fix(Language::En).is_some(), "{hit:?} has no fix"));
+        let described = outcome.hits().iter().zip(hits(rule, &context));
+        let found: Vec<String> = described.map(|(hit, text)| format!("{}:{text}", hit.place.path.name())).collect();
+        let agree = found.len() == expected.len() && found.iter().zip(expected).all(|(hit, words)| hit.contains(words));
+        assert!(agree, "{} raised {found:#?}, not {expected:#?}", rule.id);
+    }
 }
 
 impl Project for MemoryProject {

@@ -4,33 +4,18 @@ use super::{Run, text::location, verdict};
 use crate::{
     formats::Assessment,
     review::{Decision, Finding, Verdict},
-    text::{Language, Message, safe},
+    text::{Language, Message, markdown::inline, safe},
 };
-
-/// One line in which no character is markup. Balanced code spans stay, as authors' tools write them on purpose.
-pub fn escape(text: &str) -> String {
-    let line = safe::one_line(text);
-    let keeps_code = line.matches('`').count().is_multiple_of(2) && !line.contains("``");
-    let (mut escaped, mut in_code) = (String::new(), false);
-    for c in line.chars() {
-        in_code ^= keeps_code && c == '`';
-        if !in_code && ("\\*_[]<>#|~&@".contains(c) || c == '`' && !keeps_code) {
-            escaped.push('\\');
-        }
-        escaped.push(c);
-    }
-    escaped
-}
 
 fn code(text: &str) -> String {
     format!("`{}`", safe::one_line(text).replace('`', "'"))
 }
 
 fn item(unit: &Assessment, finding: &Finding) -> String {
-    let (id, place) = (escape(&finding.id), code(&location(unit, finding)));
-    let mut item = format!("- **{id} {}** {place}: {}\n", finding.severity.name(), escape(&finding.text));
+    let (id, place) = (inline(&finding.id), code(&location(unit, finding)));
+    let mut item = format!("- **{id} {}** {place}: {}\n", finding.severity.name(), inline(&finding.text));
     for (label, text) in [("Quote", &finding.fragment), ("Fix", &finding.fix), ("Note", &finding.note)] {
-        item.extend(text.iter().map(|text| format!("  - {label}: {}\n", escape(text))));
+        item.extend(text.iter().map(|text| format!("  - {label}: {}\n", inline(text))));
     }
     item
 }
@@ -43,12 +28,12 @@ pub fn open_findings(unit: &Assessment) -> String {
 }
 
 pub fn heading(unit: &Assessment, language: Language) -> String {
-    let state = escape(&verdict::of_unit(unit).say(language));
+    let state = inline(&verdict::of_unit(unit).say(language));
     format!("### {} {}: {state}\n", unit.stage().title(), code(&unit.context.unit.path))
 }
 
 pub fn render(run: &Run) -> String {
-    let say = |message: &Message| escape(&message.say(run.language));
+    let say = |message: &Message| inline(&message.say(run.language));
     let mut blocks = Vec::new();
     for unit in &run.units {
         blocks.extend([heading(unit, run.language), open_findings(unit)]);
@@ -64,13 +49,13 @@ pub fn render(run: &Run) -> String {
 pub fn account(unit: &Assessment, is_new: &dyn Fn(&Finding) -> bool, language: Language) -> String {
     const LINES: usize = 12;
     let line = |finding: &Finding| {
-        let by = finding.verdict_by.as_ref().map(|name| format!(" ({})", escape(name))).unwrap_or_default();
-        let note = finding.note.as_ref().map(|note| format!(" Note: {}", escape(note))).unwrap_or_default();
-        let (id, decision) = (escape(&finding.id), Decision::on(finding).name());
+        let by = finding.verdict_by.as_ref().map(|name| format!(" ({})", inline(name))).unwrap_or_default();
+        let note = finding.note.as_ref().map(|note| format!(" Note: {}", inline(note))).unwrap_or_default();
+        let (id, decision) = (inline(&finding.id), Decision::on(finding).name());
         format!(
             "- {id} {} **{decision}**{by}: {}{note}\n",
             finding.severity.name(),
-            escape(&safe::shorten(&finding.text, 160))
+            inline(&safe::shorten(&finding.text, 160))
         )
     };
     let mut account = heading(unit, language);
@@ -79,7 +64,7 @@ pub fn account(unit: &Assessment, is_new: &dyn Fn(&Finding) -> bool, language: L
     signers.sort_unstable();
     signers.dedup();
     if !signers.is_empty() {
-        account += &format!("- Signed by {}\n", escape(&signers.join(", ")));
+        account += &format!("- Signed by {}\n", inline(&signers.join(", ")));
     }
     for is_open in [false, true] {
         let wanted = |it: &&Finding| if is_open { it.verdict == Verdict::Open } else { !it.is_open() && is_new(it) };
@@ -91,13 +76,4 @@ pub fn account(unit: &Assessment, is_new: &dyn Fn(&Finding) -> bool, language: L
         }
     }
     account
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn markup_stays_text_outside_code() {
-        assert_eq!(super::escape("<b>[x](y)\n`a_b` *"), "\\<b\\>\\[x\\](y) `a_b` \\*");
-        assert_eq!(super::escape("`<b>"), "\\`\\<b\\>");
-    }
 }

@@ -1,11 +1,11 @@
 //! The phases of an intent, a spec and a plan.
 
-use super::rules::{agreement, completeness, observable, steps, template};
+use super::rules::{completeness, status, steps, template};
 use crate::formats::{
     Check, Phase,
     common::{
         changes,
-        rules::{self as shared, duplicate_heading, numbering},
+        rules::{self as shared, agreement, duplicate_heading, numbering, observable},
     },
     diagrams,
 };
@@ -49,7 +49,7 @@ pub static INTENT: &[Phase] = &[
             changes::SUMMARY,
             Check::new("contradictions", "The intent agrees with itself", &[])
                 .asking("Can the outcomes be reached within the constraints and the metrics?", agreement::tensions),
-            Check::new("status", "It is approved only if it is valid", &[&agreement::STATUS_GUARD]),
+            Check::new("status", "It is approved only if it is valid", &[&status::STATUS_GUARD]),
         ],
     ),
     Phase::new(

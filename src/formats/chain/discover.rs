@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use super::Chain;
 use crate::{
-    formats::{Project, Topic, Unit},
+    formats::{Project, Topic, Unit, common::folders},
     review::Stage,
     text::{Document, FilePath, yaml::Node},
 };
@@ -36,9 +36,7 @@ fn is_document(path: &FilePath) -> bool {
 
 /// The file's name without its date and its stage's suffix.
 pub fn topic_name(path: &FilePath) -> &str {
-    let stem = path.stem();
-    let is_date = |(at, byte): (usize, u8)| if matches!(at, 4 | 7 | 10) { byte == b'-' } else { byte.is_ascii_digit() };
-    let name = if stem.len() > 11 && stem.bytes().take(11).enumerate().all(is_date) { &stem[11..] } else { stem };
+    let name = folders::without_date(path.stem());
     let bare = ["-intent", "-design", "-plan"].iter().find_map(|suffix| name.strip_suffix(suffix));
     bare.filter(|bare| !bare.is_empty()).unwrap_or(name)
 }

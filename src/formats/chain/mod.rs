@@ -2,8 +2,8 @@
 
 mod checklists;
 mod discover;
-pub(super) mod read;
-pub(super) mod rules;
+mod read;
+mod rules;
 
 use super::{Context, Format, Phase, Project, Storage, Topic, Unit, common};
 use crate::{review::Stage, text::FilePath, trace::Model};

@@ -4,7 +4,13 @@ use std::collections::HashSet;
 
 use super::{Chunks, read::Id};
 use crate::{
-    formats::{Project, Topic, Unit, common::labels},
+    formats::{
+        Project, Topic, Unit,
+        common::{
+            folders::{is_chains, without_date},
+            labels,
+        },
+    },
     review::Stage,
     text::FilePath,
 };
@@ -69,8 +75,7 @@ fn topic(name: String, unit: Unit) -> Topic {
 
 /// The overview if there is one, then the chunks in the order of their numbers.
 fn unit(project: &dyn Project, folder: &FilePath) -> Option<Unit> {
-    let top = folder.below(project.docs_root()).and_then(|rest| rest.split('/').next());
-    if matches!(top, Some("intents" | "specs" | "plans")) {
+    if is_chains(project, folder) {
         return None;
     }
     let entries = project.list(folder);
@@ -80,11 +85,6 @@ fn unit(project: &dyn Project, folder: &FilePath) -> Option<Unit> {
     files.sort();
     let mut paths = files.into_iter().map(|(_, _, path)| path.clone());
     Some(Unit::new(Stage::Plan, paths.next()?).with_files(paths.collect()))
-}
-
-fn without_date(name: &str) -> &str {
-    let is_date = |date: &str| date.split('-').map(|it| it.bytes().filter(u8::is_ascii_digit).count()).eq([4, 2, 2, 0]);
-    name.split_at_checked(11).filter(|(date, rest)| is_date(date) && !rest.is_empty()).map_or(name, |(_, rest)| rest)
 }
 
 #[cfg(test)]

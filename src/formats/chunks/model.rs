@@ -6,8 +6,11 @@ use super::read::{self, Plan, dependencies, names};
 use crate::{
     formats::{
         Context,
-        chain::read::tasks::{commits, verification},
-        common::{edges, labels, views},
+        common::{
+            edges, labels,
+            tasks::{commits, verification},
+            views,
+        },
     },
     text::{Document, Lines, Message, blocks, words},
     trace::{Basis, Citation, Edge, Item, ItemKind, Matrix, MatrixKind, Model, Task},

@@ -7,9 +7,9 @@ use super::{
     rules::naming,
 };
 use crate::{
-    formats::{NativeInput, common::markdown},
+    formats::NativeInput,
     review::Finding,
-    text::{Language, Message, safe},
+    text::{Language, Message, markdown, safe},
 };
 
 const ROUNDS: u32 = 3;

@@ -110,7 +110,7 @@ mod tests {
         let context = edited(&[(2, "ensure_member", "assert_member"), (3, "ensure_member", "assert_member")]);
         let [repair] = &repairs(&context, "chunk-name-convention", "assert_*")[..] else { panic!() };
         assert_eq!(repair.title, "Rename assert_member to ensure_member in 2 files");
-        assert_eq!(repair.files, [2, 3].map(|index| (FILES[index].0.into(), FILES[index].1.to_owned())));
+        assert_eq!(repair.files, [2, 3].map(|index| (FILES[index].into(), clean_text(index))));
     }
 
     #[test]
@@ -118,8 +118,8 @@ mod tests {
         let mut edits =
             vec![(3, "create_hold", "make_hold"), (CONVENTIONS, "- Factory methods: `create_[entity]`\n", "")];
         let [_, added] = &repairs(&edited(&edits), "chunk-name-synonym", "make_hold")[..] else { panic!() };
-        let expected = FILES[CONVENTIONS].1.replace("create_[entity]", "create_*");
-        assert_eq!(added.files, [(FILES[CONVENTIONS].0.into(), expected)]);
+        let expected = clean_text(CONVENTIONS).replace("create_[entity]", "create_*");
+        assert_eq!(added.files, [(FILES[CONVENTIONS].into(), expected)]);
 
         edits.push((CONVENTIONS, ALL, GONE));
         let [_, created] = &repairs(&edited(&edits), "chunk-name-synonym", "make_hold")[..] else { panic!() };

@@ -1,23 +1,40 @@
-//! Dependencies between a plan's own tasks.
+//! Edges between items, and above all between a plan's own tasks.
 
 use std::collections::HashMap;
 
 use crate::{
     text::{Lines, Message, Place},
-    trace::{Basis, Edge, FileAction, Task},
+    trace::{Basis, Edge, FileAction, Item, Task},
 };
 
 /// `tasks[after]` needs `tasks[before]`, as `line` of its file shows. The reason gets `{after}` and `{before}`.
 pub fn between(tasks: &[Task], before: usize, after: usize, basis: Basis, reason: Message, line: usize) -> Edge {
     let (first, second) = (&tasks[before].item, &tasks[after].item);
-    Edge {
-        before: first.key.clone(),
-        after: second.key.clone(),
-        basis,
-        reason: reason.with("after", &second.label).with("before", &first.label),
-        place: Place { path: second.place.path.clone(), lines: Lines::one(line) },
-        out_of_order: before > after,
-    }
+    let place = Place { path: second.place.path.clone(), lines: Lines::one(line) };
+    Edge { out_of_order: before > after, ..of_items(first, second, basis, reason, place) }
+}
+
+/// The reason gets `{after}` and `{before}`.
+pub fn of_items(before: &Item, after: &Item, basis: Basis, reason: Message, place: Place) -> Edge {
+    let reason = reason.with("after", &after.label).with("before", &before.label);
+    Edge { before: before.key.clone(), after: after.key.clone(), basis, reason, place, out_of_order: false }
+}
+
+const LISTED: &str = "edge.listed";
+
+/// One task only stands below the other in a list that runs from the top.
+pub fn listed(tasks: &[Task], before: usize, after: usize) -> Edge {
+    between(tasks, before, after, Basis::Inferred, Message::new(LISTED), tasks[after].item.place.line())
+}
+
+/// Such an edge is drawn and walked, but no rule goes by it.
+pub fn is_listed(edge: &Edge) -> bool {
+    edge.reason.id == LISTED
+}
+
+/// A cycle's nodes, each followed by the one that it needs, back to the first.
+pub fn around(cycle: &[usize]) -> impl Iterator<Item = usize> {
+    cycle.first().into_iter().chain(cycle.iter().rev()).copied()
 }
 
 pub fn stated(tasks: &[Task], before: usize, after: usize, line: usize) -> Edge {

@@ -207,6 +207,19 @@ fn is_outside(path: &str) -> bool {
     path.starts_with(['/', '~', '$']) || path.starts_with("../") || path.contains(['<', ':']) || path.contains("YYYY")
 }
 
+/// A link's target as it is on disk, or in a heading.
+pub fn percent_decoded(text: &str) -> String {
+    let mut parts = text.split('%');
+    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
+    for part in parts {
+        match part.split_at_checked(2).and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest))) {
+            Some((byte, rest)) => bytes.extend(std::iter::once(byte).chain(rest.bytes())),
+            None => bytes.extend(std::iter::once(b'%').chain(part.bytes())),
+        }
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

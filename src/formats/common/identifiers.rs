@@ -1,4 +1,5 @@
-//! Ids such as `REQ-001`, `SC-2` and `R4`: where a text mentions, lists or defines them.
+//! Ids that a tool hands out and that are compared as written, such as `REQ-AUTH-001` and `D-arch-1`: where a text
+//! mentions, lists or defines them. Those that people number by hand are for [`super::ids`].
 
 use std::collections::HashSet;
 
@@ -7,9 +8,8 @@ use crate::{
     trace::{Item, ItemKind},
 };
 
-/// A range or a list of names stops here; more would be a typing mistake or unreadable.
+/// A longer range would be a typing mistake.
 const LONGEST_RANGE: u64 = 200;
-const NAMES_SHOWN: usize = 8;
 
 fn is_part(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.')
@@ -73,16 +73,6 @@ pub fn defined(document: &Document, lines: Lines, kind: ItemKind) -> Vec<Item> {
     let mut seen = HashSet::new();
     found.retain(|item| seen.insert(item.key.clone()));
     found
-}
-
-/// `a, b, c`, and past a few `a, b, c and 12 more`.
-pub fn some_of<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
-    let mut names = names.into_iter();
-    let shown: Vec<String> = names.by_ref().take(NAMES_SHOWN).map(|name| name.as_ref().to_owned()).collect();
-    match names.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
 }
 
 #[cfg(test)]

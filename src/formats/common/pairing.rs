@@ -3,13 +3,13 @@
 use crate::{
     formats::{Context, Evidence},
     text::{Document, Message, blocks, words},
-    trace::{Coverage, Item, ItemKind, Matrix, MatrixKind},
+    trace::{Coverage, Item, ItemKind, Link, Matrix, MatrixKind},
 };
 
 /// Every row beside its best task: rows with no link first, then guesses, then those that are covered.
 pub fn gaps_first(context: &Context, matrix: Matrix) -> Vec<Evidence> {
     let Coverage { matrix, links } = context.suggested_coverage(matrix);
-    let describe = |(row, links): (&Item, &Vec<crate::trace::Link>)| {
+    let describe = |(row, links): (&Item, &Vec<Link>)| {
         let Some(link) = links.iter().find(|link| link.kind.covers() || !link.words.is_empty()) else {
             return (
                 0,
@@ -33,17 +33,12 @@ pub fn gaps_first(context: &Context, matrix: Matrix) -> Vec<Evidence> {
 
 /// For each statement, the candidate that shares most with it, shown with the statement beside it. Closest first.
 pub fn closest(context: &Context, statements: Vec<Item>, candidates: Vec<Item>) -> Vec<Evidence> {
-    let title = Message::new("matrix.requirements-tasks");
-    let matrix =
-        Matrix { title, kind: MatrixKind::Relation, rows: statements, columns: candidates, citations: Vec::new() };
-    let links = Coverage::suggest(&matrix, &|place| context.text(place));
-    let mut pairs: Vec<_> =
-        matrix.rows.iter().zip(&links).filter_map(|(row, links)| Some((row, links.first()?))).collect();
-    pairs.sort_by_key(|(_, link)| (std::cmp::Reverse(link.words.len()), !link.strong));
-    let describe = |(statement, link): (&Item, &crate::trace::Link)| {
-        let candidate = &matrix.columns[link.column];
+    let pairs = nearest(context, statements, &candidates).into_iter();
+    let mut pairs: Vec<_> = pairs.filter_map(|(statement, nearest)| Some((statement, nearest?))).collect();
+    pairs.sort_by_key(|(_, (_, link))| (std::cmp::Reverse(link.words.len()), !link.strong));
+    let describe = |(statement, (candidate, link)): (Item, (Item, Link))| {
         let note = format!("{} against {} ({})", candidate.label, statement.name(), link.words.join(", "));
-        Evidence::new(candidate.place.clone(), note).beside(statement.place.clone())
+        Evidence::new(candidate.place, note).beside(statement.place)
     };
     pairs.into_iter().map(describe).collect()
 }
@@ -65,4 +60,15 @@ pub fn directives(document: &Document) -> Vec<Item> {
         Item::new(ItemKind::Constraint, format!("{}:", document.path.name()), words::plain(text), place)
     })
     .collect()
+}
+
+/// Each row, with the column that shares most words with it.
+pub fn nearest(context: &Context, rows: Vec<Item>, columns: &[Item]) -> Vec<(Item, Option<(Item, Link)>)> {
+    let title = Message::new("graph.intent");
+    let matrix = Matrix { title, kind: MatrixKind::Relation, rows, columns: columns.to_vec(), citations: Vec::new() };
+    let coverage = context.suggested_coverage(matrix);
+    let best = |links: Vec<Link>| {
+        links.into_iter().find(|link| !link.words.is_empty()).map(|link| (columns[link.column].clone(), link))
+    };
+    coverage.matrix.rows.into_iter().zip(coverage.links.into_iter().map(best)).collect()
 }

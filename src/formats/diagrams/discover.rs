@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Diagrams, read};
 use crate::{
-    formats::{Project, Topic, Unit},
+    formats::{Project, Topic, Unit, common::folders::is_chains},
     review::Stage,
     text::FilePath,
 };
@@ -75,11 +75,6 @@ fn is_live(project: &dyn Project, path: &FilePath) -> bool {
 
 fn is_archived_spec(path: &FilePath) -> bool {
     path.name().eq_ignore_ascii_case("spec.md")
-}
-
-fn is_chains(project: &dyn Project, path: &FilePath) -> bool {
-    let folder = path.below(project.docs_root()).and_then(|rest| rest.split_once('/'));
-    matches!(folder, Some(("intents" | "specs" | "plans", _)))
 }
 
 fn has_plantuml(project: &dyn Project, path: &FilePath) -> bool {

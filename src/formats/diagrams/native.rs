@@ -1,10 +1,10 @@
 //! The Spec Diagram Review: open findings by severity, five summary lines and a verdict.
 
-use super::{ACYCLIC, CHECKS, discover};
+use super::{ACYCLIC, CHECKS, checklist::PHASES, discover};
 use crate::{
-    formats::{Check, NativeInput, Outcome, common::markdown},
+    formats::{Check, NativeInput, Outcome, checklist::check_of},
     review::{Finding, Severity},
-    text::{Document, Language},
+    text::{Document, Language, markdown},
 };
 
 /// What is left of 150 lines beside the headings, the summary and the notes.
@@ -37,7 +37,7 @@ pub fn report(input: &NativeInput) -> String {
     lines.push("\n## Summary".to_owned());
     let mut notes = Vec::new();
     for (check, name) in CHECKS.iter().zip(SUMMARY_NAMES) {
-        let count = open.iter().filter(|finding| stands_under(finding, check)).count();
+        let count = open.iter().filter(|finding| check_of(PHASES, finding) == Some(check.id)).count();
         let (ran, reasons) = runs(input, check);
         let status = match count {
             0 if !ran => format!("NOT RUN ({reasons})"),
@@ -61,10 +61,6 @@ fn bullet(document: &Document, finding: &Finding) -> String {
     let heading = document.section_at(line).map(|heading| &*heading.title);
     let section = heading.filter(|_| finding.place.is_some()).or(finding.section.as_deref()).unwrap_or("top");
     format!("- {}", markdown::inline(&format!("§{section} line {line}: {}", finding.text)))
-}
-
-fn stands_under(finding: &Finding, check: &Check) -> bool {
-    finding.check.as_deref() == Some(check.id) || check.rules.iter().any(|rule| finding.rule() == Some(rule.id))
 }
 
 /// Whether any of the check's rules ran, and why others did not.

@@ -4,22 +4,22 @@ mod requirements;
 mod rules;
 
 use super::{
-    Check, Context, Format, Phase, Project, Topic,
-    common::{self, rules as shared},
-    toolkit::{
-        self, checks,
-        folders::{self, Layout},
-    },
+    Check, Context, Phase, Project,
+    common::{folders, rules as shared},
+    toolkit::{self, Toolkit, checks},
 };
-use crate::{
-    review::Stage,
-    text::FilePath,
-    trace::{Graph, Matrix, Model},
+use crate::{text::FilePath, trace::Model};
+
+pub static KIRO: Toolkit = Toolkit {
+    itself: &KIRO,
+    name: "kiro",
+    root_markers: &[".kiro/specs"],
+    homes: &[".kiro/specs"],
+    also_owns: |_| false,
+    documents,
+    phases: [&[], SPEC, checks::PLAN],
+    read,
 };
-
-pub struct Kiro;
-
-static LAYOUT: Layout = Layout { format: &Kiro, homes: &[".kiro/specs"], documents };
 
 fn documents(project: &dyn Project, folder: &FilePath) -> [Vec<FilePath>; 3] {
     let spec = folders::files(project, folder, &["requirements.md", "bugfix.md", "design.md"]);
@@ -36,43 +36,7 @@ static SPEC: &[Phase] = &[
     checks::CONSISTENCY,
 ];
 
-impl Format for Kiro {
-    fn name(&self) -> &'static str {
-        "kiro"
-    }
-
-    fn root_markers(&self) -> &'static [&'static str] {
-        &[".kiro/specs"]
-    }
-
-    fn topics(&self, project: &dyn Project) -> Vec<Topic> {
-        LAYOUT.topics(project)
-    }
-
-    fn recognise(&self, project: &dyn Project, path: &FilePath, _stage: Option<Stage>) -> Option<Topic> {
-        LAYOUT.recognise(project, path)
-    }
-
-    fn phases(&self, stage: Stage) -> &'static [Phase] {
-        match stage {
-            Stage::Intent => &[],
-            Stage::Spec => SPEC,
-            Stage::Plan => checks::PLAN,
-            Stage::Result => common::result::PHASES,
-        }
-    }
-
-    fn read(&self, context: &Context) -> Model {
-        let items =
-            toolkit::spec_documents(context).0.iter().flat_map(|document| requirements::read(document)).collect();
-        toolkit::complete(context, Model { items, ..Model::default() })
-    }
-
-    fn graphs(&self, context: &Context) -> Vec<Graph> {
-        toolkit::graphs(context)
-    }
-
-    fn matrices(&self, context: &Context) -> Vec<Matrix> {
-        toolkit::matrices(context)
-    }
+fn read(context: &Context) -> Model {
+    let items = toolkit::spec_documents(context).0.iter().flat_map(|document| requirements::read(document)).collect();
+    Model { items, ..Model::default() }
 }

@@ -1,10 +1,7 @@
 //! A `requirements.md`. What tasks cite is the criterion: `2.3` is item 3 under `### Requirement 2`.
 
 use crate::{
-    formats::{
-        chain::read::{ids, spec, title},
-        common::labels,
-    },
+    formats::common::{ids, items::title, labels, spec},
     text::{Document, Heading, Lines, blocks},
     trace::{Item, ItemKind},
 };

@@ -2,7 +2,7 @@
 
 use super::{evidence, rules::*};
 use crate::{
-    formats::{Check, Phase},
+    formats::{Check, Phase, checklist::check_of},
     review::Finding,
 };
 
@@ -123,10 +123,7 @@ const CATEGORIES: [(&str, &[&str]); 16] = [
 
 /// By the finding's checklist item. Every item of `consistency` has one category, so there the phase is enough.
 pub fn category(finding: &Finding) -> &'static str {
-    let mut checks = PHASES.iter().flat_map(|phase| phase.checks);
-    let by_rule =
-        checks.find(|check| check.rules.iter().any(|rule| Some(rule.id) == finding.rule())).map(|check| check.id);
-    let check = by_rule.or(finding.check.as_deref()).or((finding.phase == "consistency").then_some("pairwise"));
+    let check = check_of(PHASES, finding).or((finding.phase == "consistency").then_some("pairwise"));
     let found = CATEGORIES.iter().find(|(_, checks)| check.is_some_and(|check| checks.contains(&check)));
     found.map_or("unknown-category", |(code, _)| code)
 }

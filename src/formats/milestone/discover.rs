@@ -2,7 +2,7 @@
 
 use super::Milestones;
 use crate::{
-    formats::{Project, Topic, Unit},
+    formats::{Project, Topic, Unit, common::folders::file_named},
     review::Stage,
     text::FilePath,
 };
@@ -55,11 +55,6 @@ fn numbered_folders(project: &dyn Project, parent: &str, letter: char) -> Vec<(u
         folders.filter_map(|it| Some((number(it.path.name(), letter, 3)?, it.path.clone()))).collect();
     found.sort();
     found
-}
-
-pub fn file_named(project: &dyn Project, folder: &str, name: &str) -> Option<FilePath> {
-    let entries = project.list(folder);
-    entries.iter().find(|it| !it.is_folder && it.path.name().eq_ignore_ascii_case(name)).map(|it| it.path.clone())
 }
 
 /// `S001-PLAN.md` in the folder `S001`, for the role `PLAN.md`.

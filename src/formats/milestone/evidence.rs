@@ -12,7 +12,7 @@ use super::{
 use crate::{
     formats::{
         Context, Evidence,
-        common::{identifiers::some_of, pairing},
+        common::{listing::some_of, pairing},
     },
     text::{Lines, Place, safe, words},
     trace::{Item, ItemKind, Matrix},

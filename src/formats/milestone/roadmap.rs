@@ -6,7 +6,7 @@ use super::discover::{self, Layout};
 use crate::{
     formats::{
         Context,
-        common::{identifiers, labels},
+        common::{folders, identifiers, labels},
     },
     text::{
         Document, Lines, Place, blocks,
@@ -33,7 +33,7 @@ impl Goals {
     /// From `roadmap.yaml`, or else from the first of the files made from it that has any criteria.
     pub fn read(context: &Context, layout: &Layout) -> Self {
         let project = &*context.project;
-        let shared = |name| context.document(&discover::file_named(project, &layout.home(), name)?);
+        let shared = |name| context.document(&folders::file_named(project, &layout.home(), name)?);
         let own = |role| context.document(&discover::own_file(project, &layout.folder(), role)?);
         let mut goals = shared("roadmap.yaml").map(|document| from_yaml(&document, &layout.id)).unwrap_or_default();
         let copies: [&dyn Fn() -> Option<Self>; 3] = [
@@ -175,7 +175,7 @@ fn from_markdown(document: &Document, lines: Lines) -> Goals {
 #[cfg(test)]
 mod tests {
     use super::super::{plan::Milestone, testing::*};
-    use crate::formats::sample::Sample;
+    use crate::formats::testing::Sample;
 
     fn goals(sample: Sample) -> Vec<String> {
         let milestone = Milestone::of(&sample.context());

@@ -2,7 +2,7 @@
 
 use include_dir::{Dir, include_dir};
 
-use crate::formats::sample::Sample;
+use crate::formats::testing::Sample;
 
 pub const ROADMAP: &str = ".nubos-pilot/roadmap.yaml";
 pub const CONTEXT: &str = ".nubos-pilot/milestones/M001/M001-CONTEXT.md";

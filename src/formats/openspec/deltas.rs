@@ -1,9 +1,9 @@
 //! A change's `specs/CAPABILITY/spec.md`: the requirements that it adds, modifies, removes or renames.
 
 use crate::{
-    formats::{
-        chain::read::{by_position, title},
-        common::labels,
+    formats::common::{
+        items::{by_position, title},
+        labels,
     },
     text::{Document, Heading, words},
     trace::{Item, ItemKind},

@@ -5,26 +5,25 @@ mod proposal;
 mod rules;
 
 use super::{
-    Check, Context, Format, Phase, Project, Topic,
-    chain::{
-        read::intent,
-        rules::{agreement, observable},
+    Check, Context, Phase, Project,
+    common::{
+        self, folders, outcomes,
+        rules::{self as shared, agreement, observable},
     },
-    common::{self, rules as shared},
-    toolkit::{
-        self, checks,
-        folders::{self, Layout},
-    },
+    toolkit::{self, Toolkit, checks},
 };
-use crate::{
-    review::Stage,
-    text::FilePath,
-    trace::{Graph, Matrix, Model},
+use crate::{review::Stage, text::FilePath, trace::Model};
+
+pub static OPEN_SPEC: Toolkit = Toolkit {
+    itself: &OPEN_SPEC,
+    name: "openspec",
+    root_markers: &["openspec/changes", "openspec/specs"],
+    homes: &["openspec/changes"],
+    also_owns: |_| false,
+    documents,
+    phases: [INTENT, SPEC, checks::PLAN],
+    read,
 };
-
-pub struct OpenSpec;
-
-static LAYOUT: Layout = Layout { format: &OpenSpec, homes: &["openspec/changes"], documents };
 
 /// Capabilities may be grouped in folders, this deep.
 const CAPABILITY_DEPTH: usize = 4;
@@ -72,49 +71,14 @@ static SPEC: &[Phase] = &[
     Phase::new("consistency", &[common::changes::SUMMARY, TARGETS]),
 ];
 
-impl Format for OpenSpec {
-    fn name(&self) -> &'static str {
-        "openspec"
+fn read(context: &Context) -> Model {
+    let mut model = Model::default();
+    for document in context.documents_of(Stage::Intent) {
+        model.items = proposal::items(&document);
     }
-
-    fn root_markers(&self) -> &'static [&'static str] {
-        &["openspec/changes", "openspec/specs"]
+    if context.unit.subject == Stage::Intent {
+        model.edges = outcomes::edges(&model.items);
     }
-
-    fn topics(&self, project: &dyn Project) -> Vec<Topic> {
-        LAYOUT.topics(project)
-    }
-
-    fn recognise(&self, project: &dyn Project, path: &FilePath, _stage: Option<Stage>) -> Option<Topic> {
-        LAYOUT.recognise(project, path)
-    }
-
-    fn phases(&self, stage: Stage) -> &'static [Phase] {
-        match stage {
-            Stage::Intent => INTENT,
-            Stage::Spec => SPEC,
-            Stage::Plan => checks::PLAN,
-            Stage::Result => common::result::PHASES,
-        }
-    }
-
-    fn read(&self, context: &Context) -> Model {
-        let mut model = Model::default();
-        for document in context.documents_of(Stage::Intent) {
-            model.items = proposal::items(&document);
-        }
-        if context.unit.subject == Stage::Intent {
-            model.edges = intent::edges(&model.items);
-        }
-        model.items.extend(deltas::items(&toolkit::spec_documents(context).0));
-        toolkit::complete(context, model)
-    }
-
-    fn graphs(&self, context: &Context) -> Vec<Graph> {
-        toolkit::graphs(context)
-    }
-
-    fn matrices(&self, context: &Context) -> Vec<Matrix> {
-        toolkit::matrices(context)
-    }
+    model.items.extend(deltas::items(&toolkit::spec_documents(context).0));
+    model
 }

@@ -3,8 +3,10 @@
 use crate::{
     formats::{
         Context, Evidence,
-        chain::read::{by_position, intent::entries, title},
-        common::labels,
+        common::{
+            items::{by_position, entries, title},
+            labels,
+        },
     },
     text::{Document, Heading, Lines, blocks, words},
     trace::{Item, ItemKind},

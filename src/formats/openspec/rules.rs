@@ -8,11 +8,7 @@ use super::{
     proposal,
 };
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        common::rules::{listing, one_if_many},
-        toolkit,
-    },
+    formats::{Context, Hit, Outcome, Rule, common::listing::some_of, common::rules::one_if_many, toolkit},
     review::{Severity, Stage},
     text::{Document, LineKind, Message, words},
 };
@@ -85,7 +81,7 @@ fn capabilities(context: &Context) -> Outcome {
     let written: HashSet<&str> = specs.iter().map(|spec| deltas::capability(spec)).collect();
     let mut missing = proposal::capabilities(&document);
     missing.retain(|(_, name)| !written.contains(&**name));
-    let names = listing(missing.iter().map(|(_, name)| name));
+    let names = some_of(missing.iter().map(|(_, name)| name));
     let message = Message::new("openspec.capability").with("names", &names);
     missing.first().map(|(line, _)| Hit::new(names, document.place(*line), message)).into_iter().collect()
 }

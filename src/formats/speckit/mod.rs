@@ -4,22 +4,22 @@ mod rules;
 mod spec;
 
 use super::{
-    Check, Context, Format, Phase, Project, Topic,
-    common::{self, rules as shared},
-    toolkit::{
-        self, checks,
-        folders::{self, Layout},
-    },
+    Check, Context, Phase, Project,
+    common::{folders, rules as shared},
+    toolkit::{self, Toolkit, checks},
 };
-use crate::{
-    review::Stage,
-    text::FilePath,
-    trace::{Graph, Matrix, Model},
+use crate::{text::FilePath, trace::Model};
+
+pub static SPEC_KIT: Toolkit = Toolkit {
+    itself: &SPEC_KIT,
+    name: "speckit",
+    root_markers: &[".specify"],
+    homes: &["specs", ".specify/specs"],
+    also_owns: is_in_topic,
+    documents,
+    phases: [&[], SPEC, PLAN],
+    read,
 };
-
-pub struct SpecKit;
-
-static LAYOUT: Layout = Layout { format: &SpecKit, homes: &["specs", ".specify/specs"], documents };
 
 /// Many projects have a `specs` folder, so it takes the number to tell.
 fn is_numbered(name: &str) -> bool {
@@ -53,47 +53,11 @@ static PLAN: &[Phase] = &[
     checks::CONSISTENCY,
 ];
 
-impl Format for SpecKit {
-    fn name(&self) -> &'static str {
-        "speckit"
-    }
+fn read(context: &Context) -> Model {
+    let items = toolkit::spec_documents(context).0.iter().flat_map(|document| spec::read(document)).collect();
+    Model { items, ..Model::default() }
+}
 
-    fn root_markers(&self) -> &'static [&'static str] {
-        &[".specify"]
-    }
-
-    fn owns(&self, path: &FilePath) -> bool {
-        let is_in_topic = path.below("specs").is_some_and(|rest| rest.split('/').rev().skip(1).any(is_numbered));
-        is_in_topic || path.below(".specify").is_some()
-    }
-
-    fn topics(&self, project: &dyn Project) -> Vec<Topic> {
-        LAYOUT.topics(project)
-    }
-
-    fn recognise(&self, project: &dyn Project, path: &FilePath, _stage: Option<Stage>) -> Option<Topic> {
-        LAYOUT.recognise(project, path)
-    }
-
-    fn phases(&self, stage: Stage) -> &'static [Phase] {
-        match stage {
-            Stage::Intent => &[],
-            Stage::Spec => SPEC,
-            Stage::Plan => PLAN,
-            Stage::Result => common::result::PHASES,
-        }
-    }
-
-    fn read(&self, context: &Context) -> Model {
-        let items = toolkit::spec_documents(context).0.iter().flat_map(|document| spec::read(document)).collect();
-        toolkit::complete(context, Model { items, ..Model::default() })
-    }
-
-    fn graphs(&self, context: &Context) -> Vec<Graph> {
-        toolkit::graphs(context)
-    }
-
-    fn matrices(&self, context: &Context) -> Vec<Matrix> {
-        toolkit::matrices(context)
-    }
+fn is_in_topic(path: &FilePath) -> bool {
+    path.below("specs").is_some_and(|rest| rest.split('/').rev().skip(1).any(is_numbered))
 }

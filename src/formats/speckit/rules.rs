@@ -5,7 +5,8 @@ use crate::{
     formats::{
         Context, Hit, Outcome, Rule,
         common::{
-            rules::{coverage, listing, recognised},
+            listing::some_of,
+            rules::{coverage, recognised},
             views,
         },
         toolkit,
@@ -48,7 +49,7 @@ fn uncovered(context: &Context) -> Outcome {
         Hit::new(&item.key, item.place.clone(), message)
     };
     let uncited = others.filter(|items| !items.is_empty()).map(|items| {
-        let ids = listing(items.iter().map(|item| &item.label));
+        let ids = some_of(items.iter().map(|item| &item.label));
         Hit::new(&ids, items[0].place.clone(), Message::new("speckit.uncited").with("ids", &ids))
             .severity(Severity::Warning)
     });

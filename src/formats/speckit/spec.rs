@@ -1,9 +1,10 @@
 //! A `spec.md`: user stories with their scenarios, `FR-001` and `SC-001`.
 
 use crate::{
-    formats::{
-        chain::read::{by_position, ids, spec, title},
-        common::labels,
+    formats::common::{
+        ids,
+        items::{by_position, title},
+        labels, spec,
     },
     text::{Document, Heading, blocks},
     trace::{Item, ItemKind},

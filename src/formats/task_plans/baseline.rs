@@ -4,9 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use super::{discover, plan::Plan};
 use crate::{
-    formats::{Context, common::identifiers},
+    formats::{
+        Context,
+        common::{identifiers, items::by_position},
+    },
     review::Stage,
-    text::{Document, Heading, LineKind, Lines, blocks, hash, json::Json, words},
+    text::{Document, Heading, LineKind, Lines, blocks, json::Json},
     trace::{Item, ItemKind},
 };
 
@@ -132,12 +135,8 @@ fn criteria(document: &Document, lines: Lines) -> Vec<Item> {
 
 /// List items that have no ids: a position for a label, and their words for a key.
 fn numbered(document: &Document, lines: Lines, kind: ItemKind, prefix: &str) -> Vec<Item> {
-    let items = blocks::list_items(document, lines).into_iter().filter(|item| item.depth == 0);
-    let item = |(item, number): (blocks::ListItem, usize)| {
-        let key = format!("{prefix}:{}", &hash::of(&item.text)[..8]);
-        Item::new(kind, format!("{prefix}{number}"), words::plain(&item.text), document.span(item.extent)).keyed(key)
-    };
-    items.zip(1..).map(item).collect()
+    let items = blocks::list_items(document, lines).into_iter().filter(|item| item.depth == 0).enumerate();
+    items.map(|(at, item)| by_position(kind, prefix, at, &item.text, document.span(item.extent))).collect()
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use super::{evidence, rules::*};
 use crate::{
-    formats::{Check, Phase},
+    formats::{Check, Phase, checklist::check_of},
     review::Finding,
 };
 
@@ -86,9 +86,7 @@ pub enum Section {
 impl Section {
     /// By the finding's checklist item, or else by its phase.
     pub fn of(finding: &Finding) -> Self {
-        let mut checks = PHASES.iter().flat_map(|phase| phase.checks);
-        let by_rule = checks.find(|check| check.rules.iter().any(|rule| Some(rule.id) == finding.rule()));
-        match (by_rule.map(|check| check.id).or(finding.check.as_deref()).unwrap_or_default(), &*finding.phase) {
+        match (check_of(PHASES, finding).unwrap_or_default(), &*finding.phase) {
             ("files", _) => Self::Files,
             ("read-first", _) => Self::ReadFirst,
             ("action", _) => Self::Action,

@@ -6,7 +6,7 @@ use super::{discover, model, plan::Plan, rules::files::unlisted, task::Task};
 use crate::{
     formats::{
         Context, Evidence,
-        common::{identifiers::some_of, pairing, views},
+        common::{listing::some_of, pairing, views},
     },
     trace::ItemKind,
 };

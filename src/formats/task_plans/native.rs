@@ -9,7 +9,7 @@ use super::{
 use crate::{
     formats::{NativeInput, NativeStyle, common::views},
     review::{Finding, Severity},
-    text::{Language, Message, safe},
+    text::{Language, Message, markdown, safe},
 };
 
 const ROUNDS: u32 = 3;
@@ -147,7 +147,7 @@ impl Report<'_> {
                 false => text += &format!("\n## {heading}\n{}\n", lines.join("\n")),
             }
         }
-        text + &format!("\n## Summary\n{}\n", as_text(&self.summary))
+        text + &format!("\n## Summary\n{}\n", markdown::inline(&self.summary))
     }
 
     fn json(&self) -> Value {
@@ -167,10 +167,10 @@ impl Report<'_> {
 }
 
 fn requirement_line(requirement: &Requirement) -> String {
-    let id = as_text(&requirement.id);
+    let id = markdown::inline(&requirement.id);
     match &requirement.suggestion {
-        Some(suggestion) => format!("- [ ] {id}: NOT COVERED -- {}", as_text(suggestion)),
-        None => format!("- [x] {id}: Covered by {}", as_text(&requirement.tasks.join(", "))),
+        Some(suggestion) => format!("- [ ] {id}: NOT COVERED -- {}", markdown::inline(suggestion)),
+        None => format!("- [x] {id}: Covered by {}", markdown::inline(&requirement.tasks.join(", "))),
     }
 }
 
@@ -178,28 +178,7 @@ fn finding_line(finding: &Finding) -> String {
     let place =
         finding.place.as_ref().map(|place| format!(", {}:{}", place.path.name(), place.line())).unwrap_or_default();
     let line = format!("{} -- suggest: {} ({}{place})", finding.text, suggestion(finding), finding.severity.name());
-    format!("- {}", as_text(&line))
-}
-
-/// One line that Markdown shows as it is. `read_first` and `files[0]` mean nothing to it, and stay readable.
-fn as_text(text: &str) -> String {
-    let letters: Vec<char> = safe::one_line(text).chars().collect();
-    let number = letters.iter().take_while(|c| c.is_ascii_digit()).count();
-    let mut out = String::new();
-    for (at, &c) in letters.iter().enumerate() {
-        let (before, after) =
-            (at.checked_sub(1).map_or(' ', |at| letters[at]), letters.get(at + 1).copied().unwrap_or(' '));
-        match c {
-            '<' => out += "&lt;",
-            '&' if after.is_alphanumeric() || after == '#' => out += "&amp;",
-            '\\' | '`' | '*' | '~' => out.extend(['\\', c]),
-            '_' if !(before.is_alphanumeric() && after.is_alphanumeric()) => out.extend(['\\', c]),
-            '(' if before == ']' => out.extend(['\\', c]),
-            _ if at == number && c.is_ascii_punctuation() => out.extend(['\\', c]),
-            _ => out.push(c),
-        }
-    }
-    out
+    format!("- {}", markdown::inline(&line))
 }
 
 #[cfg(test)]
@@ -222,18 +201,5 @@ mod tests {
             Status::of(1, &finding("taskplan-no-tasks/1", Severity::Critical, Verdict::Open)),
             Status::Escalated
         );
-    }
-
-    #[test]
-    fn a_documents_words_stay_text() {
-        for text in ["# a <b>c</b> ![d](e) *f* _g_ `h` &amp; \\", "1. read_first files[0]: x", "[a]: b"] {
-            let markdown = format!("- {}", as_text(text));
-            let shown = pulldown_cmark::Parser::new(&markdown).filter_map(|event| match event {
-                pulldown_cmark::Event::Text(text) => Some(text.to_string()),
-                _ => None,
-            });
-            assert_eq!(shown.collect::<String>(), text);
-        }
-        assert_eq!(as_text("a\n## Status: APPROVED"), "a ## Status: APPROVED");
     }
 }

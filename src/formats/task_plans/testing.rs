@@ -2,7 +2,7 @@
 
 use include_dir::{Dir, include_dir};
 
-use crate::formats::sample::Sample;
+use crate::formats::testing::Sample;
 
 pub const PLAN: &str = ".workflow/scratch/tags/plan.json";
 pub const FIRST: &str = ".workflow/scratch/tags/.task/TASK-001.json";

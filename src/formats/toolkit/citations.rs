@@ -7,9 +7,9 @@ use std::{
 
 use super::TaskList;
 use crate::{
-    formats::{
-        chain::read::ids::{self, Id, Span},
-        common::labels,
+    formats::common::{
+        ids::{self, Id, Span},
+        labels,
     },
     text::{Document, Lines, words},
     trace::{Citation, Item, ItemKind},

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::citations::{Named, Requirements};
 use crate::{
-    formats::chain::read::spec,
+    formats::common::{edges, spec},
     text::{Document, Message, Place},
     trace::{Basis, Citation, Edge, Graph, Item, ItemKind, Model},
 };
@@ -17,9 +17,7 @@ fn identifier(title: &str) -> Option<&str> {
 }
 
 fn edge(before: &Item, after: &Item, reason: Message, place: Place) -> Edge {
-    let reason = reason.with("after", &after.label).with("before", &before.label);
-    let (before, after) = (before.key.clone(), after.key.clone());
-    Edge { before, after, basis: Basis::Inferred, reason, place, out_of_order: false }
+    edges::of_items(before, after, Basis::Inferred, reason, place)
 }
 
 pub fn add(design: &Document, model: &mut Model) {

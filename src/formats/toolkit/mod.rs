@@ -3,7 +3,7 @@
 pub mod checks;
 mod citations;
 mod design;
-pub mod folders;
+mod discover;
 mod order;
 mod paths;
 mod rules;
@@ -11,17 +11,95 @@ mod tasks;
 
 use std::sync::Arc;
 
-pub use self::tasks::TaskList;
 use super::{
-    Context,
-    chain::read::{intent, make_keys_unique},
-    common::{edges, views},
+    Context, Format, Phase, Project, Topic,
+    common::{edges, items, result, views},
 };
 use crate::{
     review::Stage,
-    text::{Document, Message},
-    trace::{Graph, Item, ItemKind, Matrix, MatrixKind, Model},
+    text::{Document, FilePath, Message},
+    trace::{Graph, ItemKind, Matrix, MatrixKind, Model},
 };
+
+pub use self::tasks::TaskList;
+
+/// All that sets one toolkit apart from the others.
+pub struct Toolkit {
+    /// The static that this is, for its topics to point to.
+    pub itself: &'static dyn Format,
+    pub name: &'static str,
+    pub root_markers: &'static [&'static str],
+    /// The folders whose subfolders are topics, or archives of topics.
+    pub homes: &'static [&'static str],
+    /// Whether a path outside the root markers is in one of its topics.
+    pub also_owns: fn(&FilePath) -> bool,
+    /// The files of a folder's intent, spec and plan.
+    pub documents: fn(&dyn Project, &FilePath) -> [Vec<FilePath>; 3],
+    /// The checklists of its intent, spec and plan.
+    pub phases: [&'static [Phase]; 3],
+    /// Reads its intent and its spec.
+    pub read: fn(&Context) -> Model,
+}
+
+impl Format for Toolkit {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn root_markers(&self) -> &'static [&'static str] {
+        self.root_markers
+    }
+
+    fn owns(&self, path: &FilePath) -> bool {
+        self.root_markers.iter().any(|folder| path.below(folder).is_some()) || (self.also_owns)(path)
+    }
+
+    fn topics(&self, project: &dyn Project) -> Vec<Topic> {
+        self.find(project).into_iter().map(|(_, topic)| topic).collect()
+    }
+
+    fn recognise(&self, project: &dyn Project, path: &FilePath, _stage: Option<Stage>) -> Option<Topic> {
+        self.homes.iter().find(|home| path.below(home).is_some())?;
+        self.find(project).into_iter().find(|(folder, topic)| folder == path || topic.has(path)).map(|(_, topic)| topic)
+    }
+
+    fn phases(&self, stage: Stage) -> &'static [Phase] {
+        let [intent, spec, plan] = self.phases;
+        match stage {
+            Stage::Intent => intent,
+            Stage::Spec => spec,
+            Stage::Plan => plan,
+            Stage::Result => result::PHASES,
+        }
+    }
+
+    fn read(&self, context: &Context) -> Model {
+        complete(context, (self.read)(context))
+    }
+
+    fn graphs(&self, context: &Context) -> Vec<Graph> {
+        match context.unit.subject {
+            Stage::Spec => vec![design::graph(&context.model())],
+            _ => views::graphs(context),
+        }
+    }
+
+    fn matrices(&self, context: &Context) -> Vec<Matrix> {
+        let (model, mut matrices) = (context.model(), views::matrices(context));
+        if context.unit.stage == Stage::Spec {
+            let title = Message::new("matrix.requirements-design");
+            matrices.retain(|matrix| !matrix.rows.is_empty());
+            matrices.push(views::matrix(
+                &model,
+                title,
+                MatrixKind::Relation,
+                &[ItemKind::Requirement],
+                ItemKind::Component,
+            ));
+        }
+        matrices
+    }
+}
 
 /// The spec stage's files: those that state requirements, and the design.
 pub fn spec_documents(context: &Context) -> (Vec<Arc<Document>>, Option<Arc<Document>>) {
@@ -37,12 +115,12 @@ pub fn task_list(context: &Context) -> Arc<TaskList> {
 }
 
 /// Adds the design or the tasks, as the stage has it, to what a format read from its proposal and its spec.
-pub fn complete(context: &Context, mut model: Model) -> Model {
-    make_keys_unique(&mut model.items);
+fn complete(context: &Context, mut model: Model) -> Model {
+    items::make_keys_unique(&mut model.items);
     match context.unit.subject {
         Stage::Intent => {}
         Stage::Spec => {
-            model.items.extend(context.inputs.request.iter().flat_map(|request| intent::requested(request)));
+            model.items.extend(context.inputs.request.iter().flat_map(|request| items::requested(request)));
             spec_documents(context).1.iter().for_each(|document| design::add(document, &mut model));
         }
         Stage::Plan | Stage::Result => {
@@ -50,37 +128,9 @@ pub fn complete(context: &Context, mut model: Model) -> Model {
             model.tasks = list.tasks(plan, &*context.project);
             model.edges = order::stated(plan, &list, &model.tasks);
             model.edges.extend(edges::from_files(&model.tasks));
+            model.edges.extend(order::listed(&list, &model.tasks));
             model.citations.extend(citations::of_plan(plan, &list, &model.items));
         }
     }
     model
-}
-
-pub fn graphs(context: &Context) -> Vec<Graph> {
-    let model = context.model();
-    match context.unit.subject {
-        Stage::Intent => views::graphs(context),
-        Stage::Spec => vec![design::graph(&model)],
-        Stage::Plan | Stage::Result => {
-            let tasks: Vec<Item> = model.tasks.iter().map(|task| task.item.clone()).collect();
-            let listed = order::listed(&task_list(context), &model.tasks);
-            vec![Graph::new(Message::new("graph.tasks"), tasks, model.edges.iter().chain(&listed))]
-        }
-    }
-}
-
-pub fn matrices(context: &Context) -> Vec<Matrix> {
-    let (model, mut matrices) = (context.model(), views::matrices(context));
-    if context.unit.stage == Stage::Spec {
-        let title = Message::new("matrix.requirements-design");
-        matrices.retain(|matrix| !matrix.rows.is_empty());
-        matrices.push(views::matrix(
-            &model,
-            title,
-            MatrixKind::Relation,
-            &[ItemKind::Requirement],
-            ItemKind::Component,
-        ));
-    }
-    matrices
 }

@@ -5,12 +5,9 @@ use super::{
     tasks::{Entry, TaskList},
 };
 use crate::{
-    formats::{
-        chain::read::ids,
-        common::{edges, labels},
-    },
-    text::{Document, Message, words},
-    trace::{Basis, Edge, Task},
+    formats::common::{edges, ids, labels},
+    text::{Document, words},
+    trace::{Edge, Task},
 };
 
 const DEPENDS: [&str; 7] = ["depends on", "depends:", "dependencies:", "blocked by", "(after ", "依存:", "依赖:"];
@@ -61,10 +58,8 @@ pub fn listed(list: &TaskList, tasks: &[Task]) -> Vec<Edge> {
             if is_story || stories.is_empty() { foundation.clone() } else { stories.split_off(0) };
         for step in phase.chunk_by(|a, b| a.1.is_parallel && b.1.is_parallel && a.1.wave == b.1.wave) {
             let skipped = if last.len() * step.len() > MOST_EDGES.max(last.len()) { last.len() - 1 } else { 0 };
-            for &(after, entry) in step {
-                let (reason, line) = (Message::new("edge.listed"), entry.item.place.line());
-                let edge = |&before| edges::between(tasks, before, after, Basis::Inferred, reason.clone(), line);
-                found.extend(last[skipped..].iter().map(edge));
+            for &(after, _) in step {
+                found.extend(last[skipped..].iter().map(|&before| edges::listed(tasks, before, after)));
             }
             last = step.iter().map(|(at, _)| *at).collect();
         }

@@ -6,8 +6,11 @@ use super::paths;
 use crate::{
     formats::{
         Project,
-        chain::read::{by_position, ids, make_keys_unique, title},
-        common::labels,
+        common::{
+            ids,
+            items::{by_position, make_keys_unique, title},
+            labels,
+        },
     },
     text::{Document, Line, LineKind, Lines, blocks},
     trace::{Item, ItemKind, Task},

@@ -5,12 +5,11 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
-use super::{
-    ids::{self, Id, Positions, Span, TaskMention},
-    tasks,
-};
 use crate::{
-    formats::common::labels,
+    formats::common::{
+        ids::{self, Id, Positions, Span, TaskMention},
+        labels, tasks,
+    },
     text::{Document, Heading, LineKind, Lines, words},
     trace::{Citation, Item, ItemKind},
 };

@@ -2,9 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::ids::{self, Positions, TaskMention};
 use crate::{
-    formats::common::{edges, labels},
+    formats::common::{
+        edges,
+        ids::{self, Positions, TaskMention},
+        labels,
+    },
     text::{Document, Line, LineKind, Message, words},
     trace::{Basis, Edge, FileAction, Task},
 };

@@ -1,10 +1,12 @@
 //! An intent's seven sections, and what they list.
 
-use super::{by_position, make_keys_unique, title};
 use crate::{
-    formats::common::labels,
-    text::{Document, Heading, LineKind, Lines, Message, blocks, words},
-    trace::{Basis, Edge, Item, ItemKind},
+    formats::common::{
+        items::{by_position, entries, make_keys_unique, title},
+        labels,
+    },
+    text::{Document, Heading, LineKind, Lines, blocks, words},
+    trace::{Item, ItemKind},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,32 +66,6 @@ const BINDINGS: [(&str, &[&str]); 2] =
     [("steering", &["steering", "направляющие", "мягкие"]), ("hard", &["hard", "жёсткие", "жесткие"])];
 pub const DONE_WHEN: &[&str] = &["done when", "done-when", "готово, когда", "готово когда"];
 
-/// A section's top bullets; without any, its table rows; without those, its paragraphs.
-pub fn entries(document: &Document, lines: Lines) -> Vec<(Lines, String)> {
-    let bullets =
-        blocks::list_items(document, lines).into_iter().filter(|item| item.depth == 0 && !item.text.is_empty());
-    let mut found: Vec<(Lines, String)> = bullets.map(|item| (item.extent, item.text)).collect();
-    if found.is_empty() {
-        let tables = blocks::tables(document, lines);
-        found.extend(
-            tables.iter().flat_map(|table| &table.rows).map(|row| (Lines::one(row.line), row.cells.join(" — "))),
-        );
-    }
-    if found.is_empty() {
-        let is_text = |line: &crate::text::Line| line.kind == LineKind::Text && !labels::content(line.text).is_empty();
-        for line in document.lines(lines).filter(is_text) {
-            match found.last_mut().filter(|(above, _)| above.last + 1 == line.number) {
-                Some((lines, text)) => {
-                    lines.last = line.number;
-                    text.extend([" ", line.text]);
-                }
-                None => found.push((Lines::one(line.number), line.text.to_owned())),
-            }
-        }
-    }
-    found
-}
-
 fn listed(intent: &Document, section: Section, kind: ItemKind, prefix: &str) -> Vec<Item> {
     let found = section.find(intent).map(|heading| entries(intent, heading.content())).unwrap_or_default();
     found
@@ -115,16 +91,6 @@ pub fn items(intent: &Document) -> Vec<Item> {
     }
     items.extend(zones(intent));
     items.extend(stop_rules(intent));
-    make_keys_unique(&mut items);
-    items
-}
-
-/// The items of `--request FILE`, which a spec must cover like outcomes.
-pub fn requested(request: &Document) -> Vec<Item> {
-    let item = |(at, (lines, text)): (usize, &(Lines, String))| {
-        by_position(ItemKind::Outcome, "Q", at, text, request.span(*lines))
-    };
-    let mut items: Vec<Item> = entries(request, request.body()).iter().enumerate().map(item).collect();
     make_keys_unique(&mut items);
     items
 }
@@ -267,37 +233,6 @@ fn stop_rules(intent: &Document) -> Vec<Item> {
     };
     found.retain(|(_, text, _)| !text.trim().is_empty());
     found.iter().enumerate().map(item).collect()
-}
-
-/// Objective → outcomes → metrics. A metric hangs under one outcome, the one that shares most words with it.
-pub fn edges(items: &[Item]) -> Vec<Edge> {
-    let of_kind = |kind| items.iter().filter(move |item| item.kind == kind);
-    let edge = |before: &Item, after: &Item, basis, reason: Message| Edge {
-        before: before.key.clone(),
-        after: after.key.clone(),
-        basis,
-        reason: reason.with("after", &after.label).with("before", &before.label),
-        place: after.place.clone(),
-        out_of_order: false,
-    };
-    // Words cut to five letters stand in for stems, which cost too much for every check.
-    let stems = |item: &Item| {
-        let text = words::fold(&item.title);
-        let long = text.split(|c: char| !c.is_alphanumeric()).filter(|word| word.chars().count() > 3);
-        long.map(|word| word.chars().take(5).collect()).collect::<std::collections::HashSet<String>>()
-    };
-    let objective = of_kind(ItemKind::Objective).next();
-    let outcomes: Vec<_> = of_kind(ItemKind::Outcome).take(200).map(|item| (item, stems(item))).collect();
-    let serves = |outcome| Some(edge(objective?, outcome, Basis::Stated, Message::new("edge.outcome")));
-    let guards = |metric: &Item| {
-        let own = stems(metric);
-        let shared = outcomes.iter().rev().map(|(outcome, words)| (own.intersection(words).count(), *outcome));
-        match shared.max_by_key(|(count, _)| *count).filter(|(count, _)| *count > 0) {
-            Some((_, outcome)) => Some(edge(outcome, metric, Basis::Inferred, Message::new("edge.metric-near"))),
-            None => Some(edge(objective?, metric, Basis::Stated, Message::new("edge.metric"))),
-        }
-    };
-    of_kind(ItemKind::Outcome).filter_map(serves).chain(of_kind(ItemKind::Metric).filter_map(guards)).collect()
 }
 
 #[cfg(test)]

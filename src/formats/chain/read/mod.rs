@@ -2,20 +2,20 @@
 
 mod citations;
 mod dependencies;
-pub mod ids;
+
 pub mod intent;
 mod siblings;
-pub mod spec;
-mod spec_links;
-pub mod tasks;
 
-use std::collections::HashMap;
+mod spec_links;
 
 use crate::{
-    formats::Context,
+    formats::{
+        Context,
+        common::{items, outcomes, spec, tasks},
+    },
     review::Stage,
-    text::{Document, hash, safe, words},
-    trace::{Item, ItemKind, Model},
+    text::Document,
+    trace::{Item, Model},
 };
 
 pub fn model(context: &Context) -> Model {
@@ -24,11 +24,11 @@ pub fn model(context: &Context) -> Model {
     if let Some(document) = context.documents_of(Stage::Intent).first() {
         model.items = items_of(context, Stage::Intent, document, intent::items);
         if subject == Stage::Intent {
-            model.edges = intent::edges(&model.items);
+            model.edges = outcomes::edges(&model.items);
         }
     }
     if let Some(request) = context.inputs.request.as_ref().filter(|_| subject == Stage::Spec) {
-        model.items.extend(intent::requested(request));
+        model.items.extend(items::requested(request));
     }
     let spec = context.documents_of(Stage::Spec).into_iter().next();
     let baseline = context.inputs.requirements.clone().filter(|_| subject == Stage::Plan);
@@ -61,28 +61,4 @@ pub fn model(context: &Context) -> Model {
 /// Every later stage of a topic has them too.
 fn items_of(context: &Context, stage: Stage, document: &Document, read: fn(&Document) -> Vec<Item>) -> Vec<Item> {
     context.project.memo().keyed((stage, document.path.clone()), || read(document)).to_vec()
-}
-
-/// One line of plain text.
-pub fn title(markdown: &str) -> String {
-    safe::shorten(&safe::one_line(&words::plain(markdown)), 240)
-}
-
-/// For an item without an id: its label is its position, so its key comes from its words.
-pub fn by_position(kind: ItemKind, prefix: &str, position: usize, text: &str, place: crate::text::Place) -> Item {
-    let title = title(text);
-    let key = format!("{}-{}", prefix.to_lowercase(), &hash::of(&title)[..8]);
-    Item::new(kind, format!("{prefix}{}", position + 1), title, place).keyed(key)
-}
-
-/// Gives each later item of one key a key of its own.
-pub fn make_keys_unique<'a>(items: impl IntoIterator<Item = &'a mut Item>) {
-    let mut seen: HashMap<String, usize> = HashMap::new();
-    for item in items {
-        let times = seen.entry(item.key.clone()).or_default();
-        *times += 1;
-        if *times > 1 {
-            item.key = format!("{}#{times}", item.key);
-        }
-    }
 }

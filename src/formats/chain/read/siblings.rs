@@ -2,12 +2,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{
-    citations::{self, Targets},
-    tasks,
-};
+use super::citations::{self, Targets};
 use crate::{
-    formats::{Context, Project, chain::discover},
+    formats::{
+        Context, Project,
+        chain::discover,
+        common::{folders, tasks},
+    },
     review::Stage,
     text::{Document, FilePath},
     trace::{Citation, Item},
@@ -38,10 +39,6 @@ fn mentioned_specs(project: &dyn Project, plan: &FilePath) -> Vec<String> {
     memchr::memmem::find_iter(text.as_bytes(), "specs/").take(16).filter_map(name).collect()
 }
 
-fn date(path: &FilePath) -> Option<&str> {
-    path.name().get(..10).filter(|date| date.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-'))
-}
-
 pub fn of(context: &Context, spec: &FilePath) -> Vec<Sibling> {
     let project = &*context.project;
     let plans = project.memo().get(|| {
@@ -50,12 +47,12 @@ pub fn of(context: &Context, spec: &FilePath) -> Vec<Sibling> {
         let plan = |path: &FilePath| Plan {
             path: path.clone(),
             topic: discover::topic_name(path).to_owned(),
-            date: date(path).map(str::to_owned),
+            date: folders::date(path.name()).map(str::to_owned),
             mentions: OnceLock::new(),
         };
         paths.map(|entry| plan(&entry.path)).collect::<Vec<_>>()
     });
-    let (topic, written, name) = (discover::topic_name(spec), date(spec), spec.stem());
+    let (topic, written, name) = (discover::topic_name(spec), folders::date(spec.name()), spec.stem());
     // A plan that is older than the spec is not opened.
     let may_belong = |plan: &&Plan| {
         let mentions = || plan.mentions.get_or_init(|| mentioned_specs(project, &plan.path));

@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{citations::Targets, ids};
+use super::citations::Targets;
 use crate::{
-    formats::common::{files, labels},
+    formats::common::{edges, files, ids, labels},
     text::{Document, Message, words},
-    trace::{Basis, Citation, Edge, Item, ItemKind, Model},
+    trace::{Basis, Citation, Item, ItemKind, Model},
 };
 
 /// More would crowd the drawing.
@@ -77,7 +77,13 @@ pub fn add_graph(spec: &Document, model: &mut Model) {
                         true => (Basis::Stated, Message::new("edge.stated")),
                         false => (Basis::Inferred, Message::new("edge.refers")),
                     };
-                    model.edges.push(edge(&requirements[other], item, basis, reason, spec, line.number));
+                    model.edges.push(edges::of_items(
+                        &requirements[other],
+                        item,
+                        basis,
+                        reason,
+                        spec.place(line.number),
+                    ));
                 }
             }
             for path in files::quoted_paths(line.text).filter(|path| files::has_extension(path)) {
@@ -92,22 +98,16 @@ pub fn add_graph(spec: &Document, model: &mut Model) {
         let component =
             Item::new(ItemKind::Component, name, name, spec.place(users[0].1)).keyed(format!("component:{name}"));
         let uses = |&(at, line): &(usize, usize)| {
-            edge(&component, &requirements[at], Basis::Inferred, Message::new("edge.names"), spec, line)
+            edges::of_items(
+                &component,
+                &requirements[at],
+                Basis::Inferred,
+                Message::new("edge.names"),
+                spec.place(line),
+            )
         };
         model.edges.extend(users.iter().map(uses));
         model.items.push(component);
-    }
-}
-
-fn edge(before: &Item, after: &Item, basis: Basis, reason: Message, spec: &Document, line: usize) -> Edge {
-    let reason = reason.with("after", &after.label).with("before", &before.label);
-    Edge {
-        before: before.key.clone(),
-        after: after.key.clone(),
-        basis,
-        reason,
-        place: spec.place(line),
-        out_of_order: false,
     }
 }
 

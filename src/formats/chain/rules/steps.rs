@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use crate::{
     formats::{
         Context, Hit, Outcome, Rule,
-        chain::read::tasks,
         common::{
             labels,
             rules::{numbering, one_if_many},
+            tasks,
         },
     },
     review::Severity,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Id;
 use crate::{
-    formats::{chain::read::tasks, common::labels},
+    formats::common::{labels, tasks},
     text::{Document, Fence, Heading, Line, LineKind, Lines, Place, safe, words},
     trace::FileUse,
 };

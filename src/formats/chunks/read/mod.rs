@@ -65,11 +65,7 @@ impl Plan {
         const SHOWN: usize = 20;
         let mut tags: Vec<&str> = chunks.into_iter().map(|index| self.chunks[index].tag()).collect();
         tags.dedup();
-        if tags.len() > SHOWN {
-            tags.truncate(SHOWN);
-            tags.push("…");
-        }
-        tags.join(", ")
+        crate::formats::common::listing::at_most(SHOWN, tags)
     }
 }
 

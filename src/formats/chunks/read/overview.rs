@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use super::Id;
-use crate::text::{Document, FilePath, LineKind, blocks, words};
+use crate::{
+    formats::common::files::percent_decoded,
+    text::{Document, FilePath, LineKind, blocks, words},
+};
 
 pub struct Overview {
     pub document: Arc<Document>,
@@ -59,18 +62,6 @@ pub fn files(line: &str) -> Vec<(String, bool)> {
     found.extend(plain(rest));
     found.retain(|(name, _)| !name.contains("://") && Id::of_file(&name.as_str().into()).is_some());
     found
-}
-
-fn percent_decoded(text: &str) -> String {
-    let mut parts = text.split('%');
-    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
-    for part in parts {
-        match part.split_at_checked(2).and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest))) {
-            Some((byte, rest)) => bytes.extend(std::iter::once(byte).chain(rest.bytes())),
-            None => bytes.extend(std::iter::once(b'%').chain(part.bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 #[cfg(test)]

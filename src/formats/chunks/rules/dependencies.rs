@@ -6,7 +6,7 @@ use crate::{
     formats::{
         Context, Hit, Outcome, Rule,
         chunks::read::{self, Id, dependencies},
-        common::views,
+        common::{edges, listing, views},
     },
     review::Severity,
     text::{Message, Place},
@@ -40,7 +40,7 @@ fn check_unknown(context: &Context) -> Outcome {
     let mut seen = std::collections::HashSet::new();
     let hits = unknown.into_iter().filter_map(|(place, ids)| {
         let ids: Vec<Id> = ids.into_iter().filter(|&id| seen.insert(id)).collect();
-        let numbers = ids.iter().take(8).map(Id::to_string).collect::<Vec<_>>().join(", ");
+        let numbers = listing::some_of(ids.iter().map(Id::to_string));
         let message = Message::new("chunk.dependency-unknown").with("numbers", numbers);
         Some(Hit::new(ids.first()?.to_string(), place.clone(), message))
     });
@@ -56,7 +56,7 @@ fn check_cycles(context: &Context) -> Outcome {
     let hits = graph.shape().cycles.into_iter().filter_map(|cycle| {
         let (first, last) = (*cycle.first()?, *cycle.last()?);
         let edge = graph.needs(first).find(|(_, node)| *node == last).map(|(edge, _)| &graph.edges[edge])?;
-        let labels = std::iter::once(&first).chain(cycle.iter().rev()).map(|&node| &*graph.nodes[node].label);
+        let labels = edges::around(&cycle).map(|node| &*graph.nodes[node].label);
         let path = labels.collect::<Vec<_>>().join(" → ");
         let message = Message::new("chunk.dependency-cycle").with("path", &path);
         (edge.basis == Basis::Stated).then(|| Hit::new(path, edge.place.clone(), message))

@@ -38,34 +38,20 @@ fn as_one_if_shared(plan: &Plan, subject: &str, shared: Message, hits: Vec<(usiz
 
 #[cfg(test)]
 pub mod testing {
-    use crate::{
-        formats::{Context, Outcome, Rule, testing},
-        review::Stage,
-        text::Language,
+    use include_dir::{Dir, include_dir};
+
+    use crate::formats::{
+        Context, Outcome, Rule,
+        testing::{self, Sample},
     };
 
     /// The overview, the three chunks by their numbers, and the conventions.
-    pub const FILES: [(&str, &str); 5] = [
-        (
-            "docs/plans/holds/00-overview.md",
-            include_str!("../../../../tests/fixtures/chunks/docs/plans/holds/00-overview.md"),
-        ),
-        (
-            "docs/plans/holds/01-model.md",
-            include_str!("../../../../tests/fixtures/chunks/docs/plans/holds/01-model.md"),
-        ),
-        (
-            "docs/plans/holds/02-guards.md",
-            include_str!("../../../../tests/fixtures/chunks/docs/plans/holds/02-guards.md"),
-        ),
-        (
-            "docs/plans/holds/03-route.md",
-            include_str!("../../../../tests/fixtures/chunks/docs/plans/holds/03-route.md"),
-        ),
-        (
-            "docs/plans/00-conventions.md",
-            include_str!("../../../../tests/fixtures/chunks/docs/plans/00-conventions.md"),
-        ),
+    pub const FILES: [&str; 5] = [
+        "docs/plans/holds/00-overview.md",
+        "docs/plans/holds/01-model.md",
+        "docs/plans/holds/02-guards.md",
+        "docs/plans/holds/03-route.md",
+        "docs/plans/00-conventions.md",
     ];
     pub const CONVENTIONS: usize = 4;
     /// In place of the old text: the whole file.
@@ -76,22 +62,26 @@ pub mod testing {
     /// An index into [`FILES`], a text of that file, and what replaces it.
     pub type Edit<'a> = (usize, &'a str, &'a str);
 
+    pub fn clean_text(file: usize) -> String {
+        edited(&[]).document(FILES[file]).unwrap().text().to_owned()
+    }
+
     pub fn edited(edits: &[Edit]) -> Context {
         extended(edits, &[])
     }
 
     /// With more files in the plan's folder.
     pub fn extended(edits: &[Edit], more: &[(&str, &str)]) -> Context {
-        let mut files = FILES.map(|(path, text)| (path.to_owned(), text.to_owned())).to_vec();
-        for &(file, old, new) in edits {
-            let text = &mut files[file].1;
-            assert!(text.contains(old), "the fixture has no {old}");
-            *text = if old == ALL { new.to_owned() } else { text.replace(old, new) };
-        }
-        files.extend(more.iter().map(|(name, text)| (format!("docs/plans/holds/{name}"), (*text).to_owned())));
-        let files: Vec<(&str, &str)> =
-            files.iter().map(|(path, text)| (&**path, &**text)).filter(|it| it.1 != GONE).collect();
-        testing::context(Stage::Plan, &files)
+        static FIXTURE: Dir = include_dir!("$CARGO_MANIFEST_DIR/tests/fixtures/chunks");
+        let edit = |sample: Sample, &(file, old, new): &Edit| match (old, new) {
+            (ALL, GONE) => sample.without(FILES[file]),
+            (ALL, _) => sample.with(FILES[file], new),
+            _ => sample.edit_all(FILES[file], old, new),
+        };
+        let sample = edits.iter().fold(Sample::new(&FIXTURE, "docs/plans/holds"), edit);
+        more.iter()
+            .fold(sample, |sample, (name, text)| sample.with(&format!("docs/plans/holds/{name}"), text))
+            .context()
     }
 
     pub fn hits(rule: &Rule, edits: &[Edit]) -> Vec<String> {
@@ -106,8 +96,7 @@ pub mod testing {
     }
 
     pub fn why_not_run(rule: &Rule, edits: &[Edit]) -> String {
-        let Outcome::NotRun(reason) = (rule.check)(&edited(edits)) else { panic!("{} ran", rule.id) };
-        reason.say(Language::En)
+        testing::why_not_run(rule, &edited(edits))
     }
 }
 
@@ -125,7 +114,8 @@ mod tests {
 
     #[test]
     fn a_file_that_is_cut_anywhere_is_still_read() {
-        for (file, (_, text)) in FILES.iter().enumerate() {
+        for file in 0..FILES.len() {
+            let text = clean_text(file);
             for (end, _) in text.char_indices().step_by(11) {
                 let context = edited(&[(file, ALL, &text[..end])]);
                 assert!(testing::all_hits(&context).iter().all(|hit| !hit.contains("CRITICAL")), "{file} {end}");

@@ -7,6 +7,7 @@ use crate::{
             read::{self, Plan, names},
             renames::{self, Cause, Rename},
         },
+        common::listing,
     },
     review::{Finding, Severity},
     text::Message,
@@ -59,11 +60,7 @@ fn check(context: &Context, cause: Cause) -> Outcome {
 }
 
 fn hit(plan: &Plan, rename: &Rename) -> Option<Hit> {
-    const SHOWN: usize = 3;
-    let listed = |names: &[&names::Name]| {
-        let shown = names.iter().take(SHOWN).map(|name| format!("`{}`", name.text));
-        shown.chain((names.len() > SHOWN).then(|| "…".to_owned())).collect::<Vec<_>>().join(", ")
-    };
+    let listed = |names: &[&names::Name]| listing::as_code(names.iter().map(|name| &name.text));
     let uses = rename.names.iter().flat_map(|name| name.uses.iter().map(move |used| (name, used)));
     let (name, used) = uses.min_by_key(|(_, used)| (!used.is_definition, used.chunk, used.line))?;
     let message = match rename.cause {

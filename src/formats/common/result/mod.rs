@@ -12,6 +12,7 @@ mod testing;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use self::matching::ChangedPaths;
+use super::folders;
 use crate::{
     formats::{Check, Context, FORMATS, HistoryError, Phase},
     text::FilePath,
@@ -83,8 +84,8 @@ fn by_files(context: &Context) -> Result<Last, HistoryError> {
 
 /// The documents under review, and what specwalk writes about them. Changing these implements nothing.
 fn is_paperwork(context: &Context, path: &FilePath) -> bool {
-    let chain_folder = path.below(context.project.docs_root()).and_then(|rest| rest.split_once('/'));
-    matches!(chain_folder, Some(("intents" | "specs" | "plans" | "reports", _)))
+    folders::is_chains(&*context.project, path)
+        || path.below(context.project.docs_root()).is_some_and(|rest| rest.starts_with("reports/"))
         || path == context.project.task_log()
         || path.below(".specwalk").is_some()
         || **path == *".specwalk.toml"

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::{reconciled, reflection};
 use crate::{
-    formats::{Context, HistoryError, Hit, Outcome, Rule},
+    formats::{Context, HistoryError, Hit, Outcome, Rule, common::listing},
     review::Severity,
     text::{Message, safe},
     trace::{Commit, Item, ItemKind, Reconciliation, Reflection, TaskResult, TaskStatus},
@@ -55,10 +55,8 @@ pub static REQUIREMENT: Rule = Rule {
 /// How many names a finding lists.
 const LISTED: usize = 12;
 
-fn listed(names: impl ExactSizeIterator<Item = impl AsRef<str>>) -> String {
-    let more = names.len().saturating_sub(LISTED);
-    let shown = names.take(LISTED).map(|name| name.as_ref().to_owned());
-    shown.chain((more > 0).then(|| format!("… +{more}"))).collect::<Vec<_>>().join(", ")
+fn listed(names: impl Iterator<Item = impl AsRef<str>>) -> String {
+    listing::at_most(LISTED, names)
 }
 
 fn when_implemented(context: &Context, check: impl FnOnce(&Reconciliation) -> Outcome) -> Outcome {

@@ -4,7 +4,10 @@ use std::{collections::HashSet, sync::Arc};
 
 use super::{critical_in_an_intent, one_if_many};
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, common::labels},
+    formats::{
+        Context, Hit, Outcome, Rule,
+        common::{files::percent_decoded, labels},
+    },
     review::{Severity, Stage},
     text::{Document, Message, words},
 };
@@ -41,16 +44,6 @@ fn hit(document: &Document, line: usize, target: String) -> Hit {
 /// Sites differ in what they make of punctuation, so only letters and digits are compared.
 fn slug(text: &str) -> String {
     words::fold(text).chars().filter(|c| c.is_alphanumeric()).collect()
-}
-
-fn percent_decoded(text: &str) -> String {
-    let mut parts = text.split('%');
-    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
-    for part in parts {
-        let byte = part.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
-        bytes.extend(byte.into_iter().chain(part.bytes().skip(if byte.is_some() { 2 } else { 0 })));
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 fn anchors(document: &Document) -> Vec<Hit> {

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::{coverage, listing, one_if_many};
+use super::{coverage, one_if_many};
 use crate::{
-    formats::{Context, Hit, Outcome, Rule},
+    formats::{Context, Hit, Outcome, Rule, common::listing::some_of},
     review::Severity,
     text::Message,
     trace::{Citation, ItemKind},
@@ -73,7 +73,7 @@ fn disagree(context: &Context) -> Outcome {
         (!labels.is_empty()).then(|| (place, format!("{} ({})", item.label, labels.join(", "))))
     });
     let differences: Vec<_> = differences.collect();
-    let message = Message::new("citations-disagree").with("list", listing(differences.iter().map(|(_, text)| text)));
+    let message = Message::new("citations-disagree").with("list", some_of(differences.iter().map(|(_, text)| text)));
     differences.first().map(|(place, _)| Hit::new("", (*place).clone(), message)).into_iter().collect()
 }
 

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use super::{one_if_many, own_items};
 use crate::{
-    formats::{Context, Evidence, Hit, Outcome, Rule},
+    formats::{Context, Evidence, Hit, Outcome, Rule, common::pairing},
     review::Severity,
     text::{Message, Place},
-    trace::{Item, ItemKind, Matrix, MatrixKind},
+    trace::{Item, ItemKind, Link},
 };
 
 pub static RULE: Rule = Rule {
@@ -39,21 +39,17 @@ fn check(context: &Context) -> Outcome {
 
 /// Each requirement without a criterion of its own, beside the likeliest of the spec's general ones.
 pub fn evidence(context: &Context) -> Vec<Evidence> {
-    let mut columns = own_items(context, &[ItemKind::Criterion]);
-    columns.retain(|criterion| criterion.context.is_none());
-    let (title, rows) = (Message::new("graph.requirements"), without_criteria(context).1);
-    let coverage =
-        context.suggested_coverage(Matrix { title, kind: MatrixKind::Relation, rows, columns, citations: Vec::new() });
-    let describe = |(item, links): (&Item, &Vec<crate::trace::Link>)| {
+    let mut general = own_items(context, &[ItemKind::Criterion]);
+    general.retain(|criterion| criterion.context.is_none());
+    let describe = |(item, nearest): (Item, Option<(Item, Link)>)| {
         let evidence = |note: &str| Evidence::new(item.place.clone(), format!("{}: {note}", item.name()));
-        match links.first().map(|link| &coverage.matrix.columns[link.column]) {
-            Some(nearest) => {
-                evidence(&format!("the nearest criterion is {}", nearest.name())).beside(nearest.place.clone())
-            }
+        match nearest {
+            Some((other, _)) => evidence(&format!("the nearest criterion is {}", other.name())).beside(other.place),
             None => evidence("no criterion shares its words"),
         }
     };
-    let mut found: Vec<Evidence> = coverage.matrix.rows.iter().zip(&coverage.links).map(describe).collect();
+    let pairs = pairing::nearest(context, without_criteria(context).1, &general);
+    let mut found: Vec<Evidence> = pairs.into_iter().map(describe).collect();
     found.sort_by_key(|evidence| evidence.beside.is_some());
     found
 }

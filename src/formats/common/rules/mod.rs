@@ -1,5 +1,6 @@
 //! Checklist items that need only the documents and the model, so that any Markdown format can list them.
 
+pub mod agreement;
 pub mod broken_link;
 pub mod citations;
 pub mod contradictions;
@@ -7,6 +8,7 @@ pub mod coverage;
 pub mod criteria;
 pub mod duplicate_heading;
 pub mod numbering;
+pub mod observable;
 pub mod order;
 pub mod placeholder;
 pub mod recognised;
@@ -15,9 +17,9 @@ pub mod vague_word;
 pub mod verification;
 
 use crate::{
-    formats::{Check, Context, Hit},
+    formats::{Check, Context, Hit, common::listing::some_of},
     review::{Severity, Stage},
-    text::{Message, safe},
+    text::Message,
     trace::{Item, ItemKind},
 };
 
@@ -80,15 +82,6 @@ pub fn own_items(context: &Context, kinds: &[ItemKind]) -> Vec<Item> {
     context.model().all().filter(|item| kinds.contains(&item.kind)).filter(is_own).cloned().collect()
 }
 
-/// `a, b, c, … (12)`
-pub fn listing<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
-    const SHOWN: usize = 8;
-    let names: Vec<T> = names.into_iter().collect();
-    let shown: Vec<String> = names.iter().take(SHOWN).map(|name| safe::shorten(name.as_ref(), 60)).collect();
-    let more = if names.len() > SHOWN { format!(", … ({})", names.len()) } else { String::new() };
-    shown.join(", ") + &more
-}
-
 /// More than a few hits have one cause, and become one: `summary` with their `{count}` and, as `{list}`, the
 /// argument of theirs that is named.
 pub fn one_if_many(hits: Vec<Hit>, summary: Message, argument: &str) -> Vec<Hit> {
@@ -96,7 +89,7 @@ pub fn one_if_many(hits: Vec<Hit>, summary: Message, argument: &str) -> Vec<Hit>
     if hits.len() <= FEW {
         return hits;
     }
-    let list = listing(hits.iter().filter_map(|hit| hit.message.argument(argument)));
+    let list = some_of(hits.iter().filter_map(|hit| hit.message.argument(argument)));
     let subject = summary.id;
     let hit = Hit::new(subject, hits[0].place.clone(), summary.with("count", hits.len()).with("list", list));
     vec![Hit { severity: hits[0].severity, ..hit }]

@@ -2,9 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{listing, own_items};
+use super::own_items;
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, common::labels},
+    formats::{
+        Context, Hit, Outcome, Rule,
+        common::{labels, listing::some_of},
+    },
     review::Severity,
     text::{Message, Place},
     trace::ItemKind,
@@ -56,7 +59,7 @@ pub fn breaks_as_hit(breaks: Vec<(Place, String)>, message: Message) -> Option<H
     Some(Hit::new(
         place.path.name(),
         place.clone(),
-        message.with("breaks", listing(breaks.iter().map(|(_, text)| text))),
+        message.with("breaks", some_of(breaks.iter().map(|(_, text)| text))),
     ))
 }
 

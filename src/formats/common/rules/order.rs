@@ -4,7 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::{one_if_many, recognised};
 use crate::{
-    formats::{Context, Evidence, Hit, Outcome, Rule, common::labels},
+    formats::{
+        Context, Evidence, Hit, Outcome, Rule,
+        common::{edges, labels},
+    },
     review::Severity,
     text::{Language, Lines, Message, Place},
     trace::{Basis, Edge, FileAction, Graph, Item},
@@ -98,7 +101,10 @@ fn cycles(context: &Context) -> Outcome {
     }
     let (mut hits, mut blocked) = (Vec::new(), HashSet::new());
     for severity in [Severity::Critical, Severity::Warning] {
-        let edges = model.edges.iter().filter(|edge| severity == Severity::Warning || edge.basis == Basis::Stated);
+        let edges = model
+            .edges
+            .iter()
+            .filter(|edge| edge.basis == Basis::Stated || severity == Severity::Warning && !edges::is_listed(edge));
         let graph =
             Graph::new(Message::new("graph.tasks"), model.tasks.iter().map(|task| task.item.clone()).collect(), edges);
         for cycle in graph.shape().cycles {
@@ -141,7 +147,8 @@ pub fn evidence(context: &Context) -> Vec<Evidence> {
         }
     }
     let places: HashMap<&str, &Place> = model.all().map(|item| (&*item.key, &item.place)).collect();
-    let mut inferred: Vec<&Edge> = model.edges.iter().filter(|edge| edge.basis == Basis::Inferred).collect();
+    let mut inferred: Vec<&Edge> =
+        model.edges.iter().filter(|edge| edge.basis == Basis::Inferred && !edges::is_listed(edge)).collect();
     inferred.sort_by_key(|edge| !edge.out_of_order);
     let describe = |edge: &Edge| Evidence {
         beside: places.get(&*edge.before).map(|&place| place.clone()),

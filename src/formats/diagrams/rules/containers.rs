@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{listed, need_c4, run};
+use super::{as_code, need_c4, run};
 use crate::{
     formats::{
         Context, Hit, Outcome, Rule,
@@ -155,7 +155,7 @@ fn check_unopened(context: &Context) -> Outcome {
         });
         let unsaid = with(Status::Unsaid).next().map(|first| {
             let message =
-                Message::new("diagram.container-unsaid").with("ids", listed(with(Status::Unsaid).map(|it| &it.id)));
+                Message::new("diagram.container-unsaid").with("ids", as_code(with(Status::Unsaid).map(|it| &it.id)));
             Hit::new("", document.place(first.line), message).severity(Severity::Info)
         });
         Ok(changed.chain(unsaid).collect())
@@ -184,7 +184,7 @@ fn check_outside(context: &Context) -> Outcome {
             let outside: Vec<&Element> = own.filter(|component| placed.insert(&component.id)).collect();
             let first = outside.first()?;
             let message =
-                Message::new("diagram.component-outside").with("ids", listed(outside.iter().map(|it| &it.id)));
+                Message::new("diagram.component-outside").with("ids", as_code(outside.iter().map(|it| &it.id)));
             Some(Hit::new(&first.id, document.place(first.line), message))
         });
         Ok(hits.collect())

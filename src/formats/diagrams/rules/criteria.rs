@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{is_diagram_spec, listed, need, need_criteria, run};
+use super::{as_code, is_diagram_spec, need, need_criteria, run};
 use crate::{
     formats::{
         Context, Hit, Outcome, Rule,
@@ -44,7 +44,7 @@ fn check_references(context: &Context) -> Outcome {
         let bare: Vec<&Criterion> = spec.criteria.iter().filter(|criterion| criterion.references.is_empty()).collect();
         if bare.len() == spec.criteria.len() && bare.len() >= 3 {
             let message =
-                Message::new("diagram.criteria-no-sequence").with("ids", listed(bare.iter().map(|it| &it.id)));
+                Message::new("diagram.criteria-no-sequence").with("ids", as_code(bare.iter().map(|it| &it.id)));
             return Ok(vec![Hit::new("", document.place(bare[0].line), message)]);
         }
         let hits = bare.iter().map(|criterion| {
@@ -78,7 +78,7 @@ fn check_methods(context: &Context) -> Outcome {
             let first = missing.first()?;
             let calls: Vec<String> = missing.iter().map(|name| format!("{name}()")).collect();
             let message =
-                Message::new("diagram.method-not-drawn").with("id", &criterion.id).with("calls", listed(&calls));
+                Message::new("diagram.method-not-drawn").with("id", &criterion.id).with("calls", as_code(&calls));
             Some(Hit::new(&criterion.id, document.place(criterion.line), message).quoting(*first))
         });
         Ok(hits.collect())

@@ -15,7 +15,7 @@ use super::{
     read::{self, Spec, c4::Level},
 };
 use crate::{
-    formats::{Context, Format, Hit, Outcome},
+    formats::{Context, Format, Hit, Outcome, common::listing::as_code},
     text::{Document, Message},
 };
 
@@ -61,23 +61,11 @@ fn need_ddl(spec: &Spec) -> Result<(), Message> {
     need(!spec.migrations.is_empty(), Message::new("diagram.no-ddl"))
 }
 
-/// The first few names as code, and how many more there are.
-fn listed<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
-    const SHOWN: usize = 5;
-    let mut names = names.into_iter();
-    let shown = names.by_ref().take(SHOWN).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
-    match names.count() {
-        0 => shown,
-        more => format!("{shown} (+{more})"),
-    }
-}
-
 #[cfg(test)]
 pub mod testing {
     use crate::{
         formats::{Context, Outcome, Rule, testing},
         review::Stage,
-        text::Language,
     };
 
     pub const CLEAN: &str = include_str!("../../../../tests/fixtures/diagrams/docs/specs/renewals.md");
@@ -98,8 +86,7 @@ pub mod testing {
     }
 
     pub fn why_not_run(rule: &Rule, edits: &[(&str, &str)]) -> String {
-        let Outcome::NotRun(reason) = (rule.check)(&edited(edits)) else { panic!("{} ran", rule.id) };
-        reason.say(Language::En)
+        testing::why_not_run(rule, &edited(edits))
     }
 }
 

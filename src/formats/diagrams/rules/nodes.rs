@@ -1,6 +1,6 @@
 //! Components against the nodes of the dependency graph.
 
-use super::{Checked, listed, need_c4, need_graph, run};
+use super::{Checked, as_code, need_c4, need_graph, run};
 use crate::{
     formats::{
         Context, Hit, Outcome, Rule,
@@ -87,9 +87,9 @@ fn names_differ(document: &Document, components: Side<&Element>, nodes: Side<&No
     };
     let message = message
         .with("components", format!("{}/{}", components.unmatched.len(), components.total))
-        .with("ids", listed(components.unmatched.iter().map(|component| &component.id)))
+        .with("ids", as_code(components.unmatched.iter().map(|component| &component.id)))
         .with("nodes", format!("{}/{}", nodes.unmatched.len(), nodes.total))
-        .with("names", listed(nodes.unmatched.iter().map(|node| &node.name)));
+        .with("names", as_code(nodes.unmatched.iter().map(|node| &node.name)));
     vec![Hit::new("", document.place(line), message)]
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{listed, need_ddl, run};
+use super::{as_code, need_ddl, run};
 use crate::{
     formats::{
         Context, Hit, Outcome, Rule,
@@ -31,7 +31,7 @@ fn check(context: &Context) -> Outcome {
             let left = migration.forward.iter().filter(|change| !reverse.undoes(change));
             let (names, lines): (Vec<String>, Vec<usize>) = left.map(|change| (describe(change), change.line)).unzip();
             if migration.reverse.is_empty() && !names.is_empty() {
-                let message = Message::new("diagram.no-reverse").with("changes", listed(&names));
+                let message = Message::new("diagram.no-reverse").with("changes", as_code(&names));
                 hits.push(Hit::new(&names[0], document.place(lines[0]), message));
             } else {
                 hits.extend(names.iter().zip(lines).map(|(name, line)| {

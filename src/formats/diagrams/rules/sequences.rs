@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{criteria::need_convention, listed, run};
+use super::{as_code, criteria::need_convention, run};
 use crate::{
     formats::{
         Context, Hit, Outcome, Rule,
@@ -45,7 +45,7 @@ fn check_missing(context: &Context) -> Outcome {
                 true => (Message::new("diagram.sequence-undrawn"), Severity::Info),
                 false => (Message::new("diagram.sequence-missing"), Severity::Warning),
             };
-            let message = message.with("number", number).with("ids", listed(criteria.iter().map(|it| &it.id)));
+            let message = message.with("number", number).with("ids", as_code(criteria.iter().map(|it| &it.id)));
             Hit::new(number.to_string(), document.place(criteria[0].line), message).severity(severity)
         });
         Ok(hits.collect())

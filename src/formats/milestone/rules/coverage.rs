@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{super::model, Milestone, not_run};
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, common::identifiers::some_of},
+    formats::{Context, Hit, Outcome, Rule, common::listing::some_of},
     review::Severity,
     text::{Message, words::Vocabulary},
     trace::{Coverage, Item, ItemKind},

@@ -10,7 +10,10 @@ use super::{
     Milestone, Placed, SlicePlan, each_task,
 };
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, common::views},
+    formats::{
+        Context, Hit, Outcome, Rule,
+        common::{edges, views},
+    },
     review::Severity,
     text::Message,
 };
@@ -70,8 +73,7 @@ fn broken(context: &Context) -> Outcome {
 fn cycles(context: &Context) -> Outcome {
     let graph = views::task_graph(&context.model());
     let hit = |cycle: &Vec<usize>| {
-        let path: Vec<&str> =
-            [&cycle[0]].into_iter().chain(cycle.iter().rev()).map(|&node| &*graph.nodes[node].key).collect();
+        let path: Vec<&str> = edges::around(cycle).map(|node| &*graph.nodes[node].key).collect();
         let mut place = graph.nodes[cycle[0]].place.clone();
         place.lines.last = place.line();
         Hit::new(path.join(" "), place, Message::new("milestone.cycle").with("path", path.join(" → ")))

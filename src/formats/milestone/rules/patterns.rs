@@ -7,7 +7,7 @@ use super::{
     Milestone, each_slice,
 };
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, common::identifiers::some_of},
+    formats::{Context, Hit, Outcome, Rule, common::listing::some_of},
     review::Severity,
     text::Message,
 };

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{super::shell::Toolbox, Milestone, Placed, each_slice, each_task, not_run};
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, common::identifiers::some_of},
+    formats::{Context, Hit, Outcome, Rule, common::listing::some_of},
     review::Severity,
     text::{FilePath, Message},
 };

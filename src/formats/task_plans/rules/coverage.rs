@@ -4,7 +4,7 @@ use super::{FEW, Plan, with_tasks};
 use crate::{
     formats::{
         Context, Hit, Outcome, Rule,
-        common::{identifiers::some_of, views},
+        common::{listing::some_of, views},
     },
     review::Severity,
     text::Message,

@@ -2,7 +2,10 @@
 
 use super::with_tasks;
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, common::views},
+    formats::{
+        Context, Hit, Outcome, Rule,
+        common::{edges, views},
+    },
     review::Severity,
     text::Message,
 };
@@ -39,8 +42,7 @@ fn cycles(context: &Context) -> Outcome {
     with_tasks(context, |plan| {
         let graph = views::task_graph(&context.model());
         let hit = |cycle: &Vec<usize>| {
-            let path: Vec<&str> =
-                [&cycle[0]].into_iter().chain(cycle.iter().rev()).map(|&node| &*graph.nodes[node].label).collect();
+            let path: Vec<&str> = edges::around(cycle).map(|node| &*graph.nodes[node].label).collect();
             let first = &plan.tasks[cycle[0]];
             let need = first.needs.iter().find(|need| plan.position(&need.text) == cycle.last().copied());
             let place = need.map_or_else(|| first.field("depends_on"), |need| first.document.place(need.line));

@@ -5,7 +5,7 @@ use super::{
     FEW, gathered, hit_on, with_tasks,
 };
 use crate::{
-    formats::{Context, Outcome, Rule, common::identifiers::some_of},
+    formats::{Context, Outcome, Rule, common::listing::some_of},
     review::Severity,
     text::Message,
 };

@@ -13,7 +13,7 @@ pub mod waves;
 
 use super::{plan::Plan, task::Task};
 use crate::{
-    formats::{Context, Hit, Outcome, common::identifiers::some_of},
+    formats::{Context, Hit, Outcome, common::listing::some_of},
     text::{Message, Place},
 };
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{FEW, gathered, hit_on, with_tasks};
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, common::identifiers::some_of},
+    formats::{Context, Hit, Outcome, Rule, common::listing::some_of},
     review::Severity,
     text::Message,
 };

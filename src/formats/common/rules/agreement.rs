@@ -1,50 +1,13 @@
-//! Whether an intent agrees with itself, with its own status, and with the request behind it.
+//! Whether an intent agrees with itself, and with the request behind it.
 
+use super::{contradictions, own_items};
 use crate::{
     formats::{
-        Context, Evidence, Hit, Outcome, Rule,
-        chain::read::intent,
-        common::{
-            labels,
-            rules::{contradictions, own_items},
-        },
+        Context, Evidence,
+        common::{items, labels, pairing::nearest},
     },
-    review::Severity,
-    text::Message,
-    trace::{Item, ItemKind, Link, Matrix, MatrixKind},
+    trace::{Item, ItemKind, Link},
 };
-
-pub static STATUS_GUARD: Rule = Rule {
-    id: "approved-but-invalid",
-    severity: Severity::Critical,
-    finds: "\"Status: approved\" in an intent that has an open CRITICAL finding. It closes when they do.",
-    why: "Readers trust the status line, and build on an intent that has not passed.",
-    check: status,
-};
-
-fn status(context: &Context) -> Outcome {
-    let intent = context.main();
-    let approves = |(label, value): (&str, &str)| {
-        labels::is_any(label, &["status", "статус"])
-            && labels::starts_with_any(value.trim_start_matches(['*', '`']), &["approved", "утвержд"])
-    };
-    let line = intent.prose(intent.body()).find(|line| labels::labelled(line.text).is_some_and(approves));
-    let hit = line.map(|line| {
-        Hit::new("", intent.place(line.number), Message::new("approved-but-invalid")).quoting(line.text.trim())
-    });
-    Outcome::WhileCritical(hit.into_iter().collect())
-}
-
-/// Each row, with the column that shares most words with it.
-fn nearest(context: &Context, rows: Vec<Item>, columns: &[Item]) -> Vec<(Item, Option<(Item, Link)>)> {
-    let title = Message::new("graph.intent");
-    let matrix = Matrix { title, kind: MatrixKind::Relation, rows, columns: columns.to_vec(), citations: Vec::new() };
-    let coverage = context.suggested_coverage(matrix);
-    let best = |links: Vec<Link>| {
-        links.into_iter().find(|link| !link.words.is_empty()).map(|link| (columns[link.column].clone(), link))
-    };
-    coverage.matrix.rows.into_iter().zip(coverage.links.into_iter().map(best)).collect()
-}
 
 /// Constraints beside the outcomes, and metrics beside the objective, where they speak of the same things.
 pub fn tensions(context: &Context) -> Vec<Evidence> {
@@ -70,7 +33,7 @@ pub fn with_request(context: &Context) -> Vec<Evidence> {
         };
         return promised.into_iter().map(describe).collect();
     };
-    let asked = intent::requested(request);
+    let asked = items::requested(request);
     let mut pairs = nearest(context, asked.clone(), &promised);
     pairs.extend(nearest(context, promised, &asked).into_iter().filter(|(_, nearest)| nearest.is_none()));
     pairs.sort_by_key(|(_, nearest)| nearest.as_ref().map(|(_, link)| link.words.len()));
@@ -94,12 +57,6 @@ mod tests {
         formats::{Inputs, common::rules::fixtures::intent},
         text::Document,
     };
-
-    #[test]
-    fn only_an_approved_intent_is_guarded() {
-        assert!(matches!(status(&intent("**Status:** approved")), Outcome::WhileCritical(hits) if hits.len() == 1));
-        assert!(status(&intent("**Status:** not approved")).hits().is_empty());
-    }
 
     #[test]
     fn a_constraint_is_shown_beside_the_outcome_that_it_touches() {

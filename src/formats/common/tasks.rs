@@ -1,8 +1,12 @@
-//! A plan's tasks: their headings, files, verification and commits.
+//! Tasks that are sections of a Markdown plan: their headings, files, verification and commits.
 
-use super::{ids, make_keys_unique, title};
+use super::{
+    files, ids,
+    items::{make_keys_unique, title},
+    labels,
+    rules::verification::is_expectation,
+};
 use crate::{
-    formats::common::{files, labels, rules::verification::is_expectation},
     text::{Document, Fence, Heading, LineKind, Lines, blocks, words},
     trace::{FileAction, FileUse, Item, ItemKind, Task},
 };

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use crate::formats::common::labels;
+use super::labels;
 
 /// `R-002`, `SEC-01`, `R1.1`, `R2a`
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

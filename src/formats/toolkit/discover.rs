@@ -2,39 +2,17 @@
 
 use std::collections::HashMap;
 
+use super::Toolkit;
 use crate::{
-    formats::{Format, Project, Topic, Unit},
+    formats::{
+        Project, Topic, Unit,
+        common::folders::{subfolders, without_date},
+    },
     review::Stage,
     text::FilePath,
 };
 
-/// Where a toolkit keeps its topics.
-pub struct Layout {
-    pub format: &'static dyn Format,
-    /// The folders whose subfolders are topics, or archives of topics.
-    pub homes: &'static [&'static str],
-    /// The files of a folder's intent, spec and plan.
-    pub documents: fn(&dyn Project, &FilePath) -> [Vec<FilePath>; 3],
-}
-
-pub fn subfolders(project: &dyn Project, folder: &str) -> Vec<FilePath> {
-    let entries = project.list(folder);
-    entries.iter().filter(|it| it.is_folder && !it.path.name().starts_with('.')).map(|it| it.path.clone()).collect()
-}
-
-/// Those of the named files that a folder has, in any letter case, in the order of the names.
-pub fn files(project: &dyn Project, folder: &str, names: &[&str]) -> Vec<FilePath> {
-    let entries = project.list(folder);
-    let find = |name: &&str| entries.iter().find(|it| !it.is_folder && it.path.name().eq_ignore_ascii_case(name));
-    names.iter().filter_map(find).map(|entry| entry.path.clone()).collect()
-}
-
-fn without_date(name: &str) -> &str {
-    let is_date = |(at, byte): (usize, u8)| if matches!(at, 4 | 7 | 10) { byte == b'-' } else { byte.is_ascii_digit() };
-    if name.len() > 11 && name.bytes().take(11).enumerate().all(is_date) { &name[11..] } else { name }
-}
-
-impl Layout {
+impl Toolkit {
     /// The result is held against the plan or, without one, against the intent.
     fn units(&self, project: &dyn Project, folder: &FilePath) -> Vec<Unit> {
         let unit = |(stage, files): (Stage, Vec<FilePath>)| {
@@ -49,7 +27,7 @@ impl Layout {
     }
 
     /// A name that is used again gets `.2`, `.3`. The oldest keeps it bare, so archiving renames no topic.
-    fn find(&self, project: &dyn Project) -> Vec<(FilePath, Topic)> {
+    pub(super) fn find(&self, project: &dyn Project) -> Vec<(FilePath, Topic)> {
         let (mut archived, mut open) = (Vec::new(), Vec::new());
         let read = |folder: FilePath| (self.units(project, &folder), folder);
         for (units, folder) in self.homes.iter().flat_map(|home| subfolders(project, home)).map(read) {
@@ -65,18 +43,9 @@ impl Layout {
             if times > 1 {
                 name += &format!(".{times}");
             }
-            (folder, Topic { format: self.format, name, units })
+            (folder, Topic { format: self.itself, name, units })
         };
         archived.into_iter().chain(open).filter(|(units, _)| !units.is_empty()).map(topic).collect()
-    }
-
-    pub fn topics(&self, project: &dyn Project) -> Vec<Topic> {
-        self.find(project).into_iter().map(|(_, topic)| topic).collect()
-    }
-
-    pub fn recognise(&self, project: &dyn Project, path: &FilePath) -> Option<Topic> {
-        self.homes.iter().find(|home| path.below(home).is_some())?;
-        self.find(project).into_iter().find(|(folder, topic)| folder == path || topic.has(path)).map(|(_, topic)| topic)
     }
 }
 

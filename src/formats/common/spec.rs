@@ -2,9 +2,12 @@
 
 use std::{collections::HashMap, sync::LazyLock};
 
-use super::{by_position, ids::Id, make_keys_unique, title};
+use super::{
+    ids::Id,
+    items::{by_position, entries, make_keys_unique, title},
+    labels,
+};
 use crate::{
-    formats::common::labels,
     text::{Document, Heading, LineKind, Lines, blocks, words},
     trace::{Item, ItemKind},
 };
@@ -15,9 +18,9 @@ const CRITERIA: &[&str] =
 const REQUIREMENTS: &[&str] = &["requirements", "требования"];
 
 static ASIDES: LazyLock<Vec<&str>> =
-    LazyLock::new(|| words::list(include_str!("../../../../assets/words/spec-asides.txt")).collect());
+    LazyLock::new(|| words::list(include_str!("../../../assets/words/spec-asides.txt")).collect());
 static OVERVIEWS: LazyLock<Vec<&str>> =
-    LazyLock::new(|| words::list(include_str!("../../../../assets/words/spec-overviews.txt")).collect());
+    LazyLock::new(|| words::list(include_str!("../../../assets/words/spec-overviews.txt")).collect());
 const REMEDIES: &[&str] = &["fix", "solution", "решение", "исправление"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -210,7 +213,7 @@ fn criteria(spec: &Document, roles: &[Role], requirements: &[Item]) -> Vec<Item>
     for (heading, role) in spec.headings().iter().zip(roles) {
         let passage = spec.passage_at(heading.line());
         if *role == Role::Criteria {
-            found.extend(super::intent::entries(spec, Lines::new(passage.first + 1, passage.last)));
+            found.extend(entries(spec, Lines::new(passage.first + 1, passage.last)));
             continue;
         }
         for line in spec.prose(passage).filter(|line| line.kind == LineKind::Text && *role != Role::Aside) {

@@ -1,0 +1,40 @@
+//! An intent that calls itself approved, and is not.
+
+use crate::{
+    formats::{Context, Hit, Outcome, Rule, common::labels},
+    review::Severity,
+    text::Message,
+};
+
+pub static STATUS_GUARD: Rule = Rule {
+    id: "approved-but-invalid",
+    severity: Severity::Critical,
+    finds: "\"Status: approved\" in an intent that has an open CRITICAL finding. It closes when they do.",
+    why: "Readers trust the status line, and build on an intent that has not passed.",
+    check: status,
+};
+
+fn status(context: &Context) -> Outcome {
+    let intent = context.main();
+    let approves = |(label, value): (&str, &str)| {
+        labels::is_any(label, &["status", "статус"])
+            && labels::starts_with_any(value.trim_start_matches(['*', '`']), &["approved", "утвержд"])
+    };
+    let line = intent.prose(intent.body()).find(|line| labels::labelled(line.text).is_some_and(approves));
+    let hit = line.map(|line| {
+        Hit::new("", intent.place(line.number), Message::new("approved-but-invalid")).quoting(line.text.trim())
+    });
+    Outcome::WhileCritical(hit.into_iter().collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::common::rules::fixtures::intent;
+
+    #[test]
+    fn only_an_approved_intent_is_guarded() {
+        assert!(matches!(status(&intent("**Status:** approved")), Outcome::WhileCritical(hits) if hits.len() == 1));
+        assert!(status(&intent("**Status:** not approved")).hits().is_empty());
+    }
+}
