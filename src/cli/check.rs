@@ -122,7 +122,7 @@ fn check_topic(workspace: &Workspace, mut selection: Selection, arguments: &Argu
     let (mut walk, mut blocked_at) = (Walk::default(), None);
     for index in units {
         let unit = session.slots[index].unit.clone();
-        if blocked_at.is_some_and(|stage| stage < unit.stage) && !arguments.keep_going {
+        if blocked_at.is_some_and(|stage| stage < unit.stage) && !arguments.keep_going && !arguments.many.is_asked() {
             walk.stopped = true;
             break;
         }

@@ -8,8 +8,10 @@ use super::{
     output,
 };
 use crate::{
+    formats::Assessment,
     report::verdict,
-    text::{Language, Message},
+    review::Closed,
+    text::{Language, Message, safe},
     workspace::Error,
 };
 
@@ -28,6 +30,7 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     let mut workspace = arguments.place.workspace(language, &Who::default())?;
     let selections = arguments.many.select(&mut workspace, &arguments.place.target()?)?;
     let (language, mut exit, mut lines) = (workspace.language(), Exit::Fine, Vec::new());
+    let mut errors = Vec::new();
     for selection in selections {
         let Opened { session, units, is_whole_chain } = Opened::new(&workspace, selection);
         for index in units {
@@ -35,7 +38,7 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
                 Ok(unit) if is_whole_chain && unit.is_pending() => continue,
                 Ok(unit) => unit,
                 Err(error) => {
-                    exit = output::complain(&error);
+                    errors.push(error);
                     continue;
                 }
             };
@@ -47,8 +50,7 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
                 Some(reason) => {
                     exit = exit.max(Exit::Blocked);
                     lines.push(format!("{name}: {}", Message::new("gate.closed").with("reason", reason).say(language)));
-                    lines
-                        .push(Message::new("next.review").with("command", verdict::review_command(unit)).say(language));
+                    lines.push(next_step(unit).say(language));
                 }
                 None => {
                     lines.push(format!("{name}: {}", Message::new("gate.open").say(language)));
@@ -57,5 +59,18 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
             }
         }
     }
-    output::print_lines(lines).map(|()| exit)
+    output::print_lines(lines)?;
+    // A plan and its result are one file.
+    errors.dedup();
+    Ok(errors.iter().map(|error| output::complain(error)).fold(exit, Exit::max))
+}
+
+fn next_step(unit: &Assessment) -> Message {
+    match unit.gate {
+        Err(Closed::NeedsRestamp | Closed::Malformed) => {
+            let path = safe::shell_word(&unit.context.unit.path);
+            Message::new("next.run").with("command", format!("specwalk check --write {} {path}", unit.stage()))
+        }
+        _ => Message::new("next.review").with("command", verdict::review_command(unit)),
+    }
 }

@@ -1,5 +1,7 @@
 //! `specwalk verdict`
 
+use std::collections::{BTreeSet, HashSet};
+
 use clap::Args;
 
 use super::{
@@ -31,6 +33,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Error> {
     let Opened { mut session, units, .. } = arguments.place.open_named(language, &arguments.who)?;
     let ids: Vec<&str> = arguments.ids.split(',').map(str::trim).filter(|id| !id.is_empty()).collect();
+    if ids.is_empty() {
+        return Error::refused("name the findings by their ids, such as F-001,F-004");
+    }
     let (index, keys) = find(&mut session, &units, &ids)?;
     let decisions: Vec<_> = keys.iter().map(|key| (key.clone(), Decision::Verdict(arguments.verdict))).collect();
     session.decide(index, &decisions)?;
@@ -39,10 +44,11 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     }
     let unit = session.slots[index].unit.clone();
     let saved = session.save()?;
+    let review = &session.assessment(session.index_of(&unit).unwrap_or_default())?.review;
+    let keys: HashSet<String> = keys.into_iter().collect();
+    let findings = || review.findings.iter().filter(|finding| keys.contains(&finding.key));
     if !saved.written.is_empty() || saved.problems.is_empty() {
-        let review = &session.assessment(session.index_of(&unit).unwrap_or_default())?.review;
-        let findings = keys.iter().filter_map(|key| review.finding(key));
-        let lines = findings.map(|finding| format!("{} {}: {}", finding.id, finding.verdict.name(), finding.text));
+        let lines = findings().map(|finding| format!("{} {}: {}", finding.id, finding.verdict.name(), finding.text));
         output::print_lines(lines.chain(output::written(&saved, session.workspace.language())))?;
     }
     if saved.conflicts.iter().any(|conflict| matches!(conflict, Conflict::Verdict { .. })) {
@@ -50,24 +56,30 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
             "someone else gave another verdict just now, and theirs stands; give yours again to replace it",
         );
     }
+    if findings().any(|finding| finding.is_open() && arguments.verdict != Verdict::Open) {
+        return Error::refused(
+            "the text changed while the verdict was being saved; read it and give the verdict again",
+        );
+    }
     Ok(output::problems(&saved))
 }
 
-/// The one unit that has all these findings, and their keys.
+/// The one unit that has all these findings, and their keys. Another tool may have given two findings one id.
 fn find(session: &mut Session, units: &[usize], ids: &[&str]) -> Result<(usize, Vec<String>), Error> {
+    let wanted: BTreeSet<String> = ids.iter().map(|id| id.to_ascii_uppercase()).collect();
+    let mut unknown = wanted.clone();
     // An id may be one that only `check --force` has shown.
     for depth in [Depth::Checked, Depth::Forced] {
         let mut found = Vec::new();
         for &index in units {
-            let findings = &session.check(index, depth)?.review.findings;
-            let key = |id: &&str| findings.iter().find(|it| it.id.eq_ignore_ascii_case(id)).map(|it| it.key.clone());
-            found.extend(
-                ids.iter()
-                    .map(key)
-                    .collect::<Option<Vec<_>>>()
-                    .filter(|keys| !keys.is_empty())
-                    .map(|keys| (index, keys)),
-            );
+            let (mut missing, mut keys) = (wanted.clone(), Vec::new());
+            for finding in &session.check(index, depth)?.review.findings {
+                let id = finding.id.to_ascii_uppercase();
+                keys.extend(wanted.contains(&id).then(|| finding.key.clone()));
+                missing.remove(&id);
+                unknown.remove(&id);
+            }
+            found.extend(missing.is_empty().then_some((index, keys)));
         }
         if let [(one, _), (other, _), ..] = &found[..] {
             let [one, other] = [one, other].map(|&index| &session.slots[index].unit);
@@ -82,8 +94,8 @@ fn find(session: &mut Session, units: &[usize], ids: &[&str]) -> Result<(usize, 
         [index] => &*session.slots[*index].unit.path,
         _ => &session.topic.name,
     };
-    Error::refused(format!(
-        "{name}: not every id of {} is a finding here; `specwalk check --keep-going` lists them",
-        ids.join(", ")
-    ))
+    Error::refused(match Vec::from_iter(unknown).join(", ") {
+        none if none.is_empty() => format!("{name}: {} are in different stages; name one stage a call", ids.join(", ")),
+        unknown => format!("{name}: there is no finding {unknown}; `specwalk check --keep-going` lists the open ones"),
+    })
 }

@@ -47,7 +47,8 @@ pub struct Assessment {
     /// The stored review, lapsed if the text has changed, and with its findings located once that was asked for.
     carried: Review,
     is_located: bool,
-    guards: Vec<RuleRun>,
+    /// `None` until they have run.
+    guards: Option<Vec<RuleRun>>,
 }
 
 impl Assessment {
@@ -67,7 +68,7 @@ impl Assessment {
             carried.lapse(&specs);
         }
         carried.settle(&specs);
-        if gate.is_ok() {
+        if matches!(gate, Ok(()) | Err(Closed::NeedsRestamp)) {
             // A review that another tool passed stands, even if it went by other phases.
             carried.phases.iter_mut().for_each(|phase| phase.signed = true);
             carried.settle(&specs);
@@ -82,7 +83,7 @@ impl Assessment {
             result: None,
             held_back: 0,
             is_located: false,
-            guards: Vec::new(),
+            guards: None,
             context,
             texts,
             specs,
@@ -125,10 +126,12 @@ impl Assessment {
         {
             self.run_rules(settings);
         }
-        let runs;
-        (runs, self.guards) = self.rule_runs(settings);
+        let (runs, guards) = self.rule_runs(settings);
+        if self.outcomes.is_some() {
+            self.guards = Some(guards);
+        }
         review.absorb(&runs, &settings.today);
-        review.absorb_guards(&self.guards, &settings.today);
+        review.absorb_guards(self.guards(), &settings.today);
         self.review = review;
         self.extend(edits, settings);
     }
@@ -136,8 +139,21 @@ impl Assessment {
     /// Applies further edits, none of which informs the rules.
     pub fn extend(&mut self, edits: &[&Edit], settings: &Settings) {
         let Self { specs, texts, upstream, sections, guards, .. } = self;
+        let guards = guards.as_deref().unwrap_or_default();
         let replay = Replay { specs, texts, upstream, sections, guards, today: &settings.today };
         self.review.apply(edits.iter().copied(), &replay, &mut self.conflicts);
+        // A cached review runs no rule, but a guard must answer at once when an edit opens a CRITICAL.
+        if self.guards.is_none() && self.review.is_blocked() && self.stage() != Stage::Result {
+            self.run_rules(settings);
+            let (_, guards) = self.rule_runs(settings);
+            self.review.absorb_guards(&guards, &settings.today);
+            self.review.settle(&self.specs);
+            (self.outcomes, self.guards) = (None, Some(guards));
+        }
+    }
+
+    fn guards(&self) -> &[RuleRun] {
+        self.guards.as_deref().unwrap_or_default()
     }
 
     fn run_rules(&mut self, settings: &Settings) {
@@ -194,7 +210,7 @@ impl Assessment {
         self.review.findings.retain(|finding| {
             finding.stored_at.is_some()
                 || blocked_at.is_none_or(|last| Review::phase_index(&self.specs, finding) <= last)
-                || self.guards.iter().any(|guard| finding.rule() == Some(guard.rule))
+                || self.guards.iter().flatten().any(|guard| finding.rule() == Some(guard.rule))
         });
         self.held_back = before - self.review.findings.len();
     }
@@ -264,11 +280,17 @@ impl Assessment {
         }
     }
 
+    /// Other tools store a result's `needs_work` without the findings behind it.
+    pub fn is_recorded_as_needing_work(&self) -> bool {
+        self.stored.is_blocked()
+            || self.stage() == Stage::Result && self.block.get("verdict").text() == Some("needs_work")
+    }
+
     pub fn state(&self) -> State {
         let signed_other_text = |hash: &String| !self.texts.matches(&Stamp { body: hash.clone(), content: None });
         if self.is_pending() {
             State::Pending
-        } else if self.review.is_blocked() {
+        } else if self.review.is_blocked() || self.outcomes.is_none() && self.is_recorded_as_needing_work() {
             State::NeedsWork
         } else if self.review.all_passed() {
             if self.stale_upstream().is_empty() { State::Ok } else { State::Stale }
@@ -301,7 +323,9 @@ impl Assessment {
     pub fn block_to_store(&self, today: &str) -> Node {
         let mut review = self.review.clone();
         review.stamp = Some(self.texts.stamp());
-        review.round = (self.storage() == Storage::Sidecar && self.stage() != Stage::Result).then(|| self.round());
+        if self.storage() == Storage::Sidecar && self.stage() != Stage::Result {
+            review.round = Some(self.round());
+        }
         if let Some(result) = self.reconciliation().filter(|_| self.context.inputs.range.since.is_some()) {
             review.base = result.changes.base.as_ref().map(|base| base.id.clone());
         }

@@ -247,7 +247,9 @@ fn decide(finding: &mut Finding, (from, to): (Decision, Decision), seen: &Option
 fn annotate(note: &mut Option<String>, from: &Option<String>, to: &Option<String>) {
     match (&mut *note, to) {
         (theirs, _) if theirs == from || theirs.is_none() => note.clone_from(to),
-        (Some(theirs), Some(mine)) if !theirs.contains(mine.as_str()) => theirs.extend(["\n", mine]),
+        (Some(theirs), Some(mine)) if !format!("\n{theirs}\n").contains(&format!("\n{mine}\n")) => {
+            theirs.extend(["\n", mine])
+        }
         _ => {}
     }
 }

@@ -1,7 +1,7 @@
 //! Ties findings to the text: stamps a new one with its section, and finds a stored one's place again.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeMap, HashMap},
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
@@ -21,7 +21,7 @@ struct Indexed {
     document: Arc<Document>,
     hashes: Mutex<HashMap<Lines, String>>,
     /// The headings under each of their [`names`].
-    titles: OnceLock<HashMap<String, Vec<usize>>>,
+    titles: OnceLock<BTreeMap<String, Vec<usize>>>,
     /// The body after [`squeeze`], and where each of its lines starts in that.
     squeezed: OnceLock<(Vec<u8>, Vec<usize>)>,
 }
@@ -108,7 +108,7 @@ impl Indexed {
         let Some(title) = title else { return stored.map(|_| self.extent(None)) };
         let headings = self.document.headings();
         let titles = self.titles.get_or_init(|| {
-            let mut titles: HashMap<String, Vec<usize>> = HashMap::new();
+            let mut titles: BTreeMap<String, Vec<usize>> = BTreeMap::new();
             for (index, heading) in headings.iter().enumerate() {
                 names(&heading.title).for_each(|name| titles.entry(name).or_default().push(index));
             }
@@ -116,7 +116,8 @@ impl Indexed {
         });
         let by_start = |part: &str| {
             let start = Some(tidy(part)).filter(|start| start.len() >= 4)?;
-            let starting = titles.iter().filter(|(name, _)| words::find_word(name, &start) == Some(0));
+            let candidates = titles.range(start.clone()..).take_while(|(name, _)| name.starts_with(&start));
+            let starting = candidates.filter(|(name, _)| words::find_word(name, &start) == Some(0));
             starting.map(|(_, found)| found).min_by_key(|found| found[0])
         };
         let mut parts = std::iter::once(title).chain(title.split(" / ").filter(|part| *part != title));

@@ -24,27 +24,37 @@ pub struct MergeConflict(usize);
 
 /// The log's new text. `marks` has one for each stage.
 pub fn upsert(log: &Document, topic: &str, marks: [Mark; 4], today: &str) -> Result<String, MergeConflict> {
-    let mut lines: Vec<String> = log.text().split_inclusive('\n').map(str::to_owned).collect();
-    if let Some(index) = lines.iter().position(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>")) {
+    if let Some(index) = log.text().lines().position(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>"))
+    {
         return Err(MergeConflict(index + 1));
     }
+    let upsert_in = |text| with_row(&Document::new(log.path.clone(), text), topic, marks, today);
+    let updated = with_row(log, topic, marks, today).or_else(|| upsert_in(with_table(log.text())));
+    // A fence that is never closed would swallow a table at the end.
+    let above = || upsert_in(format!("{}\n{}", with_table(""), log.text()));
+    Ok(updated.or_else(above).unwrap_or_else(|| log.text().to_owned()))
+}
+
+/// `None` if the log has no table yet.
+fn with_row(log: &Document, topic: &str, marks: [Mark; 4], today: &str) -> Option<String> {
+    let mut lines: Vec<String> = log.text().split_inclusive('\n').map(str::to_owned).collect();
     let names = |cells: &[&str]| cells.iter().map(|cell| words::fold(&words::plain(cell))).collect::<Vec<_>>();
     let tables = blocks::tables(log, Lines::new(1, log.line_count()));
     let is_log = |names: Vec<String>| ["topic", "status"].iter().all(|name| names.iter().any(|own| own == name));
-    let first = tables.iter().position(|table| is_log(names(&table.header.cells)));
-    let Some((table, later)) = first.and_then(|first| tables[first..].split_first()) else {
-        return upsert(&Document::new(log.path.clone(), with_table(log.text())), topic, marks, today);
-    };
+    let (table, later) = tables[tables.iter().position(|table| is_log(names(&table.header.cells)))?..].split_first()?;
     let columns = names(&table.header.cells);
     let topic_column = columns.iter().position(|name| name == "topic").unwrap_or_default();
     let cell = escape(topic);
     // A blank line in the table makes its later rows a table of their own.
-    let rows =
-        table.rows.iter().chain(later.iter().flat_map(|table| std::iter::once(&table.header).chain(&table.rows)));
+    let later = later.iter().flat_map(|table| std::iter::once(&table.header).chain(&table.rows));
+    let mut rows = table.rows.iter().chain(later.filter(|row| row.cells.len() + 1 >= columns.len()));
     let is_topic = |own: &&str| *own == cell || words::plain(own) == topic || own.starts_with(&format!("[{cell}]("));
-    let mut rows = rows.filter(|row| row.cells.len() + 1 >= columns.len());
     match rows.find(|row| row.cells.get(topic_column).is_some_and(is_topic)) {
-        Some(row) => lines[row.line - 1] = update(&lines[row.line - 1], &columns, marks, today),
+        Some(row) => {
+            // The last column is for notes, which a save never writes.
+            let whole = with_cells(&lines[row.line - 1], (columns.len() - 1).saturating_sub(row.cells.len()));
+            lines[row.line - 1] = update(&whole, &columns, marks, today);
+        }
         None => {
             let opening = |name: &String| match name.as_str() {
                 "topic" => &cell,
@@ -64,7 +74,14 @@ pub fn upsert(log: &Document, topic: &str, marks: [Mark; 4], today: &str) -> Res
             lines.insert(last, update(&row, &columns, marks, today));
         }
     }
-    Ok(lines.concat())
+    Some(lines.concat())
+}
+
+/// A row that someone left short, with this many empty cells more.
+fn with_cells(row: &str, more: usize) -> String {
+    let (cells, ending) = row.split_at(row.trim_end().len());
+    let closing = if more > 0 && !cells.ends_with('|') { " |" } else { "" };
+    format!("{cells}{closing}{}{ending}", "  |".repeat(more))
 }
 
 fn with_table(text: &str) -> String {
@@ -96,11 +113,13 @@ fn update(row: &str, columns: &[String], marks: [Mark; 4], today: &str) -> Strin
         let now = row[range.clone()].trim();
         let wanted = match (name.as_str(), result) {
             ("status", Mark::Passed) => "done",
-            ("status", Mark::NeedsWork | Mark::InProgress) => "in-progress",
+            ("status", Mark::NeedsWork) => "in-progress",
             ("closed", Mark::Passed) if !now.starts_with(|c: char| c.is_ascii_digit()) => today,
-            ("closed", Mark::NeedsWork | Mark::InProgress) => "",
+            ("closed", Mark::NeedsWork) => "",
             ("result", Mark::Passed) => "OK",
             ("result", Mark::NeedsWork) => "needs_work",
+            // Only a result that needs work opens a closed row again.
+            ("result", Mark::InProgress) if now == "OK" => now,
             _ => match Stage::named(name).map(|stage| marks[stage as usize]) {
                 Some(Mark::Passed) => "✓",
                 Some(Mark::NeedsWork | Mark::InProgress) => NOT_YET,
@@ -138,6 +157,25 @@ mod tests {
         assert_eq!(closed, around("| a   | done | ✓ | n/a | ✓ | OK | 2026-01-01 | 2026-03-02 | run `a | b` |"));
         let reopened = saved(&closed, "a", [Skipped, Skipped, Passed, NeedsWork]);
         assert_eq!(reopened, open.replace("| – |", "| needs_work |"));
+    }
+
+    #[test]
+    fn an_unsigned_result_leaves_a_closed_row_closed() {
+        let closed = saved("", "a", [Skipped, Skipped, Passed, Passed]);
+        assert_eq!(saved(&closed, "a", [Skipped, Skipped, Passed, InProgress]), closed);
+    }
+
+    #[test]
+    fn a_short_row_is_filled_up_and_not_repeated() {
+        let log = saved(&(with_table("") + "| a | todo\n"), "a", [Skipped, Skipped, Passed, Unrecorded]);
+        assert_eq!(log, with_table("") + "| a | todo |  |  | ✓ |  |  |  |\n");
+    }
+
+    #[test]
+    fn the_table_goes_above_a_fence_that_is_never_closed() {
+        let log = saved("```sh\nmake\n", "a", [Passed; 4]);
+        assert!(log.starts_with("# Task Log\n") && log.ends_with("|\n\n```sh\nmake\n"), "{log}");
+        assert_eq!(saved(&log, "a", [Passed; 4]), log);
     }
 
     #[test]

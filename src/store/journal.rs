@@ -20,7 +20,7 @@ pub struct Journal {
     path: PathBuf,
     file: File,
     /// Asks for a sync, which would hold up the screen if it were done in line.
-    sync: Sender<File>,
+    sync: Sender<()>,
     _alive: File,
 }
 
@@ -40,20 +40,22 @@ impl Journal {
         let path = folder.file(&format!("{}-{:08x}.{EXTENSION}", std::process::id(), fastrand::u32(..)))?;
         let alive = File::create(lock_file(&path))?;
         alive.lock()?;
-        let (sync, requests) = mpsc::channel::<File>();
+        let file = File::options().create(true).append(true).open(&path)?;
+        let ((sync, requests), to_sync) = (mpsc::channel(), file.try_clone()?);
         std::thread::spawn(move || {
-            while let Ok(first) = requests.recv() {
-                let _ = requests.try_iter().last().unwrap_or(first).sync_data();
+            while requests.recv().is_ok() {
+                requests.try_iter().for_each(drop);
+                let _ = to_sync.sync_data();
             }
         });
-        Ok(Self { file: File::options().create(true).append(true).open(&path)?, path, sync, _alive: alive })
+        Ok(Self { file, path, sync, _alive: alive })
     }
 
     /// Once this returns, the record outlives the process.
     pub fn append(&mut self, record: &impl Serialize) -> io::Result<()> {
         // The line break comes first, so that a record cut short by a full disk does not spoil the next.
         self.file.write_all(&[b"\n".to_vec(), serde_json::to_vec(record)?].concat())?;
-        let _ = self.sync.send(self.file.try_clone()?);
+        let _ = self.sync.send(());
         Ok(())
     }
 

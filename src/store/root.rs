@@ -58,9 +58,10 @@ pub fn relative(root: &Path, path: &Path) -> Option<FilePath> {
     Some(parts?.join("/").into())
 }
 
-/// Whether `path`, with every link on the way followed, is inside `root`. It need not exist yet.
+/// Whether `path`, with every link on the way followed, is inside `root` and not in git's own folder. It need not exist yet.
 pub fn holds(root: &Path, path: &Path) -> bool {
     let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok());
     let real = existing.and_then(|existing| existing.canonicalize().ok());
-    real.zip(root.canonicalize().ok()).is_some_and(|(real, root)| real.starts_with(root))
+    let is_outside_git = |below: &Path| below.iter().all(|part| !part.eq_ignore_ascii_case(".git"));
+    real.zip(root.canonicalize().ok()).is_some_and(|(real, root)| real.strip_prefix(root).is_ok_and(is_outside_git))
 }

@@ -15,10 +15,14 @@ use crate::text::hash;
 pub struct StateFolder(PathBuf);
 
 impl StateFolder {
+    pub fn at(folder: PathBuf) -> Self {
+        Self(folder)
+    }
+
     /// The part that no project owns.
     pub fn shared() -> Self {
         let folder = user_folder("XDG_STATE_HOME", "LOCALAPPDATA", ".local/state");
-        Self(folder.unwrap_or_else(|| std::env::temp_dir().join("specwalk")))
+        Self::at(folder.unwrap_or_else(|| std::env::temp_dir().join("specwalk")))
     }
 
     pub fn of_project(root: &Path) -> Self {
@@ -36,6 +40,7 @@ impl StateFolder {
 
     /// The path for a file here. The folder is made, private to the user, as it holds documents' text.
     pub(super) fn file(&self, name: &str) -> io::Result<PathBuf> {
+        super::write::survive_the_file_size_limit();
         let mut builder = fs::DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);

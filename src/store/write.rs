@@ -37,7 +37,8 @@ pub fn replace(
     let folder = target.parent().unwrap_or(&target);
     // Renaming over a read-only file would work, and root may write anywhere; but its owner has said no.
     let is_read_only = |path: &Path| fs::metadata(path).is_ok_and(|metadata| metadata.permissions().readonly());
-    if is_read_only(&target) {
+    let is_denied = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
+    if is_read_only(&target) || fs::File::options().append(true).open(&target).is_err_and(is_denied) {
         return Err(FileError::new(name, "it is read-only; make it writable (chmod u+w) and save again"));
     }
     if cfg!(unix) && is_read_only(folder) {
@@ -47,6 +48,7 @@ pub fn replace(
 }
 
 fn write_beside(target: &Path, folder: &Path, bytes: &[u8], is_still_wanted: &dyn Fn() -> bool) -> io::Result<bool> {
+    survive_the_file_size_limit();
     fs::create_dir_all(folder)?;
     remove_leftovers(folder);
     let mut builder = tempfile::Builder::new();
@@ -75,6 +77,17 @@ fn write_beside(target: &Path, folder: &Path, bytes: &[u8], is_still_wanted: &dy
     // Makes the rename durable. Not every system can sync a folder.
     let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
     Ok(true)
+}
+
+/// Writing past `ulimit -f` ends a process unless it catches the signal. Then the write fails as on a full disk.
+pub(super) fn survive_the_file_size_limit() {
+    #[cfg(unix)]
+    {
+        use std::sync::{Arc, Once, atomic::AtomicBool};
+        static CAUGHT: Once = Once::new();
+        let unread = Arc::new(AtomicBool::new(false));
+        CAUGHT.call_once(|| drop(signal_hook::flag::register(signal_hook::consts::SIGXFSZ, unread)));
+    }
 }
 
 /// What killed saves left behind. A younger sibling may belong to a save that is under way.

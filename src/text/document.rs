@@ -72,7 +72,13 @@ impl Document {
 
     /// The frontmatter as a map, which is empty if there is none.
     pub fn frontmatter(&self) -> Result<&Node, &YamlError> {
-        self.yaml.get_or_init(|| yaml::read_map(self.frontmatter_text().unwrap_or_default(), 2)).as_ref()
+        let read = || match self.frontmatter_text() {
+            Some(text) => yaml::read_map(text, 2),
+            None if self.text.starts_with("<<<<<<<") => Err(YamlError::MergeConflict(1)),
+            None if opens_frontmatter(&self.text) => Err(YamlError::Unclosed),
+            None => Ok(Node::Map(Vec::new())),
+        };
+        self.yaml.get_or_init(read).as_ref()
     }
 
     fn index(&self) -> &LineIndex {
@@ -245,6 +251,14 @@ fn between_rules(text: &str) -> impl Iterator<Item = Option<&str>> {
         let run = &text[std::mem::replace(&mut from, text.len().min(end + 4))..end];
         (!run.is_empty()).then(|| run.strip_suffix('\n').unwrap_or(run))
     })
+}
+
+/// A rule with a lower-case key right under it, which no author means as prose.
+fn opens_frontmatter(text: &str) -> bool {
+    let mut lines = text.lines();
+    let is_key = |key: &str| !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+    lines.next().is_some_and(|first| first.trim_end() == "---")
+        && lines.next().and_then(|second| second.split_once(':')).is_some_and(|(key, _)| is_key(key))
 }
 
 #[cfg(test)]

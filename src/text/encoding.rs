@@ -26,6 +26,10 @@ pub struct Encoding {
 }
 
 pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), DecodeError> {
+    // UTF-32, by its byte order marks.
+    if matches!(bytes[..], [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..]) {
+        return Err(DecodeError::Unknown(1));
+    }
     let charset = charset_of(&bytes);
     let mut text = match charset {
         Charset::Utf8 if memchr::memchr(0, &bytes).is_some() => return Err(DecodeError::Binary),
@@ -93,6 +97,7 @@ impl Encoding {
         match self {
             Self { charset: Charset::Utf16Le | Charset::Utf16Be, .. } => Some("UTF-16"),
             Self { bom: true, .. } => Some("a byte order mark"),
+            _ if self.endings.first() == Some(&"\r") => Some("CR line endings"),
             _ => (!self.endings.is_empty()).then_some("CRLF line endings"),
         }
     }

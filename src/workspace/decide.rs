@@ -1,6 +1,6 @@
 //! What a reviewer can do to an open topic. Each call checks that it is allowed, and makes one step of edits.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Depth, Error, Session};
 use crate::{
@@ -71,8 +71,8 @@ impl Session {
         let to = Some(note.to_owned()).filter(|note| !note.trim().is_empty());
         let change =
             |finding: &Finding| Change::Note { key: finding.key.clone(), from: finding.note.clone(), to: to.clone() };
-        let changes =
-            keys.iter().filter_map(|key| review.finding(key)).filter(|it| it.note != to).map(change).collect();
+        let keys: HashSet<&String> = keys.iter().collect();
+        let changes = review.findings.iter().filter(|it| keys.contains(&it.key) && it.note != to).map(change).collect();
         self.edit(index, changes)
     }
 

@@ -12,8 +12,8 @@ use crate::{
         Change, Conflict, Edit, Stage,
         task_log::{self, Mark},
     },
-    store::{self, Bounds, FileError, Lock},
-    text::{Document, FilePath, Message},
+    store::{self, Bounds, FileError, Lock, root},
+    text::{Document, FilePath, Message, limits::DOCUMENT_BYTES},
 };
 
 /// How often a save starts over because an editor, which takes no lock, wrote the file meanwhile.
@@ -118,8 +118,7 @@ impl Session {
     fn write_reviews(&mut self, units: &[Unit], saved: &mut Saved) -> bool {
         let (workspace, mut landed, mut is_settled) = (&self.workspace, Vec::new(), true);
         for write in self.review_writes(units) {
-            match write.and_then(|write| Ok((workspace.write(&write, workspace.bounds_of(&write.before.path))?, write)))
-            {
+            match write.and_then(|write| Ok((workspace.write(&write, self.bounds_of(&write.before.path))?, write))) {
                 Ok((true, write)) => {
                     saved.note_write(&write, self.topic.format.storage() == Storage::Frontmatter);
                     landed.push(write.before.path.clone());
@@ -145,6 +144,28 @@ impl Session {
         is_settled
     }
 
+    /// The file that the user named may be a link to anywhere, and one of the topic's own documents a link to any
+    /// Markdown file. What only a `chain:` link leads to is never written outside the project.
+    fn bounds_of(&self, path: &FilePath) -> Bounds<'_> {
+        let Workspace { files, named, .. } = &self.workspace;
+        let is_named = named.as_ref().is_some_and(|(named, _)| named == path);
+        let is_own_document = || {
+            let real = files.absolute(path).canonicalize().unwrap_or_default();
+            FilePath::from(&*real.to_string_lossy()).is_markdown()
+                && self.topic.format.topics(&**files).iter().any(|own| own.name == self.topic.name && own.has(path))
+        };
+        match root::holds(&files.root, &files.absolute(path)) || is_named || is_own_document() {
+            true => Bounds::Anywhere,
+            false => Bounds::Within(&files.root),
+        }
+    }
+
+    /// Those of `units` whose review could be written.
+    fn without_problems(&self, units: &[Unit], saved: &Saved) -> Vec<Unit> {
+        let is_fine = |unit: &&Unit| saved.problems.iter().all(|it| it.path != *storage::home(&self.topic, unit));
+        units.iter().filter(is_fine).cloned().collect()
+    }
+
     fn marks(&self, saved: &[Unit]) -> [Mark; 4] {
         let mark = |slot: &super::Slot| {
             let Ok(unit) = &slot.assessment else { return Mark::Unrecorded };
@@ -153,7 +174,7 @@ impl Session {
             // A closed row stays closed when its plan is touched up later.
             if !is_saved && (unit.stored.stamp.is_none() || is_result && unit.text_changed()) {
                 Mark::Unrecorded
-            } else if is_saved && unit.review.is_blocked() || !is_saved && unit.stored.is_blocked() {
+            } else if is_saved && unit.review.is_blocked() || !is_saved && unit.is_recorded_as_needing_work() {
                 Mark::NeedsWork
             } else if if is_saved { unit.review.all_passed() } else { !unit.text_changed() && unit.stored.all_passed() }
             {
@@ -186,16 +207,11 @@ impl Workspace {
             return Ok(true);
         }
         let (file, bytes) = (self.files.absolute(&before.path), before.encoding.encode(before.text(), after));
-        store::replace(&file, &before.path, &bytes, bounds, &|| !self.files.has_changed(&before.path))
-    }
-
-    /// A document that the user named, or that stands in the documents' own folders, may be a link to anywhere.
-    fn bounds_of(&self, path: &FilePath) -> Bounds<'_> {
-        let is_listed = path.folder().folder() == *self.files.docs_root() && path.is_markdown();
-        match is_listed || self.named.as_ref().is_some_and(|(named, _)| named == path) {
-            true => Bounds::Anywhere,
-            false => Bounds::Within(self.root()),
+        if bytes.len() as u64 > DOCUMENT_BYTES {
+            let reason = format!("saving would take it over the limit of {} MB; split the topic", DOCUMENT_BYTES >> 20);
+            return Err(FileError::new(&before.path, reason));
         }
+        store::replace(&file, &before.path, &bytes, bounds, &|| !self.files.has_changed(&before.path))
     }
 }
 
@@ -264,10 +280,9 @@ fn save_locked(sessions: &mut [Session], workspace: &Workspace) -> Result<Saved,
         }
     }
     let workspace = reload(sessions)?;
-    if saved.problems.is_empty() {
-        update_task_log(&workspace, sessions, &units, &mut saved);
-        workspace.update_reports(sessions, &units, &mut saved);
-    }
+    let units: Vec<_> = sessions.iter().zip(&units).map(|(it, units)| it.without_problems(units, &saved)).collect();
+    update_task_log(&workspace, sessions, &units, &mut saved);
+    workspace.update_reports(sessions, &units, &mut saved);
     Ok(saved)
 }
 

@@ -1,6 +1,6 @@
 //! An open topic: what is on disk, checked, with the unsaved edits replayed on top.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use super::{
     Error, Selection, Workspace,
@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     formats::{Assessment, Context, HistoryError, Topic, Unit},
-    review::{Edit, Stage, State, Texts},
+    review::{Change, Edit, Review, Stage, State, Texts},
     store::{FileError, StateFolder},
     text::limits,
     trace::{ItemKind, LinkChoice},
@@ -103,11 +103,13 @@ impl Session {
         }
         slot.depth = slot.depth.max(Depth::Checked);
         let has_range = assessment.stage() == Stage::Result && self.workspace.inputs.range != Default::default();
-        // A recorded review does not say which requirements it was held against.
-        let has_baseline = self.workspace.inputs.requirements.is_some();
-        let run_rules = slot.depth == Depth::Forced || assessment.gate.is_err() || has_range || has_baseline;
+        // A recorded review does not say which request or requirements it was held against.
+        let has_baseline = self.workspace.inputs.requirements.is_some() || self.workspace.inputs.request.is_some();
+        let is_cached = slot.depth < Depth::Forced && assessment.gate.is_ok() && !has_range && !has_baseline;
+        let run_rules = !is_cached || concern_unstored_findings(&edits, &assessment.stored);
         let tasks = || assessment.context.model().all().filter(|item| item.kind == ItemKind::Task).count();
-        if run_rules && tasks() > limits::TASKS {
+        let is_far_over = || assessment.context.documents.iter().any(|it| limits::has_far_too_many_tasks(it.text()));
+        if run_rules && (is_far_over() || tasks() > limits::TASKS) {
             let reason = format!("its topic is over the limit of {} tasks; split it", limits::TASKS);
             slot.assessment = Err(FileError::new(&slot.unit.path, reason));
             return;
@@ -244,6 +246,19 @@ impl Session {
         let first = self.slots.iter().position(|slot| slot.state() > State::Pending);
         first.or_else(|| self.slots.iter().rposition(|slot| slot.state() == State::Ok)).unwrap_or_default()
     }
+}
+
+/// A recovered or mirrored edit may be about a finding that only a forced check has shown, and would be lost without it.
+fn concern_unstored_findings(edits: &[&Edit], stored: &Review) -> bool {
+    let mut known: HashSet<&str> = stored.findings.iter().map(|finding| finding.key.as_str()).collect();
+    edits.iter().any(|edit| match &edit.change {
+        Change::Decide { key, .. } | Change::Note { key, .. } => !known.contains(key.as_str()),
+        Change::Raise(finding) => {
+            known.insert(&finding.key);
+            false
+        }
+        _ => false,
+    })
 }
 
 fn read_slots(workspace: &Workspace, topic: &Arc<Topic>) -> Vec<Slot> {

@@ -77,7 +77,12 @@ impl Holder {
             *map.entry("version") = Node::Bare(SIDECAR_VERSION.into());
         }
         for unit in units {
-            *map.entry(block_key(self.storage, unit.stage())) = unit.block_to_store(today);
+            let key = block_key(self.storage, unit.stage());
+            if map.get(key).text().is_some_and(|text| !text.is_empty()) || !map.get(key).items().is_empty() {
+                let reason = format!("its `{key}` key holds something other than a review; rename that key");
+                return Err(FileError::new(&self.document.path, reason));
+            }
+            *map.entry(key) = unit.block_to_store(today);
             if self.storage == Storage::Frontmatter && unit.stage() != Stage::Result {
                 link_upstream(&mut map, unit);
             }
@@ -91,6 +96,13 @@ impl Holder {
         match self.storage {
             Storage::Sidecar => patch(self.document.text()),
             Storage::Frontmatter => {
+                // The gate hook ends the frontmatter there, but to other readers it is part of a value.
+                let closing = self.document.body().first - 1;
+                if self.document.line(closing).starts_with([' ', '\t']) {
+                    let reason =
+                        format!("an indented `---` on line {closing} ends its frontmatter; unindent or remove it");
+                    return Err(FileError::new(&self.document.path, reason));
+                }
                 let yaml = patch(self.document.frontmatter_text().unwrap_or_default())?;
                 Ok(format!("---\n{yaml}---\n{}", self.document.body_text()))
             }

@@ -20,7 +20,8 @@ impl Review {
             let stamp =
                 Stamp { body: text(block, &hash_key(stage))?, content: text(block, &upstream_content_key(stage)) };
             // Some tools write `n/a` here.
-            stamp.body.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some((stage, stamp))
+            (!stamp.body.is_empty() && stamp.body.bytes().all(|byte| byte.is_ascii_hexdigit()))
+                .then_some((stage, stamp))
         };
         let phase = |name: &str, passed: bool, record: &Node| PhaseRecord {
             name: name.to_owned(),

@@ -25,8 +25,15 @@ impl Node {
         self.find(key).unwrap_or(&Node::Null)
     }
 
-    /// Of a repeated key the last counts, as it does for the gate hook.
+    /// Of a repeated key the last counts, and a merge (`<<`) brings keys in, as for the gate hook.
     pub fn find(&self, key: &str) -> Option<&Node> {
+        self.find_own(key).or_else(|| match self.find_own("<<")? {
+            Self::List(maps) => maps.iter().find_map(|map| map.find(key)),
+            map => map.find(key),
+        })
+    }
+
+    fn find_own(&self, key: &str) -> Option<&Node> {
         self.entries().iter().rfind(|(own, _)| own == key).map(|(_, value)| value)
     }
 
@@ -78,7 +85,7 @@ impl Node {
             (Self::Map(own), Self::Map(theirs)) => {
                 let agrees = |((key, value), (same_key, same)): (&(String, Node), &(String, Node))| {
                     key == same_key && value.says_the_same(same)
-                        || other.find(key).is_some_and(|found| self.get(key).says_the_same(found))
+                        || other.find_own(key).is_some_and(|found| self.get(key).says_the_same(found))
                 };
                 own.len() == theirs.len() && own.iter().zip(theirs).all(agrees)
             }

@@ -3,7 +3,7 @@
 //! yaml-edit's lossless tree tells where each value stands. The splices are made here, all in one pass, and the
 //! result counts only if it reads back as what was wanted.
 
-use std::{ops::Range, str::FromStr};
+use std::{collections::HashMap, ops::Range, str::FromStr};
 
 use yaml_edit::{AsYaml, SyntaxKind, YamlFile, YamlNode};
 
@@ -23,8 +23,8 @@ pub fn patch(text: &str, old: &Node, new: &Node) -> Option<String> {
     }
     let root = YamlNode::Mapping(YamlFile::from_str(text).ok()?.document()?.as_mapping()?);
     // An alias may repeat a value that changes. Then the top-level block is written out whole.
-    [usize::MAX, 1].into_iter().find_map(|depth| {
-        let mut patcher = Patcher { text, splices: Vec::new() };
+    [(usize::MAX, false), (usize::MAX, true), (1, true)].into_iter().find_map(|(depth, takes_blank_lines)| {
+        let mut patcher = Patcher { text, takes_blank_lines, splices: Vec::new() };
         patcher.descend(&root, old, new, depth)?;
         patcher.finish().filter(reads_back)
     })
@@ -32,6 +32,8 @@ pub fn patch(text: &str, old: &Node, new: &Node) -> Option<String> {
 
 struct Patcher<'a> {
     text: &'a str,
+    /// Blank lines belong to the value above them, as they do after `|+`.
+    takes_blank_lines: bool,
     splices: Vec<(Range<usize>, String)>,
 }
 
@@ -51,6 +53,10 @@ fn span(node: &YamlNode) -> Option<Range<usize>> {
     let last = tokens.last().unwrap_or_else(|| first.clone());
     let trailing = last.text().len() - last.text().trim_end().len();
     Some(first.text_range().start().into()..usize::from(last.text_range().end()) - trailing)
+}
+
+fn by_key(map: &Node) -> HashMap<&str, &Node> {
+    map.entries().iter().map(|(key, value)| (key.as_str(), value)).collect()
 }
 
 impl Patcher<'_> {
@@ -74,24 +80,23 @@ impl Patcher<'_> {
         let is_flow = map.is_flow_style();
         let entries: Vec<Entry> = map.entries().map(|entry| self.entry(&entry)).collect::<Option<_>>()?;
         let (indent, last_end) = (self.column(entries.first()?.key_span.start), entries.last()?.end);
+        let (was, wanted) = (by_key(old), by_key(new));
         for entry in &entries {
-            match new.find(&entry.key) {
-                Some(value) if old.get(&entry.key).says_the_same(value) => {}
+            let before = was.get(entry.key.as_str()).copied().unwrap_or(&Node::Null);
+            match wanted.get(entry.key.as_str()) {
+                Some(value) if before.says_the_same(value) => {}
                 Some(value) => {
-                    let before = old.get(&entry.key);
                     if entry.value.as_ref().and_then(|at| self.descend(at, before, value, depth)).is_none() {
                         self.replace(entry, value, indent, is_flow)?;
                     }
                 }
+                // The two readers spell this key differently.
+                None if !was.contains_key(entry.key.as_str()) => {}
                 None if is_flow || !self.starts_line(entry.key_span.start) => return None,
                 None => self.remove_lines(entry.key_span.start, entry.end),
             }
         }
-        for (key, value) in new.entries().iter().filter(|(key, _)| entries.iter().all(|entry| entry.key != *key)) {
-            // A key that a merge (`<<`) brings in is not written here.
-            if old.find(key).is_some_and(|merged| merged.says_the_same(value)) {
-                continue;
-            }
+        for (key, value) in new.entries().iter().filter(|(key, _)| !was.contains_key(key.as_str())) {
             match is_flow {
                 true => self.insert(last_end, format!(", {}: {}", emit::word(key), emit::flow(value))),
                 false => self.insert(self.line_end(last_end), emit::entry(key, value, indent)),
@@ -160,7 +165,9 @@ impl Patcher<'_> {
     }
 
     fn line_end(&self, at: usize) -> usize {
-        self.text[at..].find('\n').map_or(self.text.len(), |rest| at + rest)
+        let end = self.text[at..].find('\n').map_or(self.text.len(), |rest| at + rest);
+        let blank = &self.text[end..self.text.len() - self.text[end..].trim_start().len()];
+        end + blank.rfind('\n').filter(|_| self.takes_blank_lines).unwrap_or(0)
     }
 
     fn finish(mut self) -> Option<String> {

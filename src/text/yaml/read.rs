@@ -16,6 +16,8 @@ pub enum YamlError {
     MergeConflict(usize),
     #[error("its YAML is not a map of keys; mend it, or remove the `---` on the first line")]
     NotAMap,
+    #[error("its frontmatter is never closed; add a line of `---` after the last key")]
+    Unclosed,
     #[error("its YAML is over the limit of {} MB, aliases expanded; shorten it", FRONTMATTER_BYTES >> 20)]
     TooLarge,
     #[error("its YAML is nested over the limit of {NESTING_DEPTH} levels; flatten it")]
@@ -30,11 +32,20 @@ pub fn read_map(text: &str, first_line: usize) -> Result<Node, YamlError> {
     if let Some(index) = text.lines().position(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>")) {
         return Err(YamlError::MergeConflict(first_line + index));
     }
-    if brackets_nest_too_deep(text) {
+    if text.lines().any(dashes_nest_too_deep) || brackets_nest_too_deep(text) {
         return Err(YamlError::TooDeep);
     }
+    match parse(text, first_line, true) {
+        // A key, or the value of someone's `…_hash`, is a list or a map.
+        Err(YamlError::Syntax { reason, .. }) if reason.contains("expected a string") => parse(text, first_line, false),
+        read => read,
+    }
+}
+
+fn parse(text: &str, first_line: usize, keeps_spelling: bool) -> Result<Node, YamlError> {
     let budget = Budget { bytes: Cell::new(FRONTMATTER_BYTES), refusal: Cell::new(None) };
-    match (Reader { budget: &budget, depth: 0 }).deserialize(serde_yaml::Deserializer::from_str(text)) {
+    let reader = Reader { budget: &budget, depth: 0, keeps_spelling };
+    match reader.deserialize(serde_yaml::Deserializer::from_str(text)) {
         Ok(Node::Null) => Ok(Node::Map(Vec::new())),
         Ok(map @ Node::Map(_)) => Ok(map),
         Ok(_) => Err(YamlError::NotAMap),
@@ -49,27 +60,28 @@ pub fn read_map(text: &str, first_line: usize) -> Result<Node, YamlError> {
     }
 }
 
+/// `- - - a` opens a level with every two bytes, and the parser holds them all before it hands over the first.
+fn dashes_nest_too_deep(line: &str) -> bool {
+    line.split_ascii_whitespace().take_while(|word| matches!(*word, "-" | "?" | ":")).nth(NESTING_DEPTH).is_some()
+}
+
 /// The parser takes quadratic time over nested brackets, so they are counted first.
 fn brackets_nest_too_deep(text: &str) -> bool {
-    fn too_deep_at(mut steps: impl Iterator<Item = isize>, limit: usize) -> Option<usize> {
-        let mut depth = 0usize;
-        steps.position(|step| {
-            depth = depth.saturating_add_signed(step);
-            depth > limit
-        })
-    }
-    let by_byte = || text.bytes().map(|byte| isize::from(b"[{".contains(&byte)) - isize::from(b"]}".contains(&byte)));
-    if too_deep_at(by_byte(), NESTING_DEPTH).is_none() {
+    if memchr::memchr2_iter(b'[', b'{', text.as_bytes()).nth(NESTING_DEPTH).is_none() {
         return false;
     }
-    // Brackets inside strings do not count, and only the lexer can tell them apart. A prefix mostly settles it.
+    // Brackets inside strings do not count, and only the lexer can tell them apart. Its tokens take much memory, and
+    // a prefix mostly settles it.
     [text.floor_char_boundary(1 << 16), text.len()].into_iter().any(|end| {
-        let by_token = yaml_edit::lex(&text[..end]).into_iter().map(|(kind, _)| match kind {
-            SyntaxKind::LEFT_BRACKET | SyntaxKind::LEFT_BRACE => 1,
-            SyntaxKind::RIGHT_BRACKET | SyntaxKind::RIGHT_BRACE => -1,
-            _ => 0,
-        });
-        too_deep_at(by_token, NESTING_DEPTH).is_some()
+        let mut depth = 0usize;
+        yaml_edit::lex(&text[..end]).into_iter().any(|(kind, _)| {
+            match kind {
+                SyntaxKind::LEFT_BRACKET | SyntaxKind::LEFT_BRACE => depth += 1,
+                SyntaxKind::RIGHT_BRACKET | SyntaxKind::RIGHT_BRACE => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            depth > NESTING_DEPTH
+        })
     })
 }
 
@@ -82,6 +94,8 @@ struct Budget {
 struct Reader<'a> {
     budget: &'a Budget,
     depth: usize,
+    /// Keys and hashes are read as they are spelled, even if they look like numbers.
+    keeps_spelling: bool,
 }
 
 impl Reader<'_> {
@@ -168,10 +182,13 @@ impl<'de> Visitor<'de> for Reader<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Node, A::Error> {
         let (inner, mut entries) = (self.inner()?, Vec::new());
-        while let Some(key) = access.next_key_seed(inner)? {
-            let key = key.text().unwrap_or_default().to_owned();
-            // Asked for as a string, a hash such as 12345678901234e5 is not taken for a number.
-            let value = match key.ends_with("_hash") {
+        loop {
+            let key = match self.keeps_spelling {
+                true => access.next_key::<String>()?.map(|key| self.spend(Node::Text(key))).transpose()?,
+                false => access.next_key_seed(inner)?,
+            };
+            let Some(key) = key.map(|key| key.text().unwrap_or_default().to_owned()) else { break };
+            let value = match self.keeps_spelling && key.ends_with("_hash") {
                 true => self.spend(access.next_value::<Option<String>>()?.map_or(Node::Null, Node::Text))?,
                 false => access.next_value_seed(inner)?,
             };
@@ -198,6 +215,17 @@ mod tests {
     }
 
     #[test]
+    fn a_hash_key_may_hold_a_map() {
+        assert_eq!(read_map("file_hash: {a: b}", 1).unwrap().get("file_hash").get("a").text(), Some("b"));
+    }
+
+    #[test]
+    fn a_merged_key_counts_unless_the_map_has_its_own() {
+        let map = read_map("a: &a {x: 1, y: 1}\nb: {<<: [*a], y: 2}", 1).unwrap();
+        assert_eq!(["x", "y"].map(|key| map.get("b").get(key).text()), [Some("1"), Some("2")]);
+    }
+
+    #[test]
     fn errors_name_the_line_of_the_file() {
         assert!(matches!(read_map("a: 1\nb: c: d\n", 2), Err(YamlError::Syntax { line: 3, .. })));
         assert_eq!(read_map("a: 1\n<<<<<<< HEAD\n", 2), Err(YamlError::MergeConflict(3)));
@@ -206,6 +234,7 @@ mod tests {
     #[test]
     fn limits_hold_for_depth_and_aliases() {
         assert_eq!(read_map(&format!("a: {}", "[".repeat(100_000)), 1), Err(YamlError::TooDeep));
+        assert_eq!(read_map(&format!("a: {}", "[']',".repeat(100_000)), 1), Err(YamlError::TooDeep));
         assert!(read_map(&format!("a: \"{}\"", "[".repeat(100)), 1).is_ok());
         let wide = format!("a: &a \"{}\"\nb: [{}]\n", "x".repeat(10_000), "*a,".repeat(1_000));
         assert_eq!(read_map(&wide, 1), Err(YamlError::TooLarge));
