@@ -2,6 +2,8 @@
 //!
 //! A test file takes this as `pub mod common`, so that what it does not use is not dead code.
 
+pub mod chain;
+
 use std::{
     fs,
     io::Write,
