@@ -149,11 +149,18 @@ impl Indexed {
 }
 
 fn squeeze(text: &str, into: &mut Vec<u8>) {
-    let stays = |c: char| !c.is_whitespace() && !matches!(c, '*' | '`');
-    match text.is_ascii() {
-        true => into.extend(text.bytes().filter(|&byte| stays(byte.into()))),
-        false => text.split(|c| !stays(c)).for_each(|word| into.extend(word.as_bytes())),
+    let stays = |c: char| c > ' ' && !c.is_whitespace() && !matches!(c, '*' | '`');
+    if !text.is_ascii() {
+        return text.split(|c| !stays(c)).for_each(|word| into.extend(word.as_bytes()));
     }
+    // Every byte is written and only those that stay are counted, as a branch on each would be mispredicted.
+    let mut end = into.len();
+    into.resize(end + text.len(), 0);
+    for byte in text.bytes() {
+        into[end] = byte;
+        end += usize::from((byte > b' ') & (byte != b'*') & (byte != b'`'));
+    }
+    into.truncate(end);
 }
 
 fn tidy(title: &str) -> String {
