@@ -54,3 +54,18 @@ fn the_flawed_intent_has_findings_in_four_phases() {
     phases.dedup();
     assert_eq!(phases, ["structure", "completeness", "clarity", "consistency"]);
 }
+
+#[test]
+fn the_finished_topic_stays_clean_and_no_other_format_is_begun() {
+    let demo = Project::demo();
+    assert_eq!(demo.checked(&["result", "late-fines"])["findings"], serde_json::json!([]));
+    for topic in ["reading-lists", "001-book-reviews", "add-branch-transfers"] {
+        assert_eq!(demo.checked(&["result", topic])["state"], "pending", "{topic}");
+    }
+}
+
+#[test]
+fn the_list_starts_with_the_chain() {
+    let list = Project::demo().run(&["status", "--format", "json"]).json();
+    assert_eq!(each(&list["topics"], "topic")[..4], ["rate-limits", "due-reminders", "holds", "late-fines"]);
+}

@@ -15,6 +15,7 @@ static DEMO: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/demo");
 
 /// Holds a commit's subject. A folder without it stays uncommitted.
 const SUBJECT_FILE: &str = "COMMIT";
+const CHAIN_FOLDER: &str = "docs/superpowers";
 /// 2026-03-01, so that every copy has the same commits.
 const FIRST_COMMIT: i64 = 1_772_355_600;
 
@@ -30,8 +31,10 @@ fn write_history(root: &Path) -> Result<(), Box<dyn std::error::Error>> {
     let mut steps: Vec<&Dir> = DEMO.dirs().collect();
     steps.sort_by_key(|step| step.path());
     for (number, step) in steps.iter().enumerate() {
-        // Topics are listed by modification time, so later steps must look newer.
-        let modified = SystemTime::now() - Duration::from_secs(3_600 * (steps.len() - number) as u64);
+        // Topics are listed by modification time: the chain's first, and of those the later steps first.
+        let is_chains = step.contains(step.path().join(CHAIN_FOLDER));
+        let hours_old = steps.len() * (1 + usize::from(!is_chains)) - number;
+        let modified = SystemTime::now() - Duration::from_secs(3_600 * hours_old as u64);
         let mut subject = None;
         for file in files(step) {
             let relative = file.path().strip_prefix(step.path())?;
