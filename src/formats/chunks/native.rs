@@ -119,7 +119,10 @@ fn table<const WIDTH: usize>(header: [&str; WIDTH], rows: impl IntoIterator<Item
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::review::Verdict;
+    use crate::{
+        formats::{NativeStyle, chunks::rules::testing::edited, testing::native_with_own_finding},
+        review::Verdict,
+    };
 
     #[test]
     fn the_third_round_lists_what_is_open() {
@@ -128,5 +131,12 @@ mod tests {
         let findings = [finding("F-001", Verdict::Accepted), finding("F-002", Verdict::Open)];
         assert_eq!(escalation(3, &findings).unwrap().argument("left"), Some("F-002 vague"));
         assert_eq!((escalation(2, &findings), escalation(3, &findings[..1])), (None, None));
+    }
+
+    #[test]
+    fn a_persons_finding_stands_in_its_section() {
+        let report = native_with_own_finding(&edited(&[]), "exact-paths", NativeStyle::Usual);
+        let section = report.split("### ").find(|section| section.starts_with("Detail Level Issues")).unwrap();
+        assert!(section.contains("| 00-overview.md | 1 | Holds never expire |"), "{report}");
     }
 }

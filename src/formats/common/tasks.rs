@@ -54,6 +54,10 @@ fn trim_title<'a>((number, rest): (&'a str, &'a str)) -> (&'a str, &'a str) {
 pub fn items(plan: &Document) -> Vec<Item> {
     let mut found: Vec<(&Heading, (&str, &str))> =
         plan.headings().iter().filter_map(|heading| Some((heading, task_heading(&heading.title)?))).collect();
+    // "Task 3: Results" under Task 3, and "Task 3 (continued)" after it, are parts of it.
+    found.dedup_by(|(later, (number, rest)), (earlier, (own, _))| {
+        number == own && (later.level > earlier.level || labels::starts_with_any(rest, &["(cont", "(продолж"]))
+    });
     if found.is_empty() {
         // Some plans have only steps, or `T1` headings; these are then the tasks.
         let short = |title| {
@@ -270,5 +274,10 @@ mod tests {
         let task = tasks(text).remove(0);
         assert_eq!(task.verification, ["pytest", "Expected: 2 pass"]);
         assert_eq!(task.commits, ["Add \"a\"", "Second"]);
+    }
+
+    #[test]
+    fn a_heading_that_goes_on_with_a_task_is_no_second_one() {
+        assert_eq!(tasks("## Task 1: A\n### Task 1 Results\n## Task 1 (continued)\n## Task 2: B\n").len(), 2);
     }
 }

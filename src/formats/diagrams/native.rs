@@ -81,3 +81,17 @@ fn runs(input: &NativeInput, check: &Check) -> (bool, String) {
     }
     (ran, reasons.join("; "))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::formats::{NativeStyle, diagrams::rules::testing::edited, testing::native_with_own_finding};
+
+    #[test]
+    fn a_persons_finding_fails_its_check_and_the_verdict() {
+        let report = native_with_own_finding(&edited(&[]), "classes-ddl", NativeStyle::Usual);
+        for words in ["## Critical\n- §", "line 1: Holds never expire", "Migration DDL: FAIL (1)", "REVISIONS REQUIRED"]
+        {
+            assert!(report.contains(words), "{report}");
+        }
+    }
+}

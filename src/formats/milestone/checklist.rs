@@ -58,7 +58,7 @@ pub static PHASES: &[Phase] = &[
             Check::new("reality-check", "Each slice has a whole reality check", &[&reality::BLOCK]),
             Check::new("files-read", "The files that were read exist", &[&reality::FILES]),
             Check::new("assumptions", "Every assumption has its evidence", &[&reality::ASSUMPTION, &reality::WAIVER]),
-            Check::new("unknowns", "The first task looks into the unknowns", &[&reality::UNKNOWN])
+            Check::new("unknowns", "The first task looks into the unknowns", &[])
                 .asking("Does the first task of its slice find out each unknown?", evidence::unknowns),
             Check::new("pattern-claims", "Mirrored code has a pattern_ref", &[&patterns::CLAIM, &patterns::INCOMPLETE]),
             Check::new("pattern-fidelity", "Cited code does what is claimed", &[&patterns::CITATION]).asking(

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     formats::{
         Context, Evidence,
-        common::{listing::some_of, pairing},
+        common::{identifiers::mentioned, listing::some_of, pairing},
     },
     text::{Lines, Place, safe, words},
     trace::{Item, ItemKind, Matrix},
@@ -80,8 +80,10 @@ pub fn conventions(context: &Context) -> Vec<Evidence> {
 pub fn unknowns(context: &Context) -> Vec<Evidence> {
     let of_slice = |(slice, plan): (&Slice, &SlicePlan)| -> Vec<Evidence> {
         let first = plan.tasks.first();
-        let open =
-            plan.listed("unknowns").into_iter().filter(|entry| !first.is_some_and(|it| entry.text.contains(&it.id)));
+        // Within its own slice, `T0001` is as good as the whole id.
+        let ids = first.map(|task| [&*task.id, task.id.rsplit('-').next().unwrap_or_default()]);
+        let is_taken_up = |entry: &Entry| mentioned(&entry.text).any(|id| ids.is_some_and(|ids| ids.contains(&&*id)));
+        let open = plan.listed("unknowns").into_iter().filter(|entry| !is_taken_up(entry));
         let describe = |entry: Entry| Evidence {
             beside: first.map(|task| plan.source.place(&task.tag)),
             ..Evidence::new(plan.source.document.span(entry.lines), format!("{}: {}", slice.id, entry.text))
@@ -289,5 +291,16 @@ mod tests {
         let claims: Vec<Evidence> = external(&context).into_iter().filter(|it| it.note.contains("research")).collect();
         assert_eq!((claims.len(), &*claims[0].place.path), (1, SECOND));
         assert_eq!(&*conventions(&context)[0].place.path, SECOND);
+    }
+
+    #[test]
+    fn an_unknown_is_asked_about_unless_it_names_the_first_task() {
+        let unknown = |text: &str| clean().edit(SECOND, "<unknowns>", &format!("<unknowns>{text}")).context();
+        let context = unknown("- Proxy timeouts");
+        assert_eq!(unknowns(&context)[0].note, "S002: Proxy timeouts");
+        assert_eq!(crate::formats::testing::all_hits(&context), [""; 0]);
+        for text in ["- Proxy timeouts (M001-S002-T0001)", "- T0001 finds the timeouts", "None."] {
+            assert_eq!(unknowns(&unknown(text)), [], "{text}");
+        }
     }
 }

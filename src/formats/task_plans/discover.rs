@@ -53,10 +53,15 @@ fn find_workflows(project: &dyn Project, folder: &FilePath, depth: usize, plans:
 }
 
 fn find_plans(project: &dyn Project, folder: &FilePath, depth: usize, plans: &mut Vec<FilePath>) {
-    for entry in project.list(folder).iter() {
-        if !entry.is_folder && entry.path.name() == PLAN_FILE {
-            plans.push(folder.clone());
-        } else if entry.is_folder && depth > 0 && !WITHOUT_PLANS.contains(&entry.path.name()) {
+    let entries = project.list(folder);
+    let has = |name| entries.iter().any(|entry| entry.path.name() == name);
+    // Tasks that have lost their plan are listed, so that the loss is reported.
+    if has(PLAN_FILE) || (has(CLASSIC_TASKS) || folder.name() == RUN_OUTPUTS) && !task_files(project, folder).is_empty()
+    {
+        plans.push(folder.clone());
+    }
+    for entry in entries.iter() {
+        if entry.is_folder && depth > 0 && !WITHOUT_PLANS.contains(&entry.path.name()) {
             find_plans(project, &entry.path, depth - 1, plans);
         }
     }
@@ -193,5 +198,12 @@ mod tests {
         for path in ["", "package.json", "ci", "ci/tasks/build.json"] {
             assert!(recognise(&project, &path.into()).is_none(), "{path}");
         }
+    }
+
+    #[test]
+    fn tasks_that_have_lost_their_plan_are_listed() {
+        let project =
+            project(&[".workflow/a/.task/TASK-001.json", ".workflow/b/.task/notes.txt", ".workflow/c/tasks/x.json"]);
+        assert_eq!(topics(&project).into_iter().map(|topic| topic.name).collect::<Vec<_>>(), ["a"]);
     }
 }

@@ -184,7 +184,7 @@ fn finding_line(finding: &Finding) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::review::Verdict;
+    use crate::{formats::testing::native_with_own_finding, review::Verdict};
 
     #[test]
     fn the_status_follows_the_open_findings_and_the_round() {
@@ -201,5 +201,17 @@ mod tests {
             Status::of(1, &finding("taskplan-no-tasks/1", Severity::Critical, Verdict::Open)),
             Status::Escalated
         );
+    }
+
+    #[test]
+    fn a_persons_finding_has_its_section_and_a_suggestion() {
+        let report = |style| native_with_own_finding(&super::super::testing::clean().context(), "read-first", style);
+        assert!(report(NativeStyle::Usual).contains("## Read First Completeness\n- Holds never expire -- suggest: "));
+        let json: Value = serde_json::from_str(&report(NativeStyle::Json)).unwrap();
+        assert_eq!(
+            (&json["status"], &json["read_first"][0]["issue"]),
+            (&json!("NEEDS_REVISION"), &json!("Holds never expire"))
+        );
+        assert!(json["read_first"][0]["suggestion"].is_string());
     }
 }

@@ -12,12 +12,25 @@ use crate::{
             labels,
         },
     },
-    text::{Document, Line, LineKind, Lines, blocks},
+    text::{Document, Heading, Line, LineKind, Lines, blocks},
     trace::{Item, ItemKind, Task},
 };
 
 const VERIFIES: &[&str] =
     &["verify", "verification", "confirm", "run", "test", "independent test", "checkpoint", "expected", "検証", "確認"];
+/// In a heading, these show a section that is about the tasks above it.
+const RECAPS: &[&str] = &[
+    "dependencies",
+    "dependency",
+    "parallel",
+    "order",
+    "strategy",
+    "summary",
+    "notes",
+    "progress",
+    "checklist",
+    "status",
+];
 const TASK_WORDS: &[&str] = &["task", "タスク", "任务", "задача"];
 
 /// A task, or a group of them.
@@ -83,9 +96,30 @@ fn list_start(line: Line<'_>) -> Option<Start<'_>> {
     Some(Start { line: line.number, depth, id, text, has_box: boxed.is_some(), is_optional: starred.is_some() })
 }
 
+/// A closing section goes through the tasks again: `- T004 blocks T009`, `- [x] T001-T005 done`.
+fn drop_mentions<'a>(plan: &Document, listed: &mut Vec<Start<'a>>, headed: &[Start<'a>]) {
+    let mut first_lines: HashMap<&str, usize> = HashMap::new();
+    for start in headed.iter().chain(listed.iter()) {
+        first_lines.extend(start.id.filter(|id| !first_lines.contains_key(id)).map(|id| (id, start.line)));
+    }
+    let is_recap = |line| headings_above(plan, line).any(|it| it.level > 1 && labels::has_any(&it.title, RECAPS));
+    listed.retain(|it| !(it.id.is_some_and(|id| first_lines[id] < it.line) && is_recap(it.line)));
+}
+
+/// The nearest first.
+fn headings_above(plan: &Document, line: usize) -> impl Iterator<Item = &Heading> {
+    std::iter::successors(plan.section_at(line), |heading| Some(&plan.headings()[heading.parent?]))
+}
+
 /// The first way of writing tasks that the document uses.
 fn starts(plan: &Document) -> Vec<Start<'_>> {
+    let headed = plan.headings().iter().filter_map(|heading| {
+        let (id, text) = split_id(&heading.title);
+        id.map(|_| Start { line: heading.line(), depth: heading.level, id, text, has_box: false, is_optional: false })
+    });
+    let headed: Vec<Start> = headed.collect();
     let mut listed: Vec<Start> = plan.lines(plan.body()).filter_map(list_start).collect();
+    drop_mentions(plan, &mut listed, &headed);
     let top = listed.iter().map(|it| it.depth).min().unwrap_or_default();
     if listed.iter().any(|it| it.has_box && it.id.is_some()) {
         // A box without an id belongs to some checklist, unless it stands under a numbered heading.
@@ -94,11 +128,6 @@ fn starts(plan: &Document) -> Vec<Start<'_>> {
         listed.retain(|it| it.has_box && (it.id.is_some() || it.depth == top && is_numbered(it)));
         return listed;
     }
-    let headed = plan.headings().iter().filter_map(|heading| {
-        let (id, text) = split_id(&heading.title);
-        id.map(|_| Start { line: heading.line(), depth: heading.level, id, text, has_box: false, is_optional: false })
-    });
-    let headed: Vec<Start> = headed.collect();
     let is_task = |it: &Start| it.id.is_some_and(|id| id.contains(['.', 'T']));
     let is_named = |it: &Start| TASK_WORDS.iter().any(|word| plan.line(it.line).to_lowercase().contains(word));
     let has_ids = listed.iter().any(is_task);
@@ -145,9 +174,8 @@ fn without_tags(mut text: &str) -> (&str, bool) {
 }
 
 /// The heading that a line's phase has: the nearest one that is called so, or else the one below the title.
-fn phase_at(plan: &Document, line: usize) -> Option<&crate::text::Heading> {
-    let headings = plan.headings();
-    let above = || std::iter::successors(plan.section_at(line), |heading| Some(&headings[heading.parent?]));
+fn phase_at(plan: &Document, line: usize) -> Option<&Heading> {
+    let above = || headings_above(plan, line);
     let called = above().find(|heading| labels::starts_with_any(labels::heading_words(&heading.title), &["phase"]));
     called.or_else(|| above().filter(|heading| heading.level > 1).last()).filter(|heading| heading.line() != line)
 }
@@ -270,5 +298,17 @@ mod tests {
         assert_eq!(read("1. Table\n   - rows\n2. Index"), ["T1 Table 1-2", "T2 Index 3-3"]);
         assert_eq!(read("## 1. Store\n### 1.1 Table\n- [ ] rows\n## Notes"), ["T1.1 Table 2-3"]);
         assert_eq!(read("## 1. Store\n- [ ] 3 tables\n- [ ] Index"), ["#1 3 tables 2-2", "#2 Index 3-3"]);
+    }
+
+    #[test]
+    fn a_closing_section_that_names_the_tasks_again_adds_none() {
+        let recap = "## Dependencies & Execution Order\n### Within a phase\n- T001 blocks T002\n- T002 → T001";
+        assert_eq!(
+            read(&format!("## Setup\n- T001 Model\n- T002 Route\n{recap}")),
+            ["T001 Model 2-2", "T002 Route 3-3"]
+        );
+        assert_eq!(read(&format!("## T001: Model\n## T002: Route\n{recap}")), ["T001 Model 1-1", "T002 Route 2-2"]);
+        assert_eq!(read("- [ ] T001 Model\n## Progress\n- [x] T001 done\n- [ ] T002 Route").len(), 2);
+        assert_eq!(read("- [ ] T001 Model\n## Routes\n- [ ] T001 Route").len(), 2);
     }
 }

@@ -22,6 +22,8 @@ const MARKERS: [&str; 4] = ["TODO", "TBD", "FIXME", "???"];
 const NEGATIONS: &[&str] = &["no", "not", "none", "never", "without", "zero", "нет", "без", "не", "ни", "ноль"];
 /// After one of these, the marker is the name of a thing: "update the TODO".
 const GOVERNORS: &[&str] = &["the", "in", "update", "close", "remove", "в", "обновить", "закрыть"];
+/// Beside one of these, TODO is a state of the product's own: `TODO → IN_PROGRESS → DONE`.
+const STATES: &[&str] = &["IN_PROGRESS", "IN PROGRESS", "DOING", "DONE"];
 /// A line with one of these talks about markers.
 const TALK: &[&str] = &["placeholder", "marker", "плейсхолдер", "заглуш", "маркер"];
 
@@ -72,7 +74,7 @@ fn stand(document: &Document, line: Line, marker: &str, markers: &[&str]) -> Opt
         match line.kind {
             _ if is_joined(before, after) || is_quoted(before) => None,
             LineKind::Code | LineKind::Comment => is_comment(document, line, before).then_some(Stand::Comment),
-            LineKind::Heading | LineKind::Text | LineKind::Table => in_prose(&line.text[..at], after, markers),
+            LineKind::Heading | LineKind::Text | LineKind::Table => in_prose(&line.text[..at], marker, after, markers),
             _ => None,
         }
     };
@@ -97,7 +99,7 @@ fn is_comment(document: &Document, line: Line, before: &str) -> bool {
     !is_prose && ["//", "#", "/*", "--"].iter().any(|opener| before.trim_end().ends_with(opener))
 }
 
-fn in_prose(before: &str, after: &str, markers: &[&str]) -> Option<Stand> {
+fn in_prose(before: &str, marker: &str, after: &str, markers: &[&str]) -> Option<Stand> {
     let emphasis = ['*', '_', ' ', '\t'];
     let lead = labels::content(before.trim_start_matches('#')).trim_end_matches(emphasis);
     let rest = after.trim_start_matches(emphasis);
@@ -109,7 +111,9 @@ fn in_prose(before: &str, after: &str, markers: &[&str]) -> Option<Stand> {
     let is_slot = is_alone || rest.starts_with(':') || after.starts_with('(') && after.contains("):");
     let is_listed = || markers.iter().any(|other| clause.contains(other) || rest.contains(other));
     let is_talk = TALK.iter().any(|word| folded.contains(word));
-    if is_an_object {
+    let is_a_state =
+        STATES.iter().any(|state| [before, after].iter().any(|side| words::find_word(side, state).is_some()));
+    if is_an_object || is_a_state && marker == "TODO" && !rest.starts_with(':') {
         return None;
     }
     if is_slot && (is_alone || !labels::has_any(clause, NEGATIONS)) && !(is_talk && labels::has_any(&folded, NEGATIONS))
@@ -168,5 +172,11 @@ mod tests {
         let mut context = spec("## A\n- XXX\n- TBD\n");
         context.inputs = Inputs { placeholders: vec!["XXX".into()], ..Inputs::default() }.into();
         assert_eq!(hits(&RULE, &context), ["2 CRITICAL 2 placeholders stand in this section, starting with XXX"]);
+    }
+
+    #[test]
+    fn a_state_that_is_called_todo_is_none() {
+        assert_eq!(severity("- status: TODO | IN_PROGRESS | DONE"), None);
+        assert_eq!(severity("- TODO: say when a card is DONE").as_deref(), Some("CRITICAL"));
     }
 }

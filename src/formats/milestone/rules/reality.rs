@@ -12,7 +12,7 @@ use super::{
 use crate::{
     formats::{Context, Hit, Outcome, Rule},
     review::Severity,
-    text::{Message, safe, words::Vocabulary},
+    text::{Message, safe},
 };
 
 /// Each with whether it may be empty.
@@ -51,14 +51,6 @@ pub static WAIVER: Rule = Rule {
     finds: "\"TBD\", \"to be confirmed\", \"assume defaults\", \"should work\", \"presumably\" or \"likely\" in a reality check, outside code.",
     why: "Each says that something was not verified.",
     check: waivers,
-};
-
-pub static UNKNOWN: Rule = Rule {
-    id: "milestone-open-unknown",
-    severity: Severity::Critical,
-    finds: "An unknown that neither names the slice's first task nor shares a word with that task's name or action.",
-    why: "The first task has to find it out before anything is built on it.",
-    check: unknowns,
 };
 
 fn block(context: &Context) -> Outcome {
@@ -178,27 +170,6 @@ fn waivers(context: &Context) -> Outcome {
     })
 }
 
-fn unknowns(context: &Context) -> Outcome {
-    each_slice(context, |slice, plan| {
-        let entries = plan.listed("unknowns");
-        let Some(first) = plan.tasks.first().filter(|_| !entries.is_empty()) else { return Vec::new() };
-        let mut vocabulary = Vocabulary::default();
-        let action = first.action.as_ref().map_or("", |action| plan.source.body(action));
-        let said: HashSet<_> = vocabulary.terms(&format!("{} {action}", first.name)).into_iter().collect();
-        let short_id = first.id.rsplit('-').next().unwrap_or(&first.id);
-        let open = entries.iter().filter(|entry| {
-            !entry.text.contains(short_id) && !vocabulary.terms(&entry.text).iter().any(|term| said.contains(term))
-        });
-        let hits = open.map(|entry| {
-            let message = Message::new("milestone.open-unknown")
-                .with("task", &first.id)
-                .with("text", safe::shorten(&entry.text, 80));
-            Hit::new(format!("{} {}", slice.id, entry.text), plan.source.document.span(entry.lines), message)
-        });
-        hits.collect()
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::{super::super::testing::*, *};
@@ -232,14 +203,5 @@ mod tests {
     fn a_waiver_is_a_whole_word_inside_the_block() {
         clean().edit(FIRST, "Python is", "Python is Likely").raises(&WAIVER, &["\"Likely\""]);
         acting("It should work.").edit(FIRST, "Python is", "Python is unlikely").raises(&WAIVER, &[]);
-    }
-
-    #[test]
-    fn the_first_task_takes_up_each_unknown() {
-        let unknown = |text: &str| clean().edit(SECOND, "<unknowns>", &format!("<unknowns>{text}"));
-        unknown("- Proxy timeouts").raises(&UNKNOWN, &["Proxy timeouts"]);
-        for text in ["- Proxy timeouts (M001-S002-T0001)", "- Order of routes", "None."] {
-            unknown(text).raises(&UNKNOWN, &[]);
-        }
     }
 }

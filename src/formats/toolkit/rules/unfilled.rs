@@ -31,7 +31,9 @@ const SLOTS: [&str; 9] = [
 /// The marker with its question, or alone as a value.
 fn question(prose: &str) -> Option<&str> {
     let (before, after) = prose.split_once(QUESTION)?;
-    let asks = before.ends_with('[') && after.starts_with([':', ' ']);
+    // The template's own guidance shows the marker with "specific question", and a struck one has been answered.
+    let is_live = !after.starts_with(": specific question]") && before.matches("~~").count().is_multiple_of(2);
+    let asks = is_live && before.ends_with('[') && after.starts_with([':', ' ']);
     let is_value =
         before.trim_end_matches([' ', '*', '[']).ends_with(':') && after.trim_matches([']', ' ', '.']).is_empty();
     let end = before.len() + QUESTION.len() + after.find(']').unwrap_or(after.len());
@@ -94,5 +96,11 @@ mod tests {
             ),
             [""; 0]
         );
+    }
+
+    #[test]
+    fn guidance_and_a_struck_question_ask_nothing() {
+        assert_eq!(question("Use [NEEDS CLARIFICATION: specific question] for any assumption"), None);
+        assert_eq!(question("~~[NEEDS CLARIFICATION: how long?]~~ Two weeks"), None);
     }
 }
