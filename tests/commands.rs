@@ -230,13 +230,15 @@ fn a_finding_marked_fixed_stays_so_when_its_quote_goes() {
 #[test]
 fn ticks_cost_no_verdict_and_no_signature_but_need_a_restamp() {
     let own = blocked();
+    own.edit(PLAN, "## Task 2", "---\n\n## Task 2");
     own.run(&["verdict", "accepted", "F-001", PLAN]).exits(0);
     own.run(&["sign", PLAN]).exits(0);
     let foreign = labels();
     reviewed_elsewhere(&foreign, "  phases:\n    everything: { status: passed }\n");
     for project in [own, foreign] {
         let before = verdicts(&project);
-        project.edit(PLAN, "- [ ] **Step 1: Split the mark**", "- [x] **Step 1: Split the mark**  ");
+        let text = body(&project, PLAN);
+        project.edit(PLAN, &text, &text.replace("- [ ]", "- [x]").replace('\n', " \n"));
         project.run(&["gate", PLAN]).exits(1).says(&format!("`specwalk check --write plan {PLAN}`"));
         project.run(&["check", "--write", PLAN]).exits(0);
         project.run(&["gate", PLAN]).exits(0);
@@ -356,6 +358,22 @@ fn two_plans_of_one_topic_show_the_worse_cell() {
 }
 
 #[test]
+fn another_formats_review_goes_to_a_sidecar_that_ticks_leave_valid() {
+    let project = Project::demo();
+    let (tasks, sidecar) = (".kiro/specs/reading-lists/tasks.md", ".specwalk/kiro/reading-lists.yaml");
+    project.run(&["sign", "reading-lists"]).exits(1);
+    project.run(&["verdict", "accepted", "F-001", tasks]).exits(0);
+    project.run(&["sign", "reading-lists"]).exits(0);
+    assert_eq!(project.git(&["status", "--porcelain"]), "?? .specwalk/");
+    project.edit(tasks, "- [ ]", "- [x]");
+    project.run(&["gate", "reading-lists"]).exits(0);
+    project.edit(tasks, "- [x]", "- [x] Later:");
+    project.run(&["gate", tasks]).exits(1).says("the text has changed");
+    project.edit(sidecar, "version: 1", "version: 2");
+    is_refused(&project, &["sign", "reading-lists"], &[sidecar, "upgrade"]);
+}
+
+#[test]
 fn a_rule_can_be_regraded_or_turned_off_which_closes_nothing() {
     let project = blocked();
     project.write(".specwalk.toml", "[rules]\nplaceholder = \"off\"\n");
@@ -406,6 +424,7 @@ fn a_call_that_leads_nowhere_gets_one_line() {
     let project = labels();
     is_refused(&project, &["check", "docs/nothing.md"], &["docs/nothing.md", "specwalk status"]);
     is_refused(&project, &["check", "draft", PLAN], &["`draft`", "intent, spec, plan and result"]);
+    is_refused(&project, &["check", "--write", "--format", "native", PLAN], &["no report of its own"]);
     is_refused(&project, &["check", "result", "labels"], &["git init"]);
     is_refused(&project, &["check", SPEC, "--request", "ask.md"], &["ask.md", "no such file"]);
 }

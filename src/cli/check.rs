@@ -84,18 +84,19 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     {
         return Err((*error).clone());
     }
+    if arguments.write && arguments.format == Format::Native {
+        // A call that is refused writes nothing.
+        native(&checked(&sessions, &walks), arguments)?;
+    }
     let saved = if arguments.write { workspace::save_all(&mut sessions)? } else { Saved::default() };
 
-    let checked = sessions.iter().zip(&walks).flat_map(|(session, walk)| {
-        walk.checked.iter().filter_map(|unit| session.assessment(session.index_of(unit)?).ok())
-    });
     let scope = match (arguments.many.is_asked(), is_whole_chain) {
         (true, _) => Scope::Project,
         (false, true) => Scope::Chain { stopped: walks.iter().any(|walk| walk.stopped) },
         (false, false) => Scope::Named,
     };
     let run = Run {
-        units: checked.collect(),
+        units: checked(&sessions, &walks),
         scope,
         language: workspace.language(),
         written: &saved.written,
@@ -109,6 +110,13 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     std::mem::forget(sessions);
     std::mem::forget(workspace);
     Ok(exit)
+}
+
+fn checked<'a>(sessions: &'a [Session], walks: &[Walk]) -> Vec<&'a Assessment> {
+    let units = sessions.iter().zip(walks).flat_map(|(session, walk)| {
+        walk.checked.iter().filter_map(|unit| session.assessment(session.index_of(unit)?).ok())
+    });
+    units.collect()
 }
 
 fn check_topic(workspace: &Workspace, mut selection: Selection, arguments: &Arguments) -> (Session, Walk) {
@@ -151,11 +159,11 @@ fn render(run: &Run, workspace: &Workspace, arguments: &Arguments) -> Result<Str
         Format::Markdown => report::markdown::render(run),
         Format::Sarif => report::sarif::render(run, &workspace.folder_in_repository()),
         Format::Github => report::github::render(run, &workspace.folder_in_repository()),
-        Format::Native => native(run, arguments)?,
+        Format::Native => native(&run.units, arguments)?,
     })
 }
 
-fn native(run: &Run, arguments: &Arguments) -> Result<String, Error> {
+fn native(units: &[&Assessment], arguments: &Arguments) -> Result<String, Error> {
     let wants_json =
         arguments.output.as_ref().and_then(|path| path.extension()).is_some_and(|it| it.eq_ignore_ascii_case("json"));
     let report = |unit: &&Assessment| {
@@ -167,8 +175,8 @@ fn native(run: &Run, arguments: &Arguments) -> Result<String, Error> {
             style: if wants_json { NativeStyle::Json } else { NativeStyle::Usual },
         })
     };
-    let reports: Vec<String> = run.units.iter().filter_map(report).collect();
-    if reports.is_empty() && !run.units.is_empty() {
+    let reports: Vec<String> = units.iter().filter_map(report).collect();
+    if reports.is_empty() && !units.is_empty() {
         return Error::refused("this format has no report of its own; use --format markdown, or `specwalk report`");
     }
     Ok(safe::visible(&reports.join("\n")).into_owned())

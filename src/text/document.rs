@@ -215,7 +215,7 @@ impl Document {
     }
 
     fn hashed_lines(&self) -> impl Iterator<Item = &str> {
-        self.body_text().split_terminator('\n').filter(|&line| line != "---")
+        self.body_text().split_terminator('\n').filter(|line| line.trim_end() != "---")
     }
 }
 

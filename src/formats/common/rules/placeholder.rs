@@ -60,7 +60,7 @@ fn in_document(document: &Document, markers: &[&str]) -> Vec<Hit> {
             Stand::Sentence => (Message::new("placeholder.sentence"), Severity::Warning),
             Stand::Comment => (Message::new("placeholder.comment"), Severity::Warning),
         };
-        let subject = format!("{} {} {}", document.path.name(), document.line(section), stand as u8);
+        let subject = format!("{} {} {}", document.path.name(), document.line(section).trim_end(), stand as u8);
         let message = message.with("marker", marker).with("count", count);
         Hit::new(subject, document.place(line.number), message).severity(severity).quoting(labels::content(line.text))
     };
