@@ -79,9 +79,8 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     };
     let mut errors: Vec<&Error> = walks.iter().flat_map(|walk| &walk.errors).collect();
     errors.dedup();
-    if let Some(error) =
-        errors.first().filter(|_| !arguments.many.is_asked() && !(is_whole_chain && arguments.keep_going))
-    {
+    let goes_on = arguments.many.is_asked() || is_whole_chain && arguments.keep_going;
+    if let Some(error) = errors.first().filter(|_| !goes_on) {
         return Err((*error).clone());
     }
     if arguments.write && arguments.format == Format::Native {
