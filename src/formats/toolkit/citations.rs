@@ -11,7 +11,7 @@ use crate::{
         ids::{self, Id, Span},
         labels,
     },
-    text::{Document, Lines, words},
+    text::{Document, Lines, blocks, words},
     trace::{Citation, Item, ItemKind},
 };
 
@@ -93,6 +93,16 @@ fn listed(line: &str) -> Option<&str> {
     })
 }
 
+/// A line that goes on with the list above it: wrapped, or as a bullet that starts with a number such as `4.1`.
+fn continued(line: &str) -> Option<&str> {
+    let text = labels::content(line).trim_end_matches(['_', '*']);
+    let number = ids::number_at_start(text).filter(|_| blocks::checkbox(line).is_none())?;
+    let rest = &text[number.len()..];
+    let is_id = number.contains('.') && (rest.is_empty() || rest.starts_with([',', '-', '–', '、']));
+    let is_described = number.contains('.') && (rest.starts_with(':') || rest.starts_with(" ("));
+    is_id.then_some(text).or(is_described.then_some(number))
+}
+
 /// The requirements of a model, to be found in the lines that name them.
 pub struct Requirements<'a> {
     items: Vec<&'a Item>,
@@ -125,10 +135,15 @@ impl<'a> Requirements<'a> {
 
     /// Each requirement that these lines name, with its line.
     pub fn named(&self, document: &Document, lines: Lines) -> Vec<(Named<'a>, usize)> {
-        let mut found = Vec::new();
-        for line in document.prose(lines).filter(|line| line.text.contains(|c: char| c.is_ascii_digit())) {
+        let (mut found, mut list_is_open) = (Vec::new(), false);
+        for line in document.prose(lines) {
             let prose = words::without_code(line.text);
-            let list = listed(&prose).map(|list| with_family(list, 'R'));
+            let list = listed(&prose).or_else(|| continued(&prose).filter(|_| list_is_open));
+            list_is_open = list.is_some();
+            if !prose.contains(|c: char| c.is_ascii_digit()) {
+                continue;
+            }
+            let list = list.map(|list| with_family(list, 'R'));
             let text = list.clone().unwrap_or_else(|| prose.replace("User Story ", "US"));
             for (id, span) in ids::scan(&text) {
                 let is_bare = list.is_some() && id.family == "R";
@@ -217,5 +232,14 @@ mod tests {
     fn an_id_of_one_of_the_specs_families_counts_anywhere() {
         let found = named(&["US1", "FR-001", "FR-002"], "T003 [US1] Use UTF-8 (FR-001–FR-002, FR-007)");
         assert_eq!(found, "US1 FR-001 FR-002 ?FR-007");
+    }
+
+    #[test]
+    fn a_list_goes_on_over_wrapped_lines_and_bullets() {
+        let spec = "### Requirement 1\n1. a\n2. b\n3. c\n4. d\n5. e";
+        let plan = "- [ ] 1. A\n  - _Requirements: 1.1,\n    1.2_\n- [ ] 2. B\n  - Requirements:\n    - 1.3\n    - 1.4: 5 tries\n  - 1.5 seconds";
+        let files = [(".kiro/specs/a/tasks.md", plan), (".kiro/specs/a/requirements.md", spec)];
+        let model = crate::formats::testing::context(crate::review::Stage::Plan, &files).model();
+        assert_eq!(model.citations.iter().map(|it| &*it.row).collect::<Vec<_>>(), ["R1.1", "R1.2", "R1.3", "R1.4"]);
     }
 }

@@ -6,23 +6,41 @@ use super::{
 };
 use crate::{
     formats::common::{edges, ids, labels},
-    text::{Document, words},
+    text::{Document, blocks, words},
     trace::{Edge, Task},
 };
 
 const DEPENDS: [&str; 7] = ["depends on", "depends:", "dependencies:", "blocked by", "(after ", "依存:", "依赖:"];
+const NEGATIONS: [&str; 5] = ["no", "not", "never", "nothing", "without"];
 /// Between two sets of parallel tasks, more lines than this would only blot the drawing.
 const MOST_EDGES: usize = 64;
 
 /// The ids right after "depends on". In a plan of `T014`s, a bare number is none.
 fn needed(line: &str, has_bare_ids: bool) -> Option<String> {
     let text = words::without_code(line).replace('*', "").replace('：', ":").to_ascii_lowercase();
-    let list = DEPENDS.iter().find_map(|phrase| text.split_once(phrase))?.1;
+    let (phrase, (before, list)) = DEPENDS.iter().find_map(|phrase| Some((phrase, text.split_once(phrase)?)))?;
     let is_id = |word: &str| word.trim_start_matches('t').starts_with(|c: char| c.is_ascii_digit());
+    // "No longer depends on T4" needs nothing, and in "(T3 depends on T2)" it is T3 that needs.
+    let lead_in = || before.rsplit([' ', '(']).filter(|word| !word.is_empty() && !phrase.starts_with('('));
+    let is_of_another = phrase.ends_with(" on") && lead_in().next().is_some_and(is_id) && !is_own_id(before);
+    if is_of_another || lead_in().take(2).any(|word| NEGATIONS.contains(&word)) {
+        return None;
+    }
     let words = list.split([')', ';']).next()?.split([' ', ',', '、', '_', ':']).filter(|word| !word.is_empty());
-    let words = words.filter(|word| !labels::is_any(word, &["task", "tasks", "and", "&", "+"]));
-    let list = words.take_while(|word| is_id(word)).collect::<Vec<_>>().join(", ").replace('t', "T");
-    Some(if has_bare_ids { with_family(&list, 'T') } else { list })
+    let words: Vec<&str> = words.filter(|word| !labels::is_any(word, &["task", "tasks", "and", "&", "+"])).collect();
+    let ids = words.iter().take_while(|word| is_id(word)).count();
+    // "Depends on 2 services" counts something.
+    let is_a_count = ids == 1
+        && list.trim_start().strip_prefix(words[0]).is_some_and(|rest| rest.starts_with(' '))
+        && words[0].bytes().all(|byte| byte.is_ascii_digit())
+        && words.get(1).is_some_and(|next| next.starts_with(char::is_alphabetic));
+    let list = words[..ids].join(", ").replace('t', "T");
+    (!is_a_count).then(|| if has_bare_ids { with_family(&list, 'T') } else { list })
+}
+
+/// Whether these words are no more than the start of a task's own line.
+fn is_own_id(before: &str) -> bool {
+    blocks::checkbox(before).is_some() && !labels::content(before).contains(' ')
 }
 
 pub fn stated(plan: &Document, list: &TaskList, tasks: &[Task]) -> Vec<Edge> {
@@ -94,5 +112,14 @@ mod tests {
         let text = "## Phase 1\n- [ ] T1 a\n## Phase 2: User Story 1\n- [ ] T2 [P] b\n- [ ] T3 [P] c\n\
                     ## Phase 3: User Story 2\n- [ ] T4 d\n## Phase 4\n- [ ] T5 e";
         assert_eq!(edges(text, |_, list, tasks| listed(list, tasks)), "T1>T2 T1>T3 T1>T4 T2>T5 T3>T5 T4>T5");
+    }
+
+    #[test]
+    fn a_denial_a_count_and_another_tasks_need_are_none() {
+        let text = "- [ ] T1 A (T3 depends on T2)\n- [ ] T2 B no longer depends on T3\n- [ ] T3 depends on T1";
+        assert_eq!(edges(text, stated), "T1>T3");
+        let text =
+            "- [ ] 1. A depends on 2 services\n- [ ] 2. B depends on task 1 only\n  - No dependencies: 3\n- [ ] 3. C";
+        assert_eq!(edges(text, stated), "T1>T2");
     }
 }
