@@ -287,3 +287,67 @@ fn open(
     review.following = (follow != Follow::Nobody).then_some(Following { is_joined: true, driver: None });
     Ok(Screen::Review(Box::new(review)))
 }
+
+#[cfg(test)]
+mod tests {
+    use crossterm::event::{KeyCode, KeyModifiers};
+    use proptest::{prelude::*, test_runner::RngSeed};
+    use ratatui::layout::Rect;
+
+    use super::*;
+    use crate::{store, workspace::Options};
+
+    fn event() -> impl Strategy<Value = Event> {
+        let key = |code, modifiers| Event::Key(KeyEvent::new(code, modifiers));
+        let letters: Vec<char> = "jjjkhlgG{}1234z|[]<>  xawfoKcvm*!=RpPrduSOZ/nNML+-AFsTbWyHJ:?t日".chars().collect();
+        let named = [
+            KeyCode::Enter,
+            KeyCode::Enter,
+            KeyCode::Esc,
+            KeyCode::Tab,
+            KeyCode::Down,
+            KeyCode::Up,
+            KeyCode::Backspace,
+        ];
+        let kinds = [MouseEventKind::Down(MouseButton::Left), MouseEventKind::ScrollDown, MouseEventKind::ScrollUp];
+        let mouse = |(kind, column, row)| Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE });
+        prop_oneof![
+            24 => prop::sample::select(letters).prop_map(move |c| key(KeyCode::Char(c), KeyModifiers::NONE)),
+            12 => prop::sample::select(named.to_vec()).prop_map(move |code| key(code, KeyModifiers::NONE)),
+            2 => prop::sample::select(vec!['d', 'u', 'o', 'r', 's']).prop_map(move |c| key(KeyCode::Char(c), KeyModifiers::CONTROL)),
+            3 => (prop::sample::select(kinds.to_vec()), 0..130u16, 0..45u16).prop_map(mouse),
+            1 => any::<String>().prop_map(Event::Paste),
+            2 => (0..170u16, 0..50u16).prop_map(|(columns, rows)| Event::Resize(columns, rows)),
+        ]
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(24),
+            rng_seed: RngSeed::Fixed(7),
+            max_shrink_iters: 300,
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn no_keys_at_any_size_panic_and_the_screen_stays_text(topic in 0..64usize, events in prop::collection::vec(event(), 0..120)) {
+            let folder = tempfile::tempdir().unwrap();
+            store::demo::lay_out(&folder.path().join("demo")).unwrap();
+            let mut workspace = Workspace::at(folder.path().join("demo"), &Options::default()).unwrap();
+            (workspace.state, workspace.user) = (store::StateFolder::at(folder.path().join("state")), Default::default());
+            let topics = workspace.topics();
+            let selection = Selection::of(topics[topic % topics.len()].clone(), None);
+            let (mut app, mut area) = (App::new(workspace, Some(selection), false).unwrap(), Rect::new(0, 0, 110, 32));
+            for event in events {
+                if let Event::Resize(columns, rows) = event {
+                    area = Rect::new(0, 0, columns, rows);
+                }
+                app.handle(event);
+                let mut buffer = Buffer::empty(area);
+                app.draw(&mut buffer);
+                prop_assert!(buffer.content.iter().all(|cell| !cell.symbol().contains(char::is_control)));
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The project's own rules: its layers, and docs that are true to the code.
+
+pub mod common;
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use common::Project;
+
+/// Imports point down this list only.
+const LAYERS: [&str; 9] = ["cli", "tui", "workspace", "report", "store", "formats", "review", "trace", "text"];
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).expect("a folder").flatten().map(|entry| entry.path());
+    entries.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
+}
+
+/// Each file of a layer, with its code before its tests.
+fn sources(layer: &str) -> impl Iterator<Item = (PathBuf, String)> {
+    files(&root().join("src").join(layer)).into_iter().map(|path| {
+        let source = fs::read_to_string(&path).expect("text");
+        let code = source.split("#[cfg(test)]\nmod tests").next().unwrap_or_default().to_owned();
+        (path, code)
+    })
+}
+
+/// The first name of each path that starts at `crate::`, those in braces too.
+fn layers_named(code: &str) -> Vec<&str> {
+    let name = |text: &'_ str| text.trim_start().find(|c: char| !c.is_alphanumeric()).unwrap_or(0);
+    let mut named = Vec::new();
+    for path in code.split("crate::").skip(1) {
+        let (mut depth, mut starts) = (0, vec![0]);
+        for (at, c) in path.char_indices().take_while(|_| path.starts_with('{')) {
+            depth += i32::from(c == '{') - i32::from(c == '}');
+            starts.extend((depth == 1 && matches!(c, '{' | ',')).then_some(at + 1));
+            if depth == 0 {
+                break;
+            }
+        }
+        named.extend(starts.into_iter().map(|start| &path[start..].trim_start()[..name(&path[start..])]));
+    }
+    named
+}
+
+#[test]
+fn the_layer_check_sees_nested_imports() {
+    let named = layers_named("use crate::{\n    text::{a, cli},\n    store::B,\n};\nlet x = crate::tui::y();");
+    assert_eq!(named.into_iter().filter(|name| !name.is_empty()).collect::<Vec<_>>(), ["text", "store", "tui"]);
+}
+
+#[test]
+fn imports_point_down_the_layers() {
+    for (depth, layer) in LAYERS.iter().enumerate() {
+        for (path, code) in sources(layer) {
+            let above = layers_named(&code).into_iter().find(|name| LAYERS[..depth].contains(name));
+            assert_eq!(above, None, "{}", path.display());
+        }
+    }
+}
+
+#[test]
+fn formats_and_all_below_them_do_no_io() {
+    for (path, code) in LAYERS[5..].iter().flat_map(|layer| sources(layer)) {
+        let found =
+            ["std::fs", "fs::read", "std::process", "std::env", "git2::"].into_iter().find(|word| code.contains(word));
+        assert!(found.is_none() || path.ends_with("testing.rs"), "{}: {found:?}", path.display());
+    }
+}
+
+#[test]
+fn the_screen_names_no_format() {
+    let topics = Project::demo().run(&["status", "--format", "json"]).json();
+    let formats = topics["topics"].as_array().unwrap().iter().map(|topic| topic["format"].as_str().unwrap());
+    for format in formats {
+        for (path, code) in sources("tui") {
+            let names = [format!("\"{format}\""), format!("{}::", format.replace('-', "_"))];
+            assert!(!names.iter().any(|name| code.contains(name)), "{} names {format}", path.display());
+        }
+    }
+}
+
+#[test]
+fn the_rules_page_is_true_to_the_code() {
+    let printed = Project::new(&[]).run(&["explain", "--page"]).exits(0).out;
+    let page = fs::read_to_string(root().join("docs/rules.md")).unwrap();
+    assert!(page == printed, "run: cargo run -- explain --page > docs/rules.md");
+}
+
+#[test]
+fn links_in_the_docs_lead_somewhere() {
+    for page in files(&root().join("docs")).into_iter().chain([root().join("README.md")]) {
+        let text = fs::read_to_string(&page).unwrap();
+        let outside_code: String = text.split('`').step_by(2).collect();
+        for target in outside_code.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
+            // A packaged crate leaves the pictures out.
+            let is_checked =
+                !target.contains("://") && (!target.contains("screenshots/") || root().join("screenshots").exists());
+            assert!(!is_checked || page.parent().unwrap().join(target).exists(), "{}: {target}", page.display());
+        }
+    }
+}
+
+#[test]
+fn completions_the_man_page_and_the_help_know_every_command() {
+    let project = Project::new(&[]);
+    assert_eq!(project.run(&["--version"]).exits(0).out, format!("specwalk {}\n", env!("CARGO_PKG_VERSION")));
+    for arguments in
+        [&["completions", "bash"][..], &["completions", "zsh"], &["completions", "fish"], &["man"], &["--help"]]
+    {
+        let printed = project.run(arguments).exits(0).out.to_lowercase();
+        assert!(["verdict", "trace", "import", "follow"].iter().all(|word| printed.contains(word)), "{arguments:?}");
+    }
+}

@@ -1,0 +1,111 @@
+//! Files change under the screen, and a second review costs only what changed.
+
+use std::fs;
+
+use crate::{
+    PLAN, SPEC,
+    common::Project,
+    stored,
+    terminal::{ENTER, SAVE, Terminal},
+};
+
+fn signed() -> Project {
+    let project = Project::demo();
+    project.run(&["verdict", "accepted", "F-001,F-002,F-003", "plan", PLAN]).exits(0);
+    project.run(&["sign", "plan", PLAN]).exits(0);
+    project
+}
+
+#[test]
+fn the_screen_follows_a_file_however_it_is_replaced() {
+    let project = Project::demo();
+    let (mut terminal, file) = (Terminal::on_plan(&project), project.root.join(PLAN));
+    terminal.press("a").sees("Depends on: Task 1, Task 2, Task 4");
+
+    project.edit(PLAN, "### Task 1: Token bucket\n", &format!("### Task 1: Token bucket\n{}", "\nMore.\n".repeat(40)));
+    terminal.sees("changed in “Task 1: Token bucket”").sees("137").sees("Depends on: Task 1, Task 2, Task 4");
+
+    project.write("../new.md", project.read(PLAN).replace("Guard every route", "Guard by rename"));
+    fs::remove_file(&file).unwrap();
+    terminal.sees("your edits are kept").sees("Guard every route");
+    fs::rename(project.root.join("../new.md"), &file).unwrap();
+    terminal.sees("Guard by rename");
+
+    project.git(&["checkout", "--", PLAN]);
+    terminal.sees("Guard every route").sees("1 unsaved").press(SAVE).sees("Saved");
+    assert_eq!(stored(&project, "F-001")["verdict"], "accepted");
+}
+
+#[test]
+fn after_a_one_line_fix_it_is_signed_and_saved_in_under_ten_keys() {
+    let project = Project::demo();
+    let mut terminal = Terminal::on_plan(&project);
+    terminal.press("aaa/\"100\"").press(ENTER).press("cThe default should be 60\t").press(ENTER).press("x").press(SAVE);
+    assert_eq!(terminal.sees("Saved").press("q").ends(), 0);
+
+    project.edit(PLAN, "\"100\"", "\"60\"");
+    let mut terminal = Terminal::on_plan(&project);
+    terminal.sees("fixed?").sees("Changes").press("f").press("P").press(ENTER).press(SAVE).sees("The gate is open");
+    project.run(&["gate", "plan", PLAN]).exits(0);
+}
+
+#[test]
+fn one_key_keeps_the_verdicts_that_a_change_reopened() {
+    let project = signed();
+    project.edit(PLAN, "Guard every route", "Guard all routes");
+    let mut terminal = Terminal::on_plan(&project);
+    terminal.sees("Reopened by a change").sees("It was accepted").sees("Changes");
+    let is_inserted = |terminal: &Terminal| {
+        let cells =
+            (0..45).flat_map(|row| (0..160).filter_map(move |column| terminal.parser.screen().cell(row, column)));
+        cells
+            .filter(|cell| cell.underline() && cell.bold())
+            .map(|cell| cell.contents())
+            .collect::<String>()
+            .contains("all")
+    };
+    terminal.until("the new word, marked", is_inserted);
+    terminal.press("K").sees("F-002 accepted").press("P").press(ENTER).press(SAVE).sees("The gate is open");
+}
+
+#[test]
+fn changes_come_from_git_without_a_snapshot_and_are_named_without_either() {
+    let project = signed();
+    project.commit("Sign the plan");
+    project.edit(PLAN, "60 takes succeed", "61 takes succeed");
+    for (lost, shown) in [("../state", "~ Expected:"), (".git", "its earlier text is not in git")] {
+        fs::remove_dir_all(project.root.join(lost)).unwrap();
+        Terminal::on_plan(&project).press("d").sees("Changes").sees("Task 1: Token bucket (").sees(shown);
+    }
+}
+
+#[test]
+fn an_upstream_change_marks_the_stage_stale_until_one_key_says_that_it_holds() {
+    let project = signed();
+    let mut terminal = Terminal::on_plan(&project);
+    project.edit(SPEC, "the 6th request is refused", "the sixth request is refused");
+    terminal.sees("Plan  ↻").press("d").sees("R5. The limit is a setting (");
+    project.run(&["gate", "plan", PLAN, "--strict"]).exits(1);
+    terminal.press("K").sees("Plan  ✓").press(SAVE).sees("Saved");
+    project.run(&["gate", "plan", PLAN, "--strict"]).exits(0);
+}
+
+#[test]
+fn ticks_lose_no_verdict_and_no_signature_even_unsaved() {
+    let project = Project::demo();
+    let mut terminal = Terminal::on_plan(&project);
+    terminal.press("aaaP").press(ENTER).sees("Signed as");
+    project.write(PLAN, project.read(PLAN).replace("- [ ]", "- [x]"));
+    terminal.sees("☑").press(SAVE).sees("The gate is open");
+}
+
+#[test]
+fn nobody_signs_text_that_they_did_not_see() {
+    let project = Project::demo();
+    let mut terminal = Terminal::on_plan(&project);
+    terminal.press("aaaP").press(ENTER).sees("Signed as");
+    project.edit(PLAN, "60 takes succeed", "61 takes succeed");
+    terminal.press(SAVE).sees("The text changed after you signed it").no_longer_sees("unsaved");
+    project.run(&["gate", "plan", PLAN]).exits(1);
+    assert_eq!(stored(&project, "F-003")["verdict"], "accepted");
+}
