@@ -21,7 +21,7 @@ mod toolkit;
 mod topic;
 
 pub use assessment::{Assessment, Settings};
-pub use checklist::{Check, Evidence, Hit, Outcome, Phase, Question, Rule};
+pub use checklist::{Check, Evidence, Hit, Outcome, Phase, Rule};
 pub use context::{Context, Decisions, Inputs};
 pub use format::{Format, NativeInput, NativeStyle, Page, Repair};
 pub use project::{Cache, Entry, History, HistoryError, Memo, Project, Unreadable};

@@ -62,7 +62,7 @@ impl Advisor {
         let has_spoken = self.readers.iter().all(JoinHandle::is_finished);
         let Some(status) = has_spoken.then(|| self.child.try_wait().ok().flatten()).flatten() else {
             return (self.started.elapsed() > self.patience)
-                .then(|| Err(AdvisorError::TimedOut(self.patience.as_secs())));
+                .then_some(Err(AdvisorError::TimedOut(self.patience.as_secs())));
         };
         let mut streams = self.readers.drain(..).map(|reader| reader.join().unwrap_or_default());
         let (answer, complaint) = (streams.next().unwrap_or_default(), streams.next().unwrap_or_default());

@@ -25,11 +25,6 @@ impl StateFolder {
         Self::at(folder.unwrap_or_else(|| std::env::temp_dir().join("specwalk")))
     }
 
-    #[cfg(test)]
-    pub fn at(folder: PathBuf) -> Self {
-        Self(folder)
-    }
-
     pub fn of_project(root: &Path) -> Self {
         Self::shared().below(&root.canonicalize().unwrap_or_else(|_| root.to_owned()).to_string_lossy())
     }

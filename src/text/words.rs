@@ -2,13 +2,7 @@
 
 use std::{borrow::Cow, collections::HashMap, sync::LazyLock};
 
-use regex::Regex;
 use rust_stemmers::{Algorithm, Stemmer};
-
-/// Compiles a pattern that is written in the source, for a `static` `LazyLock`.
-pub fn pattern(source: &'static str) -> Regex {
-    Regex::new(source).unwrap_or_else(|error| unreachable!("a built-in pattern is wrong: {error}"))
-}
 
 /// The entries of a list in `assets/words`: one a line, without `#` comments.
 pub fn list(file: &'static str) -> impl Iterator<Item = &'static str> {

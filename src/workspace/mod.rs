@@ -14,7 +14,6 @@ mod storage;
 mod target;
 mod work;
 
-pub use agent::Imported;
 pub use decide::NewFinding;
 pub use earlier::{Difference, compare};
 pub use error::Error;

@@ -236,11 +236,6 @@ impl Session {
         self.reload_from(self.workspace.fresh(), needed)
     }
 
-    /// The worst state of a stage's units; `None` if it has none.
-    pub fn stage_state(&self, stage: Stage) -> Option<State> {
-        self.slots.iter().filter(|slot| slot.unit.stage == stage).map(Slot::state).max()
-    }
-
     /// The first unit that needs someone; if none does, the last that is done.
     pub fn first_needing_work(&self) -> usize {
         let first = self.slots.iter().position(|slot| slot.state() > State::Pending);

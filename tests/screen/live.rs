@@ -27,7 +27,7 @@ fn the_screen_follows_a_file_however_it_is_replaced() {
 
     project.write("../new.md", project.read(PLAN).replace("Guard every route", "Guard by rename"));
     fs::remove_file(&file).unwrap();
-    terminal.sees("your edits are kept").sees("Guard every route");
+    terminal.sees("file unreadable").sees("Guard every route");
     fs::rename(project.root.join("../new.md"), &file).unwrap();
     terminal.sees("Guard by rename");
 
@@ -75,7 +75,7 @@ fn changes_come_from_git_without_a_snapshot_and_are_named_without_either() {
     project.edit(PLAN, "60 takes succeed", "61 takes succeed");
     for (lost, shown) in [("../state", "~ Expected:"), (".git", "its earlier text is not in git")] {
         fs::remove_dir_all(project.root.join(lost)).unwrap();
-        Terminal::on_plan(&project).press("d").sees("Changes").sees("Task 1: Token bucket (").sees(shown);
+        Terminal::on_plan(&project).press("d").sees("Changes").sees("1 section").sees(shown);
     }
 }
 
@@ -84,7 +84,7 @@ fn an_upstream_change_marks_the_stage_stale_until_one_key_says_that_it_holds() {
     let project = signed();
     let mut terminal = Terminal::on_plan(&project);
     project.edit(SPEC, "the 6th request is refused", "the sixth request is refused");
-    terminal.sees("Plan  ↻").press("d").sees("R5. The limit is a setting (");
+    terminal.sees("Plan  ↻").press("d").sees("~ **Acceptance:** with a limit of 5");
     project.run(&["gate", "plan", PLAN, "--strict"]).exits(1);
     terminal.press("K").sees("Plan  ✓").press(SAVE).sees("Saved");
     project.run(&["gate", "plan", PLAN, "--strict"]).exits(0);

@@ -9,8 +9,8 @@ const SIZES: [(u16, u16); 2] = [(80, 24), (200, 50)];
 
 /// `shown` is something that only the last key brings on screen.
 fn snapshot(name: &str, target: &[&str], keys: &str, shown: &str) {
-    let project = Project::demo();
     for size in SIZES {
+        let project = Project::demo();
         let mut terminal = Terminal::start(&project, &[target, &["--as", "you"]].concat(), size);
         let screen = terminal.sees("? keys").press(keys).sees(shown).text();
         insta::assert_snapshot!(format!("{name}_{}x{}", size.0, size.1), screen);

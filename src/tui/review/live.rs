@@ -25,9 +25,7 @@ impl ReviewScreen {
         let problem = self.reload(shell).err().map(|error| error.to_string());
         match &problem {
             Some(_) if problem == self.disk_problem => return heard,
-            Some(problem) => {
-                shell.warn(format!("{problem}. Its last good text stays on screen, and your edits are kept."))
-            }
+            Some(problem) => shell.warn(format!("{problem}. Your edits are kept.")),
             None => {}
         }
         self.disk_problem = problem;

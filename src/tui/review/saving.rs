@@ -61,16 +61,15 @@ impl ReviewScreen {
             return Error::refused(format!("{outcome} {problem}"));
         }
         let names: Vec<&str> = saved.written.iter().map(|path| path.name()).collect();
-        let mut told = vec![if names.is_empty() {
-            "Nothing has changed, so nothing was written.".into()
-        } else {
-            format!("Saved {}.", names.join(", "))
+        let gate = if self.unit()?.gate.is_ok() { " The gate is open." } else { "" };
+        let mut told = vec![match names.is_empty() {
+            true => format!("Nothing has changed, so nothing was written.{gate}"),
+            false => format!("Saved.{gate} Wrote {}.", names.join(", ")),
         }];
         told.extend(saved.notes.iter().map(|note| note.say(self.language()) + "."));
         let mut warnings: Vec<String> = saved.conflicts.iter().map(|conflict| describe(conflict, shell)).collect();
         warnings.dedup();
         if warnings.is_empty() {
-            told.extend(self.unit()?.gate.is_ok().then(|| "The gate is open.".to_owned()));
             shell.cheer(told.join(" "));
             return Ok(true);
         }
@@ -84,7 +83,11 @@ impl ReviewScreen {
         match &self.session.preview(self.index)?[..] {
             [] => shell.say("A save would change nothing."),
             writes => {
-                let dialog = Dialog::new("What a save would write", as_diff(writes)).wide();
+                let mut paragraphs = as_diff(writes);
+                if self.session.workspace.config.report {
+                    paragraphs.push(Span::styled("\nThe HTML report is brought up to date too.", theme::MUTED).into());
+                }
+                let dialog = Dialog::new("What a save would write", paragraphs).wide();
                 shell.dialog(dialog.answer(KeyCode::Enter, "save", Choice::Act(Action::Save)));
             }
         }
