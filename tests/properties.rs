@@ -10,13 +10,13 @@ use proptest::{
     test_runner::RngSeed,
 };
 use specwalk::{
-    review::{Decision, Finding, Severity, Verdict},
+    review::{Decision, Severity, Verdict},
     text::{
-        Place, encoding,
+        encoding,
         yaml::{self, Node},
     },
     trace::LinkDecision,
-    workspace::{NewFinding, Session},
+    workspace::Session,
 };
 
 /// `PROPTEST_CASES` asks for more.
@@ -33,14 +33,6 @@ fn text() -> impl Strategy<Value = String> {
         1 => select(vec!["[", "{\"", "- "]).prop_map(|mark| mark.repeat(70)),
     ];
     vec(piece, 0..12).prop_map(|pieces| pieces.concat())
-}
-
-fn raise(session: &mut Session, index: usize, place: Place, severity: Severity, text: &str) -> String {
-    let (key, text) = (Finding::person_key(), text.to_owned());
-    let (quote, fix, phase) = (Some(text.clone()), Some(text.clone()), "structure".to_owned());
-    let new = NewFinding { key: key.clone(), phase, check: None, severity, place, quote, text, fix, source: None };
-    session.raise(index, vec![new]).expect("a finding");
-    key
 }
 
 /// One of the things that a reviewer can do. It may be refused.
@@ -61,8 +53,8 @@ fn act(session: &mut Session, index: usize, (kind, which): (u8, Index)) {
             session.link(index, &[(items[which.index(items.len())], items[items.len() - 1])], decision)
         }
         _ => {
-            let place = document.place(document.body().first + which.index(document.body().count()));
-            raise(session, index, place, Severity::ALL[usize::from(kind) % 3], "Why?");
+            let line = which.index(document.body().count());
+            raise(session, index, line, Severity::ALL[usize::from(kind) % 3], "Why?");
             Ok(())
         }
     };
@@ -142,8 +134,7 @@ proptest! {
     fn any_text_as_a_note_survives_a_save(first in text(), second in text()) {
         let project = labels();
         let (mut session, plan) = open(&project, PLAN, "ann");
-        let place = session.assessment(plan).unwrap().context.main().start();
-        let keys = [raise(&mut session, plan, place, Severity::Info, &first)];
+        let keys = [raise(&mut session, plan, 0, Severity::Info, &first)];
         for note in [&first, &second] {
             session.annotate(plan, &keys, note).unwrap();
             prop_assert_eq!(session.save().unwrap().problems, []);

@@ -11,8 +11,8 @@ use std::{
 
 use common::{BINARY, Project, chain::*, finish};
 use specwalk::{
-    review::{Conflict, Decision, Finding, Severity, Verdict},
-    workspace::{Depth, NewFinding, Session},
+    review::{Conflict, Decision, Severity, Verdict},
+    workspace::{Depth, Session},
 };
 
 fn with_findings(count: usize) -> Project {
@@ -76,19 +76,7 @@ fn a_pairs_findings_get_ids_of_their_own_and_their_notes_are_both_kept() {
     let project = with_findings(1);
     let mut pair = [("ann", "see line 12"), ("bob", "see line 1")].map(|(name, note)| {
         let (mut session, plan) = open(&project, PLAN, name);
-        let place = session.assessment(plan).unwrap().context.main().start();
-        let new = NewFinding {
-            key: Finding::person_key(),
-            phase: "coverage".into(),
-            check: None,
-            severity: Severity::Warning,
-            place,
-            quote: None,
-            text: name.into(),
-            fix: None,
-            source: None,
-        };
-        session.raise(plan, vec![new]).unwrap();
+        raise(&mut session, plan, 0, Severity::Warning, name);
         session.annotate(plan, &["F-001".into()], note).unwrap();
         session
     });
@@ -282,4 +270,19 @@ fn a_sidecar_is_not_written_through_a_link_to_outside() {
     let before = files(&project);
     assert!(project.run(&["check", "--all", "--write"]).exits(2).err.contains("outside the project"));
     assert!(files(&project) == before);
+}
+
+#[test]
+fn findings_and_the_status_guard_are_saved_under_the_ids_that_were_shown() {
+    let project = labels();
+    project.run(&["sign", INTENT]).exits(0);
+    let (mut session, intent) = open(&project, INTENT, "ann");
+    for text in ["Which books?", "Which printer?"] {
+        raise(&mut session, intent, 0, Severity::Critical, text);
+    }
+    let shown = session.assessment(intent).unwrap().review.findings.clone();
+    assert_eq!(shown[1].rule(), Some("approved-but-invalid"));
+    session.save().unwrap();
+    let keys = each(&stored(&project, INTENT)["review"]["findings"], "key");
+    assert_eq!(keys, Vec::from_iter(shown.into_iter().map(|finding| finding.key)));
 }

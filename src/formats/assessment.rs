@@ -138,18 +138,15 @@ impl Assessment {
 
     /// Applies further edits, none of which informs the rules.
     pub fn extend(&mut self, edits: &[&Edit], settings: &Settings) {
+        // A cached review shows no rule's findings, but a guard must answer at once if an edit opens a CRITICAL.
+        if self.guards.is_none() && !edits.is_empty() && self.stage() != Stage::Result {
+            self.run_rules(settings);
+            (self.guards, self.outcomes) = (Some(self.rule_runs(settings).1), None);
+        }
         let Self { specs, texts, upstream, sections, guards, .. } = self;
         let guards = guards.as_deref().unwrap_or_default();
         let replay = Replay { specs, texts, upstream, sections, guards, today: &settings.today };
         self.review.apply(edits.iter().copied(), &replay, &mut self.conflicts);
-        // A cached review runs no rule, but a guard must answer at once when an edit opens a CRITICAL.
-        if self.guards.is_none() && self.review.is_blocked() && self.stage() != Stage::Result {
-            self.run_rules(settings);
-            let (_, guards) = self.rule_runs(settings);
-            self.review.absorb_guards(&guards, &settings.today);
-            self.review.settle(&self.specs);
-            (self.outcomes, self.guards) = (None, Some(guards));
-        }
     }
 
     fn guards(&self) -> &[RuleRun] {

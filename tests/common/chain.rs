@@ -4,9 +4,10 @@ use std::{collections::BTreeMap, fs, path::PathBuf};
 
 use serde_json::Value;
 use specwalk::{
+    review::{Finding, Severity},
     store::StateFolder,
     text::{Document, Language},
-    workspace::{Depth, Options, Session, Target, Workspace},
+    workspace::{Depth, NewFinding, Options, Session, Target, Workspace},
 };
 
 use super::{Output, Project};
@@ -48,6 +49,16 @@ pub fn open(project: &Project, path: &str, reviewer: &str) -> (Session, usize) {
     let index = session.indices(&selection)[0];
     session.check(index, Depth::Checked).expect("its check");
     (session, index)
+}
+
+/// A person's finding, this many lines into the body. Returns its key.
+pub fn raise(session: &mut Session, index: usize, line: usize, severity: Severity, text: &str) -> String {
+    let document = session.assessment(index).expect("the document").context.main();
+    let (key, text, place) = (Finding::person_key(), text.to_owned(), document.place(document.body().first + line));
+    let (quote, fix, phase) = (Some(text.clone()), Some(text.clone()), "structure".to_owned());
+    let new = NewFinding { key: key.clone(), phase, check: None, severity, place, quote, text, fix, source: None };
+    session.raise(index, vec![new]).expect("a finding");
+    key
 }
 
 /// Frontmatter as a reader other than specwalk's sees it.
