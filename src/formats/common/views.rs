@@ -7,7 +7,7 @@ use crate::{
     formats::Context,
     review::Stage,
     text::{Message, Place},
-    trace::{Citation, FileAction, Graph, Item, ItemKind, Matrix, MatrixKind, Model},
+    trace::{Citation, FileAction, Graph, Item, ItemKind, Matrix, MatrixKind, Model, Reconciliation},
 };
 
 pub fn graphs(context: &Context) -> Vec<Graph> {
@@ -71,9 +71,16 @@ pub fn tasks_by_files(model: &Model) -> Matrix {
 }
 
 fn tasks_by_changes(context: &Context) -> Matrix {
-    let tasks = result::reconcile(context).map(|result| result.tasks).unwrap_or_default();
+    let Reconciliation { tasks, excess, .. } = result::reconcile(context).unwrap_or_default();
     let uses = tasks.iter().flat_map(|it| it.changed.iter().map(|path| (&it.task, &**path, it.task.place.clone())));
-    file_matrix(Message::new("matrix.tasks-changes"), own_tasks(&context.model()), uses)
+    let mut matrix = file_matrix(Message::new("matrix.tasks-changes"), own_tasks(&context.model()), uses);
+    matrix.columns.extend(excess.iter().map(|path| file_item(path, context.main().start())));
+    matrix
+}
+
+fn file_item(path: &str, place: Place) -> Item {
+    let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or(path);
+    Item::new(ItemKind::File, name, path, place).keyed(format!("file:{path}"))
 }
 
 fn file_matrix<'a>(title: Message, rows: Vec<Item>, uses: impl Iterator<Item = (&'a Item, &'a str, Place)>) -> Matrix {
@@ -81,8 +88,7 @@ fn file_matrix<'a>(title: Message, rows: Vec<Item>, uses: impl Iterator<Item = (
     for (task, path, place) in uses {
         let key = format!("file:{path}");
         if seen.insert(path) {
-            let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or(path);
-            columns.push(Item::new(ItemKind::File, name, path, place.clone()).keyed(&key));
+            columns.push(file_item(path, place.clone()));
         }
         citations.push(Citation { row: task.key.clone(), column: key, place });
     }
