@@ -1,15 +1,14 @@
-//! A dependency graph: its cycles, its order, its longest chain, and its drawing.
+//! A dependency graph: its cycles, its order and its longest chain.
 
 use std::{
     cmp::Reverse,
     collections::{BinaryHeap, HashMap, HashSet, VecDeque},
 };
 
-use ascii_dag::{PortBound, PortPolicy, PortSide, RenderOptions};
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 
 use super::{Edge, Item};
-use crate::text::{Message, safe};
+use crate::text::Message;
 
 #[derive(Debug, Clone)]
 pub struct Graph {
@@ -33,14 +32,6 @@ pub struct Shape {
     /// For each node, the length of the longest chain before it. Nodes of one level can run side by side.
     pub levels: Vec<usize>,
     pub longest_chain: Vec<usize>,
-}
-
-/// A graph laid out in character cells.
-#[derive(Debug, Clone, Default)]
-pub struct Drawing {
-    pub rows: Vec<String>,
-    /// For each node that was drawn: its index, row, first column and width.
-    pub boxes: Vec<(usize, usize, usize, usize)>,
 }
 
 impl Graph {
@@ -105,76 +96,6 @@ impl Graph {
         longest_chain.reverse();
         Shape { cycles, in_cycle, order, levels, longest_chain }
     }
-
-    /// Lays out these nodes in layers, top to bottom. Those with no edge follow in rows of at most `width` cells.
-    pub fn draw_within(&self, nodes: &[usize], width: usize) -> Drawing {
-        let ends = self.telling_ends(nodes);
-        let joined: HashSet<usize> = ends.iter().flat_map(|&(before, after)| [before, after]).collect();
-        let (joined, alone): (Vec<usize>, Vec<usize>) = nodes.iter().partition(|node| joined.contains(node));
-        let mut drawing = if joined.is_empty() { Drawing::default() } else { self.layers(&joined, &ends) };
-        drawing.rows.extend((!joined.is_empty() && !alone.is_empty()).then(String::new));
-        let mut column = usize::MAX;
-        for node in alone {
-            let size = unicode_width::UnicodeWidthStr::width(&*self.short_label(node)) + 2;
-            if column.saturating_add(size) > width {
-                drawing.rows.push(String::new());
-                column = 0;
-            }
-            let row = drawing.rows.len() - 1;
-            drawing.rows[row] += &" ".repeat(size + 1);
-            drawing.boxes.push((node, row, column, size));
-            column += size + 1;
-        }
-        drawing
-    }
-
-    /// The edges among these nodes, less those that a longer path implies: they would only cross the drawing.
-    fn telling_ends(&self, nodes: &[usize]) -> Vec<(usize, usize)> {
-        let (drawn, shape): (HashSet<usize>, _) = (nodes.iter().copied().collect(), self.shape());
-        let is_drawn = |&edge: &usize| {
-            let (before, after) = self.ends[edge];
-            before != after && drawn.contains(&before) && drawn.contains(&after)
-        };
-        let edges: Vec<usize> = (0..self.ends.len()).filter(is_drawn).collect();
-        let mut next: HashMap<usize, Vec<usize>> = HashMap::new();
-        for &edge in edges.iter().filter(|&&edge| !shape.in_cycle[edge]) {
-            next.entry(self.ends[edge].0).or_default().push(self.ends[edge].1);
-        }
-        // For each node, those that are two or more steps after it.
-        let mut far: HashMap<usize, HashSet<usize>> = HashMap::new();
-        for &node in shape.order.iter().rev().filter(|node| drawn.contains(node)) {
-            let onward = |step| next.get(step).into_iter().flatten().chain(far.get(step).into_iter().flatten());
-            let reached = next.get(&node).into_iter().flatten().flat_map(onward).copied().collect();
-            far.insert(node, reached);
-        }
-        let is_implied =
-            |edge: usize| !self.edges[edge].out_of_order && far[&self.ends[edge].0].contains(&self.ends[edge].1);
-        edges.into_iter().filter(|&edge| !is_implied(edge)).map(|edge| self.ends[edge]).collect()
-    }
-
-    fn layers(&self, nodes: &[usize], ends: &[(usize, usize)]) -> Drawing {
-        // The layout counts characters, so it gets stand-ins as wide as the labels; the caller paints over them.
-        let widths = nodes.iter().map(|&node| unicode_width::UnicodeWidthStr::width(&*self.short_label(node)));
-        let stand_ins: Vec<String> = widths.map(|width| "x".repeat(width.max(1))).collect();
-        let mut dag = ascii_dag::Graph::new();
-        dag.set_port_policy(PortPolicy::Spread(PortBound::Face));
-        for (&node, stand_in) in nodes.iter().zip(&stand_ins) {
-            dag.add_node(node, stand_in.as_str());
-        }
-        for &(before, after) in ends {
-            dag.add_edge(before, after, None).from_port(PortSide::South).to_port(PortSide::North);
-        }
-        let layout = dag.compute_layout();
-        Drawing {
-            rows: layout.render_string(&RenderOptions::plain()).trim_end().lines().map(str::to_owned).collect(),
-            boxes: layout.nodes().iter().map(|node| (node.id, node.y, node.x, node.width)).collect(),
-        }
-    }
-
-    /// A node's label as [`Self::draw_within`] made room for it, between brackets.
-    pub fn short_label(&self, node: usize) -> String {
-        safe::fit(&self.nodes[node].label, 20)
-    }
 }
 
 /// The shortest way from a node back to itself.
@@ -197,14 +118,14 @@ fn loop_from(start: usize, next: &[Vec<usize>]) -> Option<Vec<usize>> {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
     use crate::{
         text::Document,
         trace::{Basis, ItemKind},
     };
 
-    fn graph(count: usize, ends: &[(usize, usize)]) -> Graph {
+    pub fn graph(count: usize, ends: &[(usize, usize)]) -> Graph {
         let (place, title) = (Document::new("a.md".into(), String::new()).start(), Message::new("graph.tasks"));
         let edge = |&(before, after): &(usize, usize)| Edge {
             before: format!("T{before}"),
@@ -230,19 +151,5 @@ mod tests {
         let shape = graph(5, &[(0, 2), (2, 1), (1, 0), (1, 3), (4, 4)]).shape();
         assert_eq!(shape.cycles, [vec![0, 2, 1], vec![4]]);
         assert_eq!((shape.in_cycle, shape.order.len()), (vec![true, true, true, false, true], 5));
-    }
-
-    #[test]
-    fn an_edge_that_a_longer_path_implies_is_not_drawn() {
-        assert_eq!(graph(3, &[(0, 1), (1, 2), (0, 2)]).telling_ends(&[0, 1, 2]), [(0, 1), (1, 2)]);
-    }
-
-    #[test]
-    fn boxes_say_where_the_nodes_are_drawn() {
-        let drawing = graph(3, &[(0, 1), (0, 2), (2, 0)]).draw_within(&[0, 1, 2], 40);
-        assert_eq!(drawing.boxes.len(), 3);
-        for (_, row, column, width) in drawing.boxes {
-            assert_eq!(drawing.rows[row].chars().skip(column).take(width).collect::<String>(), "[xx]");
-        }
     }
 }

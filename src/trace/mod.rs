@@ -2,6 +2,7 @@
 
 mod changes;
 mod coverage;
+mod drawing;
 mod graph;
 mod item;
 mod result;
@@ -9,6 +10,7 @@ mod suggest;
 
 pub use changes::{Change, ChangedFile, Changes, Commit, DiffLine, Hunk, RevisionRange};
 pub use coverage::{Coverage, Link, LinkChoice, LinkDecision, LinkKind, Matrix, MatrixKind};
-pub use graph::{Drawing, Graph, Shape};
+pub use drawing::Drawing;
+pub use graph::{Graph, Shape};
 pub use item::{Basis, Citation, Edge, FileAction, FileUse, Item, ItemKind, Model, Task};
 pub use result::{Overrule, Reconciliation, Reflection, TaskResult, TaskStatus};

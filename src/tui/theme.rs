@@ -11,6 +11,8 @@ use crate::{
 };
 
 pub const PLAIN: Style = Style::new();
+/// Over what is drawn already.
+pub const RESET: Style = Style::reset();
 pub const BOLD: Style = Style::new().bold();
 pub const MUTED: Style = Style::new().dim();
 pub const ACCENT: Style = Style::new().fg(Color::Cyan);

@@ -1,13 +1,12 @@
 //! Text that scrolls, with keys that answer it.
 
 use crossterm::event::{KeyCode, KeyEvent};
-use ratatui::{buffer::Buffer, layout::Rect, text::Span};
+use ratatui::{buffer::Buffer, layout::Rect};
 
 use super::{Choice, Position, Reply, window};
 use crate::tui::{
     action::{Action, Motion},
     keymap::{Key, Keymap},
-    theme,
     widgets::{
         self,
         pager::{Pager, Paragraph},
@@ -57,9 +56,9 @@ impl Dialog {
         let inner = window(buffer, screen, (width, height), &self.title, Position::Middle);
         self.pager.draw(buffer, inner);
         let name = |key: &KeyCode| if *key == KeyCode::Enter { "Enter".to_owned() } else { key.to_string() };
-        let answers = self.answers.iter().map(|(key, label, _)| (name(key), format!(" {label}  ")));
-        let back = ("Esc".to_owned(), if self.answers.is_empty() { " close" } else { " back" }.to_owned());
-        let spans = answers.chain([back]).flat_map(|(key, label)| [Span::styled(key, theme::KEY), Span::raw(label)]);
-        widgets::footnote(buffer, inner, spans.collect());
+        let answers = self.answers.iter().map(|(key, label, _)| (name(key), *label));
+        let back = ("Esc".to_owned(), if self.answers.is_empty() { "close" } else { "back" });
+        let scroll = (height > usize::from(screen.height)).then(|| ("↑ ↓".to_owned(), "scroll"));
+        widgets::footnote(buffer, inner, widgets::keys(scroll.into_iter().chain(answers).chain([back])));
     }
 }

@@ -13,11 +13,13 @@ use crate::{
     },
 };
 
-const SIGNS: [(&str, &str); 4] = [
+const SIGNS: [(&str, &str); 6] = [
     ("stages", "✓ signed   ○ not signed   ● open CRITICAL   ↻ stale   – pending"),
     ("checklist", "✓ passed   ✗ has findings   ? a question for you   – not run"),
     ("findings", "● CRITICAL   ▲ WARNING   ◦ INFO"),
     ("links", "● cited   ✓ confirmed   ◉ ○ suggested   ! suspect   ✗ rejected"),
+    ("graph", "«» longest chain   !! cycle or wrong order   ○ needs nothing"),
+    ("tasks", "✓ done   ◐ partial   ✗ missing   ? manual   * overruled"),
 ];
 
 pub fn keys(keymap: &Keymap) -> Dialog {

@@ -89,11 +89,12 @@ impl Menu {
     }
 
     pub(super) fn draw(&mut self, buffer: &mut Buffer, screen: Rect) {
-        let inner = window(buffer, screen, (90, self.items.len().clamp(1, ROWS) + 4), &self.title, Position::Middle);
+        let widest = self.items.iter().take(500).map(|it| it.label.chars().count() + it.aside.len()).max().unwrap_or(0);
+        let width = (widest.max(self.title.chars().count()) + 8).clamp(44, 100);
+        let inner = window(buffer, screen, (width, self.items.len().clamp(1, ROWS) + 4), &self.title, Position::Middle);
         let (head, list) = widgets::split_rows(widgets::padded(inner), 2);
         let (width, page) = (usize::from(list.width), usize::from(list.height));
-        let guide =
-            Span::styled(if self.query.is_empty() { " type to narrow; ↑ ↓ Enter picks" } else { "" }, theme::MUTED);
+        let guide = Span::styled(if self.query.is_empty() { " type to narrow" } else { "" }, theme::MUTED);
         let query = [
             Span::styled("› ", theme::KEY),
             safe::visible(&self.query).into(),
@@ -116,5 +117,7 @@ impl Menu {
             true => widgets::put(buffer, list, [Line::styled("Nothing matches.", theme::MUTED)]),
             false => widgets::mark_cursor(buffer, widgets::row_of(list, self.cursor.saturating_sub(self.top)), true),
         }
+        widgets::scroll_mark(buffer, Rect { width: list.width + 1, ..list }, self.top, page, self.matching.len());
+        widgets::footnote(buffer, inner, widgets::keys([("↑ ↓", "move"), ("Enter", "pick"), ("Esc", "back")]));
     }
 }

@@ -49,6 +49,8 @@ pub struct CodePane {
     cursor: usize,
     top: usize,
     page: usize,
+    /// The row on each line of the pane as last drawn.
+    drawn: Vec<usize>,
 }
 
 fn text_of(line: &DiffLine) -> &str {
@@ -65,10 +67,7 @@ impl CodePane {
     }
 
     pub fn toggle_everything(&mut self, result: &Reconciliation, place: &Place) {
-        match self.subject {
-            Some(Subject::Everything) => self.follow(result, place),
-            _ => self.show(result, Subject::Everything),
-        }
+        if self.shows_everything() { self.follow(result, place) } else { self.show(result, Subject::Everything) }
     }
 
     fn show(&mut self, result: &Reconciliation, subject: Subject) {
@@ -129,7 +128,7 @@ impl CodePane {
     }
 
     pub fn click(&mut self, row: usize) {
-        self.cursor = (self.top + row).min(self.rows.len().saturating_sub(1));
+        self.cursor = self.drawn.get(row).copied().unwrap_or(self.cursor);
     }
 
     /// The hunk at or after the cursor: its file, its first line, and the cursor's line.
@@ -143,27 +142,50 @@ impl CodePane {
         })
     }
 
+    /// The rows that it can fill, borders included.
+    pub fn wanted_rows(&self) -> usize {
+        if self.unread.is_empty() && self.hunks.is_empty() { self.rows.len() + 3 } else { usize::MAX }
+    }
+
+    pub fn shows_excess(&self) -> bool {
+        self.subject == Some(Subject::Excess)
+    }
+
+    pub fn shows_everything(&self) -> bool {
+        self.subject == Some(Subject::Everything)
+    }
+
     pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, unit: &Assessment, is_focused: bool) {
         let inner = widgets::frame(buffer, area, "Diff", &self.title, is_focused);
         self.page = inner.height.into();
         self.read_ahead(unit);
-        widgets::keep_in_view(&mut self.top, self.cursor, self.rows.len(), self.page);
         let text = widgets::padded(inner);
-        let lines: Vec<Line> =
-            (self.top..self.rows.len()).take(self.page).map(|row| self.line(row, text.width.into())).collect();
+        let width = usize::from(text.width);
+        // Long lines wrap, so the top is found by going up from just under the cursor.
+        let (page, cursor, end) = (self.page, self.cursor, (self.cursor + 2).min(self.rows.len()));
+        let mut used = 0;
+        let fits = |&row: &usize| {
+            used += self.lines(row, width).len();
+            used <= page
+        };
+        let earliest = (0..end).rev().take_while(fits).last().unwrap_or(cursor).min(cursor);
+        self.top = self.top.min(cursor.saturating_sub(1)).max(earliest);
+        let lines =
+            (self.top..self.rows.len()).flat_map(|row| self.lines(row, width).into_iter().map(move |it| (row, it)));
+        let (drawn, lines): (Vec<usize>, Vec<Line>) = lines.take(page).unzip();
         widgets::put(buffer, text, lines);
-        if is_focused {
-            let row = widgets::row_of(inner, self.cursor.saturating_sub(self.top));
-            widgets::put(buffer, row, [Line::from(Span::styled("▌", theme::ACCENT))]);
-        }
+        let bar =
+            |&row: &usize| Line::from(Span::styled(if is_focused && row == cursor { "▌" } else { "" }, theme::ACCENT));
+        widgets::put(buffer, inner, drawn.iter().map(bar));
+        self.drawn = drawn;
         widgets::scroll_mark(buffer, inner, self.top, self.page, self.rows.len() + self.unread.len() * self.page);
     }
 
-    fn line(&mut self, row: usize, width: usize) -> Line<'static> {
+    fn lines(&mut self, row: usize, width: usize) -> Vec<Line<'static>> {
         let (hunk, index, number) = match &self.rows[row] {
-            Row::Words(line) => return line.clone(),
+            Row::Words(line) => return widgets::wrap(&line.spans, width),
             Row::File(path) => {
-                return widgets::ending_with(vec![Span::styled("▾ ", theme::MUTED)], path, theme::heading(2), width);
+                return vec![Line::styled(widgets::path_end(path, width), theme::heading(2))];
             }
             Row::Code { hunk, index, number } => (&mut self.hunks[*hunk], *index, *number),
         };
@@ -179,10 +201,6 @@ impl CodePane {
             DiffLine::Removed(_) => (Span::styled("- ", theme::BAD.bold()), vec![Span::styled(plain, theme::BAD)]),
         };
         let number = Span::styled(number.map_or_else(|| " ".repeat(4), |number| format!("{number:>3} ")), theme::MUTED);
-        let mut rows =
-            widgets::wrap_hanging(vec![number, sign], Span::raw(""), &code, width.saturating_sub(1)).into_iter();
-        let mut line = rows.next().unwrap_or_default();
-        line.extend(rows.next().map(|_| Span::styled("…", theme::MUTED)));
-        line
+        widgets::wrap_code(vec![number, sign], Span::raw(""), &code, width)
     }
 }

@@ -101,9 +101,10 @@ impl Walkthrough {
     pub fn strip(&self, width: usize) -> Line<'static> {
         let total = self.shape.order.len();
         let mut spans = vec![Span::styled(format!(" {} of {total} read  ", total - self.unread()), theme::BOLD)];
-        let room = width.saturating_sub(spans[0].width()) / (self.item().label.len() + 5);
+        let widest = self.graph.nodes.iter().map(|node| node.label.len()).max().unwrap_or(0).min(20);
+        let room = width.saturating_sub(spans[0].width()) / (widest + 3);
         let first = self.page.saturating_sub(room / 2).min(total.saturating_sub(room));
-        for (page, &node) in self.shape.order.iter().enumerate().skip(first).take(room.max(1) + 4) {
+        for (page, &node) in self.shape.order.iter().enumerate().skip(first).take(room.max(1)) {
             let (sign, style) = match self.bookmark.read.contains_key(&self.graph.nodes[node].key) {
                 _ if self.is_read(node) => ("✓", theme::GOOD),
                 true => ("↻", theme::DOUBT),

@@ -3,7 +3,6 @@
 use ratatui::{
     buffer::Buffer,
     layout::Rect,
-    style::Style,
     text::{Line, Span},
 };
 
@@ -30,7 +29,7 @@ impl ReviewScreen {
     pub(super) fn draw_header(&mut self, buffer: &mut Buffer, area: Rect) {
         let width = usize::from(area.width);
         let stages = self.stages();
-        let status = self.status(width.saturating_sub(width_of(&stages) + 14));
+        let status = self.status(width.saturating_sub(width_of(&stages) + self.session.topic.name.chars().count() + 4));
         let room = width.saturating_sub(width_of(&stages) + widgets::width_of(&status) + 2);
         let name = Span::styled(format!(" {} ", safe::fit(&self.session.topic.name, room.max(8))), theme::BOLD);
         let first = [vec![(vec![name], None)], stages].concat();
@@ -51,7 +50,7 @@ impl ReviewScreen {
         }
         let corner =
             widgets::split_columns(widgets::row_of(area, 0), width.saturating_sub(widgets::width_of(&status))).1;
-        buffer.set_style(corner, Style::reset());
+        buffer.set_style(corner, theme::RESET);
         widgets::put(buffer, corner, [Line::from(status)]);
     }
 
@@ -93,7 +92,8 @@ impl ReviewScreen {
         let unsaved = self.session.work.steps().len();
         parts.extend((unsaved > 0).then(|| Span::styled(format!("{unsaved} unsaved"), theme::DOUBT.bold())));
         let left = room.saturating_sub(widgets::width_of(&parts) + 3 * parts.len());
-        let name = (left >= 4).then(|| Span::styled(safe::fit(&self.reviewer, left.min(24)), theme::MUTED));
+        let name = (left >= self.reviewer.chars().count().min(8))
+            .then(|| Span::styled(safe::fit(&self.reviewer, left.min(24)), theme::MUTED));
         let parts: Vec<Spans> = name.into_iter().chain(parts).map(|part| vec![part]).collect();
         [vec![" ".into()], parts.join(&Span::styled(" · ", theme::MUTED)), vec![" ".into()]].concat()
     }

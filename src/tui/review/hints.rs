@@ -2,101 +2,139 @@
 
 use super::{Beside, ReviewScreen};
 use crate::{
-    trace::MatrixKind,
+    formats::Assessment,
+    review::{Finding, Stage},
+    trace::LinkKind,
     tui::action::{Action, Motion, Pane},
 };
 
+type Hint = (Action, &'static str);
+
+const VERDICTS: [Hint; 3] =
+    [(Action::AskForFix, "ask for a fix"), (Action::Accept, "accept"), (Action::Wontfix, "won't fix")];
+const NEW_FINDING: Hint = (Action::NewFinding, "new finding");
+
+#[derive(Default)]
+struct Hints(Vec<Hint>);
+
+impl Hints {
+    /// A key is hinted at once, in the first words that it was offered with.
+    fn offer(&mut self, is_apt: bool, some: &[Hint]) {
+        for &hint in some.iter().filter(|_| is_apt) {
+            if self.0.iter().all(|known| known.0 != hint.0) {
+                self.0.push(hint);
+            }
+        }
+    }
+}
+
 impl ReviewScreen {
-    pub fn hints(&self) -> Vec<(Action, &'static str)> {
+    pub fn hints(&self) -> Vec<Hint> {
         let Ok(unit) = self.unit() else { return vec![(Action::Quit, "quit")] };
-        let (panes, row) = (&self.panes, self.panes.findings.row());
-        let finding = row.and_then(|row| row.finding(unit));
-        let open = finding.filter(|finding| finding.is_open());
-        let mut hints = Vec::new();
-        let mut offer = |is_apt: bool, some: &[(Action, &'static str)]| hints.extend(some.iter().filter(|_| is_apt));
-        offer(self.following.as_ref().is_some_and(|following| !following.is_joined), &[(Action::Follow, "join")]);
-        offer(panes.walk.is_some(), &[(Action::NextDecision, "next"), (Action::Move(Motion::Left), "back")]);
-        let verdicts =
-            [(Action::AskForFix, "ask for a fix"), (Action::Accept, "accept"), (Action::Wontfix, "won't fix")];
+        let (panes, mut hints) = (&self.panes, Hints::default());
+        let (finding, is_walking) = (panes.findings.row().and_then(|row| row.finding(unit)), panes.walk.is_some());
+        hints.offer(self.following.as_ref().is_some_and(|following| !following.is_joined), &[(Action::Follow, "join")]);
+        hints.offer(is_walking, &[(Action::NextDecision, "next"), (Action::Move(Motion::Left), "back")]);
         match self.focus {
-            Pane::Findings | Pane::Artifact | Pane::Dependencies if panes.walk.is_some() => {
-                offer(open.is_some(), &verdicts);
-                offer(
-                    true,
-                    &[(Action::NewFinding, "new finding"), (Action::Close, "leave"), (Action::NextPane, "pane")],
-                );
-            }
-            Pane::Findings => {
-                let can_repair = open
-                    .is_some_and(|it| it.fires() && !unit.context.topic.format.repairs(&unit.context, it).is_empty());
-                offer(can_repair, &[(Action::Repair, "repair")]);
-                offer(open.is_some_and(|it| it.earlier_verdict.is_some()), &[(Action::Keep, "keep verdicts")]);
-                offer(open.is_some_and(|it| it.anchor.changed && !it.fires()), &[(Action::Fixed, "fixed")]);
-                offer(open.is_some(), &verdicts);
-                offer(finding.is_some() && open.is_none(), &[(Action::Reopen, "reopen")]);
-                let is_question = panes.findings.check().is_some_and(|check| check.question.is_some());
-                offer(is_question, &[(Action::Open, "evidence"), (Action::NewFinding, "new finding")]);
-                offer(
-                    row.is_some_and(|row| row.task(unit).is_some()),
-                    &[(Action::Overrule, "overrule"), (Action::Base, "base")],
-                );
-            }
             Pane::Artifact if panes.artifact.is_selecting() => {
-                offer(true, &[(Action::NewFinding, "new finding"), (Action::Close, "cancel")])
+                hints.offer(true, &[NEW_FINDING, (Action::Close, "cancel")])
             }
+            Pane::Findings | Pane::Artifact | Pane::Dependencies if is_walking => {
+                hints.offer(finding.is_some_and(Finding::is_open), &VERDICTS);
+                hints.offer(
+                    self.focus == Pane::Findings && panes.findings.has_evidence(),
+                    &[(Action::Open, "evidence")],
+                );
+                hints.offer(true, &[NEW_FINDING, (Action::Close, "leave"), (Action::NextPane, "pane")]);
+            }
+            Pane::Findings => self.hint_at_findings(unit, finding, &mut hints),
             Pane::Artifact => {
-                offer(
+                hints.offer(panes.artifact.is_on_fold(), &[(Action::Open, "unfold")]);
+                hints.offer(
                     true,
                     &[
-                        (Action::NewFinding, "new finding"),
+                        NEW_FINDING,
                         (Action::Select, "select"),
                         (Action::Search, "search"),
                         (Action::Outline, "outline"),
                     ],
                 );
             }
-            Pane::Beside if matches!(panes.beside, Some(Beside::Code(_))) => {
-                offer(
-                    true,
-                    &[(Action::Attach, "attach to a task"), (Action::ListView, "all files"), (Action::Editor, "edit")],
-                );
-            }
-            Pane::Beside => offer(true, &[(Action::Close, "close")]),
+            Pane::Beside => match &panes.beside {
+                Some(Beside::Code(code)) => {
+                    hints.offer(
+                        code.hunk().is_some(),
+                        &[(Action::Attach, "attach to a task"), (Action::Editor, "edit")],
+                    );
+                    hints.offer(
+                        true,
+                        &[(Action::ListView, if code.shows_everything() { "this task" } else { "all files" })],
+                    );
+                }
+                _ => hints.offer(true, &[(Action::Close, "close")]),
+            },
             Pane::Dependencies => {
-                offer(true, &[(Action::Open, "read"), (Action::ListView, "neighbours"), (Action::Zoom, "zoom")])
+                let other = if panes.graph.neighbours_only { "whole graph" } else { "neighbours" };
+                hints.offer(panes.graph.emptiness().is_none(), &[(Action::Open, "read"), (Action::ListView, other)]);
+                hints.offer(panes.graph.has_other_views(), &[(Action::NextView, "next graph")]);
+                hints.offer(panes.graph.emptiness().is_none() && !self.is_zoomed, &[(Action::Zoom, "zoom")]);
             }
-            Pane::Coverage => {
-                let has_links = panes.coverage.cell().is_some()
-                    && panes.coverage.coverage().is_some_and(|it| it.matrix.kind != MatrixKind::Facts);
-                offer(
-                    has_links,
-                    &[
-                        (Action::ConfirmLink, "confirm"),
-                        (Action::RejectLink, "reject"),
-                        (Action::ConfirmStrong, "all strong"),
-                    ],
-                );
-                offer(has_links && !panes.coverage.row_is_covered(), &[(Action::ReportGap, "finding")]);
-                offer(true, &[(Action::NextView, "next matrix"), (Action::ListView, "list")]);
-            }
+            Pane::Coverage => self.hint_at_matrix(&mut hints),
         }
-        offer(panes.walk.is_none(), &[(Action::NextDecision, "next")]);
-        offer(!self.session.work.steps().is_empty(), &[(Action::Save, "save")]);
-        offer(!unit.review.all_passed() && !unit.is_pending(), &[(Action::SignStage, "sign")]);
-        offer(
+        hints.offer(self.is_zoomed, &[(Action::Zoom, "zoom out")]);
+        hints.offer(true, &[(Action::NextDecision, "next")]);
+        hints.offer(!self.session.work.steps().is_empty(), &[(Action::Save, "save")]);
+        hints.offer(!unit.review.all_passed() && !unit.is_pending(), &[(Action::SignStage, "sign")]);
+        hints.offer(
             self.focus == Pane::Findings && finding.is_some(),
             &[(Action::Note, "note"), (Action::NewFinding, "new"), (Action::Editor, "edit")],
         );
-        offer(
-            panes.walk.is_none(),
-            &[
-                (Action::NextPane, "pane"),
-                (Action::NextPhase, "phase"),
-                (Action::NextStage, "stage"),
-                (Action::Walkthrough, "walk"),
-            ],
-        );
-        offer(true, &[(Action::Quit, "quit")]);
-        hints
+        if !is_walking {
+            let has_plan = self.session.slots.iter().any(|slot| slot.unit.stage == Stage::Plan);
+            hints.offer(true, &[(Action::NextPane, "pane")]);
+            hints.offer(panes.findings.phase + 1 < unit.specs.len(), &[(Action::NextPhase, "phase")]);
+            hints.offer(self.index + 1 < self.session.slots.len(), &[(Action::NextStage, "stage")]);
+            hints.offer(has_plan, &[(Action::Walkthrough, "walk")]);
+            hints.offer(true, &[(Action::Topics, "topics")]);
+        }
+        hints.offer(true, &[(Action::Quit, "quit")]);
+        hints.0
+    }
+
+    fn hint_at_findings(&self, unit: &Assessment, finding: Option<&Finding>, hints: &mut Hints) {
+        let (findings, open) = (&self.panes.findings, finding.filter(|finding| finding.is_open()));
+        let can_repair =
+            open.is_some_and(|it| it.fires() && !unit.context.topic.format.repairs(&unit.context, it).is_empty());
+        hints.offer(can_repair, &[(Action::Repair, "repair")]);
+        hints.offer(open.is_some_and(|it| it.earlier_verdict.is_some()), &[(Action::Keep, "keep verdicts")]);
+        hints.offer(open.is_some_and(|it| it.anchor.changed && !it.fires()), &[(Action::Fixed, "fixed")]);
+        hints.offer(open.is_some(), &VERDICTS);
+        hints.offer(finding.is_some() && open.is_none(), &[(Action::Reopen, "reopen")]);
+        hints.offer(findings.has_evidence(), &[(Action::Open, "evidence")]);
+        hints.offer(findings.check().is_some_and(|check| check.question.is_some()), &[NEW_FINDING]);
+        if let Some((result, place)) = unit.reconciliation().zip(findings.row().and_then(|row| row.place(unit))) {
+            let shows_excess = matches!(&self.panes.beside, Some(Beside::Code(code)) if code.shows_excess());
+            hints.offer(result.tasks.iter().any(|it| it.task.place.holds(place)), &[(Action::Overrule, "overrule")]);
+            hints.offer(shows_excess, &[(Action::Attach, "attach")]);
+        }
+        hints.offer(unit.result.is_some() && open.is_none(), &[(Action::Base, "base")]);
+    }
+
+    fn hint_at_matrix(&self, hints: &mut Hints) {
+        let matrix = &self.panes.coverage;
+        if matrix.takes_decisions() {
+            let kind = matrix.link().map(|link| link.kind);
+            hints.offer(kind.is_none(), &[(Action::ConfirmLink, "link")]);
+            hints.offer(
+                !matches!(kind, Some(LinkKind::Cited | LinkKind::Confirmed)),
+                &[(Action::ConfirmLink, "confirm")],
+            );
+            hints.offer(kind.is_some_and(|kind| kind != LinkKind::Rejected), &[(Action::RejectLink, "reject")]);
+            hints.offer(matrix.has_strong_suggestion(), &[(Action::ConfirmStrong, "all strong")]);
+            hints.offer(!matrix.row_is_covered(), &[(Action::ReportGap, "finding")]);
+        }
+        hints.offer(matrix.has_other_views(), &[(Action::NextView, "next matrix")]);
+        let other = if matrix.is_list { "grid" } else { "list" };
+        hints.offer(matrix.cell().is_some(), &[(Action::ListView, other), (Action::Open, "read")]);
     }
 }

@@ -1,13 +1,16 @@
 //! Where the panes go at each size, and drawing them there.
 
-use ratatui::{buffer::Buffer, layout::Rect};
+use ratatui::{
+    buffer::Buffer,
+    layout::{Margin, Rect},
+};
 
 use super::{Beside, ReviewScreen, count};
 use crate::{
     formats::Assessment,
     text::FilePath,
     tui::{
-        action::Pane,
+        action::{Action, Pane},
         keymap::Keymap,
         panes::{artifact::Marks, findings::Speech},
         theme,
@@ -52,7 +55,7 @@ impl ReviewScreen {
                 (reading, vec![(Pane::Findings, findings)])
             }
             _ => {
-                let rows = if self.is_empty(self.companion) { SHRUNK } else { share(area.height, 68) };
+                let rows = self.wanted_rows(self.companion, area.width.into()).min(share(area.height, 68));
                 let (reading, below) = split_rows(area, usize::from(area.height).saturating_sub(rows));
                 (reading, vec![(self.companion, below)])
             }
@@ -65,7 +68,13 @@ impl ReviewScreen {
             true => {
                 let (artifact, beside) = match reading.width >= 100 {
                     true => split_columns(reading, share(reading.width, 50)),
-                    false => split_rows(reading, share(reading.height, 50)),
+                    false => {
+                        let rows = self.wanted_rows(Pane::Beside, reading.width.into());
+                        split_rows(
+                            reading,
+                            usize::from(reading.height).saturating_sub(rows).max(share(reading.height, 50)),
+                        )
+                    }
                 };
                 others.extend([(Pane::Artifact, artifact), (Pane::Beside, beside)]);
             }
@@ -77,16 +86,40 @@ impl ReviewScreen {
     fn four_panes(&self, area: Rect) -> (Rect, Vec<(Pane, Rect)>) {
         let empty = (self.is_empty(Pane::Dependencies), self.is_empty(Pane::Coverage));
         let percent = if matches!(self.focus, Pane::Dependencies | Pane::Coverage) { 55 } else { 36 };
-        let rows = if empty == (true, true) { SHRUNK } else { share(area.height, percent) };
+        let is_stacked = empty.0 != empty.1;
+        let graph_width = share(
+            area.width,
+            if is_stacked {
+                100
+            } else if self.focus == Pane::Dependencies {
+                60
+            } else {
+                42
+            },
+        );
+        let wanted = [Pane::Dependencies, Pane::Coverage].map(|pane| self.wanted_rows(pane, graph_width));
+        let rows = if is_stacked { wanted[0].saturating_add(wanted[1]) } else { wanted[0].max(wanted[1]) };
+        let rows = rows.min(share(area.height, percent));
         let (top, bottom) = split_rows(area, usize::from(area.height) - rows);
         let findings_width = share(area.width, if self.panes.beside.is_some() { 32 } else { 43 }).clamp(44, 84);
         let (reading, findings) = split_columns(top, usize::from(area.width) - findings_width);
         let (graph, coverage) = match empty {
             (true, false) => split_rows(bottom, SHRUNK),
             (false, true) => split_rows(bottom, rows - SHRUNK),
-            _ => split_columns(bottom, share(area.width, if self.focus == Pane::Dependencies { 60 } else { 42 })),
+            _ => split_columns(bottom, graph_width),
         };
         (reading, vec![(Pane::Findings, findings), (Pane::Dependencies, graph), (Pane::Coverage, coverage)])
+    }
+
+    /// The rows that a pane can fill, borders included.
+    fn wanted_rows(&self, pane: Pane, width: usize) -> usize {
+        match (pane, &self.panes.beside) {
+            (Pane::Dependencies | Pane::Coverage, _) if self.is_empty(pane) => SHRUNK,
+            (Pane::Dependencies, _) => self.panes.graph.wanted_rows(width),
+            (Pane::Coverage, _) => self.panes.coverage.wanted_rows(self.focus == pane),
+            (Pane::Beside, Some(Beside::Code(code))) => code.wanted_rows(),
+            _ => usize::MAX,
+        }
     }
 
     fn is_empty(&self, pane: Pane) -> bool {
@@ -100,8 +133,12 @@ impl ReviewScreen {
         let (header, body) = split_rows(area, 2);
         self.draw_header(buffer, header);
         let shows_views = self.is_roomy(body) || self.companion != Pane::Findings && self.panes.walk.is_none();
+        let zoomed = (self.is_zoomed && self.focus == Pane::Dependencies).then_some(body.width.into());
         match self.parts() {
-            Ok((unit, panes)) if shows_views => panes.load_views(unit),
+            Ok((unit, panes)) if shows_views => {
+                panes.load_views(unit);
+                panes.graph.lay_out(zoomed);
+            }
             Ok(_) => {}
             Err(error) => {
                 return widgets::put(
@@ -115,6 +152,17 @@ impl ReviewScreen {
         for (pane, area) in self.areas.clone() {
             self.draw_pane(buffer, pane, area, Speech { keymap, language: self.language() });
         }
+        self.point_to_hidden_panes(buffer, keymap);
+    }
+
+    /// A small screen says which keys bring up the panes that it has no room for.
+    fn point_to_hidden_panes(&self, buffer: &mut Buffer, keymap: &Keymap) {
+        let area_of = |wanted| self.areas.iter().find(|(pane, _)| *pane == wanted).map(|(_, area)| *area);
+        let Some(area) = area_of(Pane::Artifact).filter(|_| self.panes.walk.is_none()) else { return };
+        let others = [(Pane::Findings, "findings"), (Pane::Dependencies, "graph"), (Pane::Coverage, "matrix")];
+        let hidden = others.into_iter().filter(|&(pane, _)| area_of(pane).is_none());
+        let keys = widgets::keys(hidden.map(|(pane, name)| (keymap.label(Action::Focus(pane)), name)));
+        widgets::footnote(buffer, area.inner(Margin::new(1, 1)), keys);
     }
 
     fn draw_pane(&mut self, buffer: &mut Buffer, pane: Pane, area: Rect, speech: Speech) {
@@ -124,7 +172,10 @@ impl ReviewScreen {
         match (pane, &mut panes.beside, &mut panes.walk) {
             (Pane::Artifact, _, walk) => {
                 let (path, name) = (panes.artifact.path(), if walk.is_some() { "1 Task" } else { "1 Artifact" });
-                let title = walk.as_ref().map_or_else(|| title_of(unit, path, area), |walk| walk.item().name());
+                let title = walk.as_ref().map_or_else(
+                    || title_of(unit, path, "", usize::from(area.width).saturating_sub(name.len())),
+                    |walk| walk.item().name(),
+                );
                 let (inner, marks) = (widgets::frame(buffer, area, name, &title, is_focused), marks_in(unit, path));
                 panes.artifact.draw(buffer, inner, &marks, query, is_focused);
             }
@@ -135,8 +186,10 @@ impl ReviewScreen {
             }
             (Pane::Dependencies, ..) => panes.graph.draw(buffer, area, speech.language, is_focused),
             (Pane::Coverage, ..) => panes.coverage.draw(buffer, area, unit, speech.language, is_focused),
-            (Pane::Beside, Some(Beside::Document { viewer, .. }), _) => {
-                let inner = widgets::frame(buffer, area, "Beside", &title_of(unit, viewer.path(), area), is_focused);
+            (Pane::Beside, Some(Beside::Document { viewer, is_pinned }), _) => {
+                let (name, why) = ("Beside", if *is_pinned { "upstream" } else { "evidence" });
+                let title = title_of(unit, viewer.path(), why, usize::from(area.width).saturating_sub(name.len()));
+                let inner = widgets::frame(buffer, area, name, &title, is_focused);
                 let marks = marks_in(unit, viewer.path());
                 viewer.draw(buffer, inner, &marks, query, is_focused);
             }
@@ -150,13 +203,20 @@ impl ReviewScreen {
     }
 }
 
-/// The file's name, with its folder where there is room, and its stage if it is not the unit's own.
-fn title_of(unit: &Assessment, path: &FilePath, area: Rect) -> String {
-    let stage =
-        unit.context.upstream().iter().find(|(_, file)| file.path == *path).map(|(stage, _)| format!("{stage}: "));
-    let (stage, folder) = (stage.unwrap_or_default(), path.folder());
-    let long = format!("{stage}{}", FilePath::from(folder.name()).join(path.name()));
-    if long.len() + 20 <= usize::from(area.width) { long } else { stage + path.name() }
+/// Why the file is shown, its stage if that is not the unit's own, and its name, with its folder where there is room.
+fn title_of(unit: &Assessment, path: &FilePath, why: &str, width: usize) -> String {
+    let stage = unit.context.upstream().iter().find(|(_, file)| file.path == *path).map(|(stage, _)| stage.to_string());
+    let lead = match (why, stage) {
+        ("", None) => String::new(),
+        ("", Some(stage)) => format!("{stage}: "),
+        (why, None) => format!("{why}: "),
+        (why, Some(stage)) => format!("{why}, {stage}: "),
+    };
+    let (room, long) = (
+        width.saturating_sub(lead.len() + widgets::TITLE_TRIM),
+        FilePath::from(path.folder().name()).join(path.name()),
+    );
+    lead + &widgets::path_end(if long.chars().count() <= room { &long } else { path.name() }, room)
 }
 
 fn marks_in(unit: &Assessment, path: &FilePath) -> Marks {

@@ -4,7 +4,7 @@ use super::{Beside, Done, ReviewScreen, count};
 use crate::{
     review::{Finding, Severity},
     text::Message,
-    trace::{Item, LinkDecision, LinkKind, MatrixKind},
+    trace::{Item, LinkDecision, LinkKind},
     tui::{
         action::{Action, Pane},
         shell::Shell,
@@ -37,7 +37,7 @@ impl ReviewScreen {
             return Error::refused("That key acts on the matrix's selected cell; here it is.");
         }
         let coverage = &self.panes.coverage;
-        match coverage.cell().filter(|_| coverage.coverage().is_some_and(|it| it.matrix.kind != MatrixKind::Facts)) {
+        match coverage.cell().filter(|_| coverage.takes_decisions()) {
             Some((row, column)) => Ok((row.clone(), column.clone())),
             None => Error::refused("This matrix has no links to decide on."),
         }

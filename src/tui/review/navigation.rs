@@ -88,10 +88,7 @@ impl ReviewScreen {
             (Pane::Artifact, _) => Some(panes.artifact.place()),
             (Pane::Beside, Some(Beside::Document { viewer, .. })) => Some(viewer.place()),
             (Pane::Dependencies, _) if panes.walk.is_none() => panes.graph.item().map(|item| item.place.clone()),
-            (Pane::Coverage, _) => panes
-                .coverage
-                .cell()
-                .map(|(row, column)| if panes.is_own(&row.place) { row } else { column }.place.clone()),
+            (Pane::Coverage, _) => panes.coverage.place(|place| panes.is_own(place)).cloned(),
             _ => None,
         };
         if let Some(place) = place {

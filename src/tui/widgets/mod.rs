@@ -13,7 +13,9 @@ use ratatui::{
     text::{Line, Span},
     widgets::{Block, BorderType, Widget},
 };
-pub use wrap::{Spans, wrap, wrap_hanging};
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+pub use wrap::{Spans, wrap, wrap_code, wrap_hanging};
 
 use super::theme;
 use crate::text::safe;
@@ -21,6 +23,21 @@ use crate::text::safe;
 /// Someone's text on one line, made safe to show.
 pub fn said(text: &str, style: Style) -> Span<'static> {
     Span::styled(safe::one_line(&text[..text.floor_char_boundary(4_000)]), style)
+}
+
+/// As much of a path's end as fits, since that is what tells it from others.
+pub fn path_end(path: &str, columns: usize) -> String {
+    let path = safe::one_line(path);
+    if path.width() <= columns {
+        return path;
+    }
+    let mut used = 0;
+    let fits = |(_, grapheme): &(usize, &str)| {
+        used += grapheme.width();
+        used < columns
+    };
+    let start = path.grapheme_indices(true).rev().take_while(fits).last().map_or(path.len(), |(at, _)| at);
+    safe::fit(&format!("…{}", &path[start..]), columns)
 }
 
 pub fn width_of(spans: &[Span]) -> usize {
@@ -36,14 +53,17 @@ pub fn ending_with(mut spans: Spans, text: &str, style: Style, width: usize) -> 
     Line::from(spans)
 }
 
+/// The columns of a frame's top border that are neither its name nor its detail.
+pub const TITLE_TRIM: usize = 7;
+
 /// A pane's border. Returns the area inside it.
 pub fn frame(buffer: &mut Buffer, area: Rect, name: &str, detail: &str, is_focused: bool) -> Rect {
     let (border, name_style) =
         if is_focused { (theme::ACCENT, theme::KEY) } else { (theme::MUTED, theme::BOLD.not_dim()) };
     let mut title = vec![Span::styled(format!(" {name} "), name_style)];
-    let room = usize::from(area.width).saturating_sub(width_of(&title) + 5);
+    let room = usize::from(area.width).saturating_sub(name.width() + TITLE_TRIM);
     if !detail.is_empty() && room > 3 {
-        title.extend([Span::raw("─"), Span::styled(format!(" {} ", safe::fit(detail, room)), Style::reset())]);
+        title.extend([Span::raw("─"), Span::styled(format!(" {} ", safe::fit(detail, room)), theme::RESET)]);
     }
     let kind = if is_focused { BorderType::Thick } else { BorderType::Rounded };
     let block = Block::bordered().border_type(kind).border_style(border).title(Line::from(title));
@@ -54,13 +74,23 @@ pub fn frame(buffer: &mut Buffer, area: Rect, name: &str, detail: &str, is_focus
 
 /// Words in the bottom border of the pane whose inside is `inner`.
 pub fn footnote(buffer: &mut Buffer, inner: Rect, spans: Spans) {
+    if spans.is_empty() {
+        return;
+    }
     let line = Line::from([vec![Span::raw(" ")], spans, vec![Span::raw(" ")]].concat());
     let width = line.width() as u16;
     if width + 2 <= inner.width && inner.height > 0 {
         let area = Rect::new(inner.right() - width - 1, inner.bottom(), width, 1).intersection(buffer.area);
-        buffer.set_style(area, Style::reset());
+        buffer.set_style(area, theme::RESET);
         line.render(area, buffer);
     }
+}
+
+/// Keys, each with what it does.
+pub fn keys<'a>(keys: impl IntoIterator<Item = (impl Into<String>, &'a str)>) -> Spans {
+    let hints =
+        keys.into_iter().map(|(key, label)| vec![Span::styled(key.into(), theme::KEY), format!(" {label}").into()]);
+    hints.collect::<Vec<_>>().join(&Span::raw("  "))
 }
 
 /// One cell in from the left and the right.
@@ -93,6 +123,20 @@ pub fn put<'a>(buffer: &mut Buffer, area: Rect, lines: impl IntoIterator<Item = 
 
 pub fn rule(width: usize) -> Line<'static> {
     Line::styled("─".repeat(width), theme::MUTED)
+}
+
+/// A rule with a name in it, and a remark on that.
+pub fn caption(name: &str, remark: &str, width: usize) -> Line<'static> {
+    let name = Span::styled(safe::fit(name, width.saturating_sub(4)) + " ", theme::BOLD);
+    let mut line = ending_with(vec![Span::styled("── ", theme::MUTED), name], remark, theme::PLAIN, width);
+    let gap = if remark.is_empty() { "" } else { " " };
+    line.push_span(Span::styled(format!("{gap}{}", "─".repeat(width)), theme::MUTED));
+    line
+}
+
+/// Why there is nothing else to draw.
+pub fn remark(buffer: &mut Buffer, area: Rect, text: &str) {
+    put(buffer, area, wrap(&[said(text, theme::MUTED)], area.width.into()));
 }
 
 /// Marks a row as the cursor's.

@@ -34,6 +34,20 @@ pub fn wrap_hanging(lead: Spans, hang: Span<'static>, spans: &[Span], width: usi
     lines
 }
 
+/// As [`wrap_hanging`], but later lines keep the code's own indentation too.
+pub fn wrap_code(mut lead: Spans, hang: Span<'static>, spans: &[Span], width: usize) -> Vec<Line<'static>> {
+    let indent =
+        spans.iter().flat_map(|span| span.content.bytes()).take_while(|&byte| byte == b' ').count().min(width / 3);
+    let mut left = indent;
+    let trim = |span: &'_ Span| {
+        let cut = left.min(span.content.len());
+        left -= cut;
+        Span::styled(span.content[cut..].to_owned(), span.style)
+    };
+    lead.push(Span::raw(" ".repeat(indent)));
+    wrap_hanging(lead, hang, &spans.iter().map(trim).collect::<Spans>(), width)
+}
+
 /// How many cells the first line shows, and where the next starts.
 fn first_line(cells: &[(&str, Style, usize)], room: usize) -> (usize, usize) {
     let (mut used, mut gap, mut has_text) = (0, None, false);
@@ -41,14 +55,17 @@ fn first_line(cells: &[(&str, Style, usize)], room: usize) -> (usize, usize) {
         match text {
             "\n" => return (at, at + 1),
             " " if has_text => gap = Some((at, at + 1)),
+            // No line starts with a closing mark.
+            "。" | "、" | "，" | "）" | "」" | "；" | "：" => {}
             // Ideographs have no spaces between them.
             _ if width > 1 && has_text => gap = Some((at, at)),
             _ => has_text |= text != " ",
         }
         used += width;
         if used > room {
-            // A long word is broken where it stands, unless little is lost by moving it down.
-            return gap.filter(|(end, _)| at - end < room.min(30)).unwrap_or((at.max(1), at.max(1)));
+            // A long word is broken after a slash or where it stands, unless little is lost by moving it down.
+            let slash = (at / 2..at).rfind(|&at| cells[at].0 == "/").map_or(at.max(1), |at| at + 1);
+            return gap.filter(|(end, _)| at - end < room.min(30)).unwrap_or((slash, slash));
         }
     }
     (cells.len(), cells.len())
@@ -72,5 +89,13 @@ mod tests {
     #[test]
     fn wide_characters_and_emoji_count_as_two_columns() {
         assert_eq!(wrapped("日本語👩‍💻x", 7), ["- 日本", "  語👩‍💻x"]);
+        assert_eq!(wrapped("日本語。", 8), ["- 日本", "  語。"]);
+    }
+
+    #[test]
+    fn a_path_breaks_after_a_slash_and_code_keeps_its_indentation() {
+        assert_eq!(wrapped("tests/holds.py", 11), ["- tests/", "  holds.py"]);
+        let lines = wrap_code(Vec::new(), "".into(), &[" ".into(), " call(a, b)".into()], 10);
+        assert_eq!(lines.iter().map(ToString::to_string).collect::<Vec<_>>(), ["  call(a,", "  b)"]);
     }
 }

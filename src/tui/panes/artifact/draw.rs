@@ -18,7 +18,7 @@ use crate::{
             self,
             highlight::Highlighted,
             markdown::{self, Table},
-            wrap_hanging,
+            wrap_code,
         },
     },
 };
@@ -28,6 +28,7 @@ pub type Marks = BTreeMap<usize, Severity>;
 
 /// Lines kept in view around the cursor.
 const MARGIN: usize = 2;
+const LOW_PANE: usize = 16;
 
 impl Viewer {
     /// `inner` is the inside of its frame. `query` is what was searched for, in lower case.
@@ -62,9 +63,11 @@ impl Viewer {
         self.top = self.visible(self.top.clamp(self.bounds.first, self.bounds.last));
         self.rows_overflowing = self.rows(self.cursor, "", width).len().saturating_sub(height);
         self.rows_skipped = self.rows_skipped.min(self.rows_overflowing);
-        let margin = if height > 8 { MARGIN } else { 0 };
-        // After a jump, more of what follows the cursor has to show.
-        let lookahead = if std::mem::take(&mut self.has_jumped) { height / 3 } else { margin };
+        let has_jumped = std::mem::take(&mut self.has_jumped);
+        self.is_at_top = if has_jumped { height < LOW_PANE } else { self.is_at_top && self.top == self.cursor };
+        // After a jump, more of what follows the cursor has to show, and a low pane has no rows for what precedes it.
+        let margin = if height > 8 && !self.is_at_top { MARGIN } else { 0 };
+        let lookahead = if has_jumped { height * 2 / 3 } else { margin };
         let ahead = std::iter::successors(Some(self.cursor), |&line| self.below(line)).take(lookahead + 1).last();
         let behind = std::iter::successors(Some(self.cursor), |&line| self.above(line)).take(margin + 1).last();
         let (ahead, behind) = (ahead.unwrap_or(self.cursor), behind.unwrap_or(self.cursor));
@@ -106,7 +109,7 @@ impl Viewer {
         let mark =
             marks.range(covered.first..=covered.last).map(|(_, severity)| *severity).min().filter(|_| is_numbered);
         let number = if is_numbered { format!("{origin:>digits$}") } else { " ".repeat(digits) };
-        let number_style = match (line == self.cursor, is_focused) {
+        let number_style = match (line == self.cursor && is_first_row, is_focused) {
             (true, true) => theme::CURSOR,
             (true, false) => theme::KEY,
             _ => theme::MUTED,
@@ -170,6 +173,6 @@ impl Viewer {
             .line(line - code.first)
             .unwrap_or_else(|| vec![markdown::displayable(document.line(line)).into()]);
         let hang = Span::styled(if bar.is_empty() { "" } else { "┆ " }, theme::MUTED);
-        wrap_hanging(vec![Span::styled(bar, theme::MUTED)], hang, &markdown::with_matches(spans, query), width)
+        wrap_code(vec![Span::styled(bar, theme::MUTED)], hang, &markdown::with_matches(spans, query), width)
     }
 }

@@ -39,6 +39,8 @@ pub struct Viewer {
     toggled: HashSet<usize>,
     /// A jump puts the cursor near the top, so that what follows it shows.
     has_jumped: bool,
+    /// A jump has put the cursor on the very first row, where it may stay.
+    is_at_top: bool,
     /// The line on each row as last drawn.
     drawn: Vec<usize>,
     code: HashMap<usize, Highlighted>,
@@ -61,6 +63,7 @@ impl Viewer {
             folds_by_default: true,
             toggled: HashSet::new(),
             has_jumped: false,
+            is_at_top: false,
             drawn: Vec::new(),
             code: HashMap::new(),
             tables: (0, Vec::new()),
@@ -173,8 +176,12 @@ impl Viewer {
         (self.spotlight, self.rows_skipped, self.rows_overflowing) = (None, 0, 0);
     }
 
+    pub fn is_on_fold(&self) -> bool {
+        self.fold_at(self.cursor).is_some()
+    }
+
     fn set_fold(&mut self, folded: bool) {
-        if self.fold_at(self.cursor).is_some() != folded {
+        if self.is_on_fold() != folded {
             self.toggle_fold();
         }
     }

@@ -12,7 +12,11 @@ use crate::{
         action::Action,
         keymap::Keymap,
         theme,
-        widgets::{markdown::displayable, pager::Paragraph, said},
+        widgets::{
+            markdown::{self, displayable},
+            pager::Paragraph,
+            said,
+        },
     },
 };
 
@@ -31,6 +35,26 @@ fn words(text: &str, style: Style) -> Vec<Span<'static>> {
     }
     let styles = [style, style.patch(theme::CODE)].into_iter().cycle();
     text.split('`').zip(styles).map(|(part, style)| Span::styled(part.to_owned(), style)).collect()
+}
+
+/// A long note without its middle: it starts with what it is about, and ends with why it is listed.
+fn gist(note: &str) -> String {
+    const KEPT: usize = 9;
+    let words: Vec<&str> = note.split_whitespace().collect();
+    if words.len() <= 2 * KEPT + 3 {
+        return safe::shorten(note, 200);
+    }
+    let gist = format!("{} … {}", words[..KEPT].join(" "), words[words.len() - KEPT..].join(" "));
+    safe::shorten(&crate::text::words::plain(&gist), 300)
+}
+
+/// The document's own words, styled as the artifact shows them.
+fn quoted(quote: &str) -> Vec<Span<'static>> {
+    // A quote may begin or end in the middle of some emphasis.
+    match quote.matches("**").count().is_multiple_of(2) {
+        true => markdown::inline(quote, theme::QUOTE),
+        false => words(&quote.replace("**", ""), theme::QUOTE),
+    }
 }
 
 fn labelled(label: &'static str, text: &str) -> Paragraph {
@@ -53,7 +77,9 @@ impl FindingsPane {
         if let Some(question) = &check.question {
             detail.push(Paragraph::new(words(question.ask, theme::BOLD)));
             let (evidence, open) = (self.evidence_of(check), speech.keymap.label(Action::Open));
+            let has_skipped = check.rules.iter().any(|rule| matches!(unit.outcome(rule), Some(Outcome::NotRun(_))));
             let guide = match self.step {
+                _ if evidence.is_empty() && has_skipped => String::new(),
                 _ if evidence.is_empty() => "Nothing was found that points to a fault.".to_owned(),
                 Some(step) => format!(
                     "{} of {}; {open} for the next, {} to write a finding",
@@ -66,13 +92,11 @@ impl FindingsPane {
                     if evidence.len() == 1 { "1 place".into() } else { format!("{} places", evidence.len()) }
                 ),
             };
-            detail.push(Span::styled(guide, theme::MUTED).into());
+            detail.extend((!guide.is_empty()).then(|| Span::styled(guide, theme::MUTED).into()));
             for (at, piece) in evidence.iter().enumerate().skip(self.step.unwrap_or(0)).take(40) {
                 let (lead, style) = if self.step == Some(at) { ("▶ ", theme::KEY) } else { ("· ", theme::MUTED) };
-                detail.push(Paragraph::led(
-                    Span::styled(lead, style),
-                    words(&safe::shorten(&piece.note, 400), theme::PLAIN),
-                ));
+                let note = if self.step == Some(at) { safe::shorten(&piece.note, 600) } else { gist(&piece.note) };
+                detail.push(Paragraph::led(Span::styled(lead, style), words(&note, theme::PLAIN)));
             }
         }
         if let Some(name) =
@@ -123,19 +147,21 @@ fn of_finding(finding: &Finding, unit: &Assessment, speech: Speech) -> Vec<Parag
         _ => None,
     };
     detail.extend(alert.map(|alert| said(&alert, theme::DOUBT).into()));
-    detail.push(Paragraph::new(words(&finding.text, theme::BOLD)));
-    detail.extend(
-        finding
-            .fragment
-            .iter()
-            .map(|quote| Paragraph::led(Span::styled("▎ ", theme::MUTED), words(quote, theme::QUOTE))),
-    );
+    // A whole paragraph in bold is hard to read.
+    let style = if finding.text.chars().count() > 160 { theme::PLAIN } else { theme::BOLD };
+    detail.push(Paragraph::new(words(&finding.text, style)));
+    detail.extend(finding.fragment.iter().map(|quote| Paragraph::led(Span::styled("▎ ", theme::MUTED), quoted(quote))));
     detail.extend(finding.fix.iter().map(|fix| labelled("Fix: ", fix)));
     detail.extend(finding.note.iter().map(|note| labelled("Note: ", note)));
 
     let file = finding.file.as_ref().map(|file| format!("{} ", file.name())).unwrap_or_default();
     let mut facts = vec![finding.severity.name().to_owned()];
-    facts.extend(finding.section.as_ref().map(|section| format!("{file}§ {}", crate::text::words::plain(section))));
+    facts.extend(
+        finding
+            .section
+            .as_ref()
+            .map(|section| format!("{file}§ {}", safe::fit(&crate::text::words::plain(section), 48))),
+    );
     facts.push(match (finding.origin(), &finding.raised_by) {
         (Origin::Rule(rule), _) => format!("rule {rule}"),
         (Origin::Agent, Some(source)) => format!("proposed by {source}"),

@@ -28,14 +28,15 @@ impl FindingsPane {
         let inner = widgets::frame(buffer, area, "2 Findings", &self.title(unit), is_focused);
         let (text, height) = (widgets::padded(inner), usize::from(inner.height));
         if self.rows.is_empty() {
-            return widgets::put(buffer, text, [Line::styled("No finding and no question here.", theme::MUTED)]);
+            return widgets::remark(buffer, text, "No finding and no question here.");
         }
         let width = usize::from(text.width);
         let mut detail: Vec<Line> = self.detail(unit, speech).iter().flat_map(|it| it.lines(width)).collect();
         let most = height.saturating_sub(self.rows.len().min(LIST_ROWS) + 1);
         // The list takes a steady share, so that the rule under it does not move with every key.
         let steady = self.rows.len().min(height * 3 / 5);
-        let needed = if self.row().is_some_and(|row| row.finding(unit).is_some()) { detail.len().min(most) } else { 0 };
+        let is_finding = self.row().is_some_and(|row| row.finding(unit).is_some());
+        let needed = if is_finding { detail.len().min(most) } else { 0 };
         self.page = steady.min(height.saturating_sub(needed + 1)).max(1);
         let room = height.saturating_sub(self.page + 1);
         self.is_cut_short = detail.len() > room;
@@ -51,19 +52,14 @@ impl FindingsPane {
             let area = widgets::row_of(list, row);
             let is_selected = (self.cursor.min(other_end)..=self.cursor.max(other_end)).contains(&at);
             let mut line = self.line(&self.rows[at], unit, speech, width);
-            line.spans.insert(
-                0,
-                Span::styled(
-                    if at == self.cursor {
-                        "▶"
-                    } else if is_selected {
-                        "▌"
-                    } else {
-                        " "
-                    },
-                    theme::ACCENT,
-                ),
-            );
+            let sign = if at == self.cursor {
+                "▶"
+            } else if is_selected {
+                "▌"
+            } else {
+                " "
+            };
+            line.spans.insert(0, Span::styled(sign, theme::ACCENT));
             widgets::put(buffer, area, [line]);
             if is_selected {
                 widgets::mark_cursor(buffer, area, is_focused);
@@ -125,7 +121,7 @@ impl FindingsPane {
         let (sign, style, remark) = match gravest {
             Some(severity) => ("✗ ", theme::severity(severity), String::new()),
             None if check.question.is_some() && !has_passed => {
-                let count = self.evidence.get(check.id).map(|_| format!(" ({})", self.evidence_of(check).len()));
+                let count = Some(self.evidence_of(check).len()).filter(|&count| count > 0).map(|it| format!(" ({it})"));
                 (
                     "? ",
                     if self.seen.contains(check.id) { theme::MUTED } else { theme::QUESTION.bold() },
@@ -154,7 +150,7 @@ fn finding_line(finding: &Finding, unit: &Assessment, width: usize) -> Line<'sta
         () if finding.is_open() && finding.anchor.changed && finding.earlier_verdict.is_none() => {
             Span::styled("fixed?", theme::QUESTION.bold())
         }
-        () if finding.needs_decision() => Span::raw("open"),
+        () if finding.needs_decision() => Span::styled("open", theme::MUTED),
         () => Span::styled(Decision::on(finding).name(), if finding.is_open() { theme::QUESTION } else { theme::GOOD }),
     };
     let (severity_style, text_style) = if finding.is_open() {

@@ -221,6 +221,10 @@ impl FindingsPane {
         self.current_evidence().cloned()
     }
 
+    pub fn has_evidence(&self) -> bool {
+        self.check().is_some_and(|check| !self.evidence_of(check).is_empty())
+    }
+
     pub fn current_evidence(&self) -> Option<&Evidence> {
         self.evidence_of(self.check()?).get(self.step?).copied()
     }

@@ -1,27 +1,37 @@
-//! The dependency graph: a layered drawing, and in words what the selected node needs and unblocks.
+//! The dependency graph: which of a unit's graphs is shown, how it is laid out, and the selected node.
 
-use ratatui::{
-    buffer::Buffer,
-    layout::Rect,
-    text::{Line, Span},
-};
+mod draw;
+
+use std::collections::BTreeSet;
+
+use ratatui::layout::Rect;
 
 use crate::{
     formats::Assessment,
-    text::{Language, Place},
-    trace::{Drawing, Graph, Item, ItemKind, Shape},
-    tui::{
-        action::Motion,
-        theme,
-        widgets::{self, markdown, pager::Paragraph, said},
-    },
+    text::Place,
+    trace::{Drawing, Graph, Item, Shape},
+    tui::action::Motion,
 };
 
-/// A graph with more nodes or edges than this is shown as the selection's neighbours.
-const LARGE: (usize, usize) = (60, 400);
-/// Past this, the whole graph is not laid out even when asked.
-const TOO_LARGE: (usize, usize) = (500, 2_000);
+/// The most nodes and edges that are laid out in layers.
+const LAYERED: (usize, usize) = (60, 400);
+/// Layers of up to this many columns and rows can be taken in at a glance. Larger ones need a zoomed pane.
+const AT_A_GLANCE: (usize, usize) = (44, 16);
 const NEIGHBOURS_SHOWN: usize = 10;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Layers,
+    /// A node and its title to a row.
+    Lanes,
+}
+
+struct Picture {
+    form: Form,
+    drawing: Drawing,
+    /// The zoomed pane's width, and the node whose neighbours these are.
+    made_for: (Option<usize>, Option<usize>),
+}
 
 #[derive(Default)]
 pub struct GraphPane {
@@ -30,9 +40,10 @@ pub struct GraphPane {
     view: usize,
     shape: Shape,
     selected: usize,
-    neighbours_only: bool,
-    /// With the width and, for neighbours, the selection that it was made for.
-    drawing: Option<((usize, Option<usize>), Drawing)>,
+    pub neighbours_only: bool,
+    /// Too tangled for lanes, and too large for layers.
+    is_too_large: bool,
+    picture: Option<Picture>,
     /// The drawing's row and column at the pane's top left, and that corner on screen.
     offset: (usize, usize),
     canvas: Rect,
@@ -51,12 +62,7 @@ impl GraphPane {
     fn show(&mut self, view: usize) {
         self.view = view % self.graphs.len().max(1);
         self.shape = self.graph().map(Graph::shape).unwrap_or_default();
-        self.neighbours_only = self.exceeds(LARGE);
-        (self.selected, self.drawing) = (0, None);
-    }
-
-    fn exceeds(&self, (nodes, edges): (usize, usize)) -> bool {
-        self.graph().is_some_and(|graph| graph.nodes.len() > nodes || graph.edges.len() > edges)
+        (self.selected, self.picture, self.neighbours_only, self.is_too_large) = (0, None, false, false);
     }
 
     pub fn graph(&self) -> Option<&Graph> {
@@ -67,15 +73,19 @@ impl GraphPane {
         self.graph()?.nodes.get(self.selected)
     }
 
+    pub fn has_other_views(&self) -> bool {
+        self.graphs.len() > 1
+    }
+
     /// False if there is no other.
     pub fn next_view(&mut self) -> bool {
-        (self.graphs.len() > 1).then(|| self.show(self.view + 1)).is_some()
+        self.has_other_views().then(|| self.show(self.view + 1)).is_some()
     }
 
     /// False if the graph is too large to show whole.
     pub fn toggle_neighbours(&mut self) -> bool {
-        self.neighbours_only = !self.neighbours_only || self.exceeds(TOO_LARGE);
-        !self.exceeds(TOO_LARGE)
+        self.neighbours_only = !self.neighbours_only || self.is_too_large;
+        !self.is_too_large
     }
 
     pub fn follow(&mut self, place: &Place) {
@@ -85,184 +95,65 @@ impl GraphPane {
     /// Why there is nothing to draw.
     pub fn emptiness(&self) -> Option<String> {
         match self.graph().map(|graph| (graph.nodes.len(), graph.edges.len())) {
-            None | Some((0, _)) => Some("Nothing was recognised that could depend on anything.".into()),
+            None | Some((0, _)) => Some("No dependencies were found in this stage.".into()),
             Some((1, 0)) => Some("There is only one node.".into()),
             Some((nodes, 0)) => Some(format!("None of these {nodes} depends on another.")),
             Some(_) => None,
         }
     }
 
+    /// Before it is measured or drawn. `zoomed` is the width of a pane that fills the screen.
+    pub fn lay_out(&mut self, zoomed: Option<usize>) {
+        let made_for = (zoomed, self.neighbours_only.then_some(self.selected));
+        let is_current = self.picture.as_ref().is_some_and(|picture| picture.made_for == made_for);
+        let Some(graph) = self.graph().filter(|_| !is_current && self.emptiness().is_none()) else { return };
+        let nodes: Vec<usize> = if self.neighbours_only {
+            let needs = graph.needs(self.selected).take(NEIGHBOURS_SHOWN);
+            let near = needs.chain(graph.unblocks(self.selected).take(NEIGHBOURS_SHOWN)).map(|(_, node)| node);
+            near.chain([self.selected]).collect::<BTreeSet<_>>().into_iter().collect()
+        } else {
+            (0..graph.nodes.len()).collect()
+        };
+        let (columns, rows) = zoomed.map_or(AT_A_GLANCE, |width| (width.saturating_sub(4), usize::MAX));
+        let is_small = self.neighbours_only || nodes.len() <= LAYERED.0 && graph.edges.len() <= LAYERED.1;
+        let layers = is_small.then(|| graph.draw_layers(&self.shape, &nodes, columns));
+        let fits = layers.as_ref().is_some_and(|it| it.width <= columns && it.rows.len() <= rows);
+        let lanes = if fits { None } else { graph.draw_lanes(&self.shape, &nodes) };
+        match lanes.map(|lanes| (Form::Lanes, lanes)).or(layers.map(|layers| (Form::Layers, layers))) {
+            Some((form, drawing)) => self.picture = Some(Picture { form, drawing, made_for }),
+            None => {
+                (self.is_too_large, self.neighbours_only) = (true, true);
+                self.lay_out(zoomed);
+            }
+        }
+    }
+
     pub fn go(&mut self, motion: Motion) {
-        let Some(graph) = self.graph() else { return };
-        let boxes = self.drawing.as_ref().map_or(&[][..], |(_, drawing)| &drawing.boxes);
-        let here = boxes.iter().find(|it| it.0 == self.selected).filter(|_| !self.neighbours_only);
+        let Some((graph, picture)) = self.graph().zip(self.picture.as_ref()) else { return };
+        let (boxes, is_layered) = (&picture.drawing.boxes, picture.form == Form::Layers);
+        let here = boxes.iter().position(|it| it.0 == self.selected).filter(|_| !self.neighbours_only);
+        let step = |at, motion: Motion| Some(boxes[motion.in_list(at, boxes.len(), self.canvas.height.into())].0);
         let moved = match (motion, here) {
-            (Motion::Left, None) => graph.needs(self.selected).next().map(|(_, node)| node),
-            (Motion::Right, None) => graph.unblocks(self.selected).next().map(|(_, node)| node),
-            (Motion::Up | Motion::Down, Some(&(_, row, column, _))) => {
+            (Motion::Left, Some(at)) if is_layered => step(at, Motion::Up),
+            (Motion::Right, Some(at)) if is_layered => step(at, Motion::Down),
+            (Motion::Left, _) => graph.needs(self.selected).map(|(_, node)| node).max(),
+            (Motion::Right, _) => graph.unblocks(self.selected).map(|(_, node)| node).min(),
+            (Motion::Up | Motion::Down, Some(at)) if is_layered => {
+                let (_, row, column, _) = boxes[at];
                 let onward = boxes.iter().filter(|it| if motion == Motion::Up { it.1 < row } else { it.1 > row });
                 onward.min_by_key(|it| (it.1.abs_diff(row), it.2.abs_diff(column))).map(|it| it.0)
             }
-            (Motion::Left, Some(here)) => {
-                boxes.iter().filter(|it| (it.1, it.2) < (here.1, here.2)).max_by_key(|it| (it.1, it.2)).map(|it| it.0)
-            }
-            (Motion::Right, Some(here)) => {
-                boxes.iter().filter(|it| (it.1, it.2) > (here.1, here.2)).min_by_key(|it| (it.1, it.2)).map(|it| it.0)
-            }
-            _ => Some(motion.in_list(self.selected, graph.nodes.len(), 10)),
+            (_, Some(at)) => step(at, motion),
+            (_, None) => Some(motion.in_list(self.selected, graph.nodes.len(), 10)),
         };
         self.selected = moved.unwrap_or(self.selected);
     }
 
     pub fn click(&mut self, x: u16, y: u16) {
-        let Some((_, drawing)) = self.drawing.as_ref().filter(|_| self.canvas.contains((x, y).into())) else { return };
+        let Some(picture) = self.picture.as_ref().filter(|_| self.canvas.contains((x, y).into())) else { return };
         let (row, column) =
             (usize::from(y - self.canvas.y) + self.offset.0, usize::from(x - self.canvas.x) + self.offset.1);
-        let hit = drawing.boxes.iter().find(|it| it.1 == row && (it.2..it.2 + it.3).contains(&column));
-        self.selected = hit.map_or(self.selected, |it| it.0);
-    }
-
-    pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, language: Language, is_focused: bool) {
-        let mut title = self.graph().map(|graph| graph.title.say(language)).unwrap_or_default();
-        title += if self.neighbours_only && self.emptiness().is_none() { ", neighbours" } else { "" };
-        let inner = widgets::frame(buffer, area, "3 Dependencies", &title, is_focused);
-        let inside = widgets::padded(inner);
-        if let Some(why) = self.emptiness() {
-            return widgets::put(
-                buffer,
-                inside,
-                widgets::wrap(&[Span::styled(why, theme::MUTED)], inside.width.into()),
-            );
-        }
-        let (width, height) = (usize::from(inside.width), usize::from(inside.height));
-        let is_side_by_side = width >= 56;
-        self.lay_out(if is_side_by_side { width / 2 } else { width });
-        let drawn_width =
-            self.drawing.iter().flat_map(|(_, it)| &it.rows).map(|row| row.chars().count()).max().unwrap_or(0);
-        let (canvas, words) = match is_side_by_side {
-            true => widgets::split_columns(inside, (drawn_width + 3).clamp(width / 4, width - 30)),
-            false => widgets::split_rows(inside, height - height / 3),
-        };
-        self.canvas = if is_side_by_side { Rect { width: canvas.width.saturating_sub(2), ..canvas } } else { canvas };
-        self.paint(buffer, inner, is_focused);
-        widgets::put(buffer, words, self.words(language).iter().flat_map(|it| it.lines(words.width.into())));
-        let mut legend = Vec::new();
-        if self.shape.longest_chain.len() > 1 && self.is_of_tasks() {
-            legend.push(Span::styled("«» longest chain", theme::MUTED));
-        }
-        if self.graph().is_some_and(|graph| (0..graph.edges.len()).any(|edge| self.is_faulty(edge))) {
-            legend.push(Span::styled("  !! cycle or wrong order", theme::BAD));
-        }
-        if !legend.is_empty() {
-            widgets::footnote(buffer, inner, legend);
-        }
-    }
-
-    fn is_of_tasks(&self) -> bool {
-        self.item().is_some_and(|item| item.kind == ItemKind::Task)
-    }
-
-    fn is_faulty(&self, edge: usize) -> bool {
-        self.shape.in_cycle[edge] || self.graph().is_some_and(|graph| graph.edges[edge].out_of_order)
-    }
-
-    fn lay_out(&mut self, width: usize) {
-        let wanted = (width, self.neighbours_only.then_some(self.selected));
-        let Some(graph) = self.graph().filter(|_| self.drawing.as_ref().is_none_or(|(own, _)| *own != wanted)) else {
-            return;
-        };
-        let nodes: Vec<usize> = if self.neighbours_only {
-            let near = graph
-                .needs(self.selected)
-                .take(NEIGHBOURS_SHOWN)
-                .chain(graph.unblocks(self.selected).take(NEIGHBOURS_SHOWN));
-            near.map(|(_, node)| node)
-                .chain([self.selected])
-                .collect::<std::collections::BTreeSet<_>>()
-                .into_iter()
-                .collect()
-        } else {
-            (0..graph.nodes.len()).collect()
-        };
-        self.drawing = Some((wanted, graph.draw_within(&nodes, width)));
-    }
-
-    fn paint(&mut self, buffer: &mut Buffer, inner: Rect, is_focused: bool) {
-        let (Some(graph), Some((_, drawing))) = (self.graphs.get(self.view), &self.drawing) else { return };
-        let (canvas, width, height) = (self.canvas, usize::from(self.canvas.width), usize::from(self.canvas.height));
-        if let Some(&(_, row, column, size)) = drawing.boxes.iter().find(|it| it.0 == self.selected) {
-            let full_width = drawing.rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
-            self.offset.0 = row.saturating_sub(height / 2).min(drawing.rows.len().saturating_sub(height));
-            self.offset.1 = (column + size / 2).saturating_sub(width / 2).min(full_width.saturating_sub(width));
-        }
-        let (top, left) = self.offset;
-        let rows = drawing
-            .rows
-            .iter()
-            .skip(top)
-            .map(|row| Line::styled(row.chars().skip(left).collect::<String>(), theme::MUTED));
-        widgets::put(buffer, canvas, rows);
-        let faulty: Vec<usize> =
-            (0..graph.edges.len()).filter(|&edge| self.is_faulty(edge)).map(|edge| graph.ends[edge].1).collect();
-        for &(node, row, column, size) in drawing.boxes.iter().filter(|it| (top..top + height).contains(&it.1)) {
-            let (open, close, style) = match () {
-                () if faulty.contains(&node) => ('!', '!', theme::BAD.bold()),
-                () if self.is_of_tasks() && self.shape.longest_chain.contains(&node) => ('«', '»', theme::heading(2)),
-                () => ('[', ']', theme::PLAIN),
-            };
-            let style = if node == self.selected { theme::cursor(is_focused) } else { style };
-            let label: String =
-                format!("{open}{}{close}", graph.short_label(node)).chars().skip(left.saturating_sub(column)).collect();
-            let at = widgets::split_columns(widgets::row_of(canvas, row - top), column.saturating_sub(left)).1;
-            widgets::put(
-                buffer,
-                widgets::split_columns(at, (column + size).saturating_sub(left)).0,
-                [Span::styled(label, style.not_dim()).into()],
-            );
-        }
-        widgets::scroll_mark(buffer, inner, top, height, drawing.rows.len());
-    }
-
-    fn words(&self, language: Language) -> Vec<Paragraph> {
-        let (Some(graph), Some(item)) = (self.graph(), self.item()) else { return Vec::new() };
-        let labels = |nodes: &mut dyn Iterator<Item = usize>, between| {
-            nodes.take(24).map(|node| graph.nodes[node].label.as_str()).collect::<Vec<_>>().join(between)
-        };
-        let row = |label: &'static str, style, text: &str| {
-            Paragraph::led(Span::styled(label, style), markdown::inline(text, theme::PLAIN))
-        };
-        let mut words = vec![said(&item.name(), theme::BOLD).into()];
-        for cycle in self.shape.cycles.iter().take(3) {
-            words.push(row(
-                "cycle ",
-                theme::BAD.bold(),
-                &labels(&mut cycle.iter().chain(cycle.first()).copied(), " → "),
-            ));
-        }
-        let mut needs: Vec<usize> = graph.needs(self.selected).map(|(edge, _)| edge).collect();
-        needs.sort_by_key(|&edge| (!self.is_faulty(edge), std::cmp::Reverse(graph.ends[edge].0)));
-        let onward = labels(&mut graph.unblocks(self.selected).map(|(_, node)| node), ", ");
-        let reasons = needs.iter().take(40).map(|&edge| {
-            let reason = graph.edges[edge].reason.say(language);
-            match graph.edges[edge].out_of_order {
-                true => row("! ", theme::BAD.bold(), &format!("{reason}, but that comes later")),
-                false => row("↑ ", theme::ACCENT, &reason),
-            }
-        });
-        let mut reasons: Vec<Paragraph> = reasons.collect();
-        let more_reasons = reasons.split_off(reasons.len().min(3));
-        words.extend(reasons);
-        words.extend(
-            (!onward.is_empty())
-                .then(|| row(if self.is_of_tasks() { "↓ unblocks " } else { "↓ " }, theme::ACCENT, &onward)),
-        );
-        if self.is_of_tasks() {
-            let is_beside =
-                |&node: &usize| node != self.selected && self.shape.levels[node] == self.shape.levels[self.selected];
-            let beside = labels(&mut (0..graph.nodes.len()).filter(is_beside), ", ");
-            words.extend((!beside.is_empty()).then(|| row("‖ can run beside ", theme::MUTED, &beside)));
-        }
-        words.extend(more_reasons);
-        words
+        let on_row = picture.drawing.boxes.iter().filter(|it| it.1 == row);
+        self.selected = on_row.min_by_key(|it| column.abs_diff(it.2 + it.3 / 2)).map_or(self.selected, |it| it.0);
     }
 }

@@ -1,0 +1,206 @@
+//! Draws the graph pane: the lines, the nodes over them, and in words what the selected node needs and unblocks.
+
+use std::collections::HashSet;
+
+use ratatui::{
+    buffer::Buffer,
+    layout::Rect,
+    text::{Line, Span},
+};
+
+use super::{Form, GraphPane};
+use crate::{
+    text::{Language, safe},
+    trace::{Drawing, Graph, ItemKind},
+    tui::{
+        theme,
+        widgets::{self, Spans, markdown, pager::Paragraph, said},
+    },
+};
+
+/// The columns that the words need beside the drawing, and the rows that they need under it.
+const WORDS: (usize, usize) = (32, 4);
+/// The columns that titles need beside lanes.
+const TITLES: usize = 26;
+
+impl GraphPane {
+    /// The rows that it can fill in a pane of this width, borders included.
+    pub fn wanted_rows(&self, width: usize) -> usize {
+        match &self.picture {
+            Some(picture) if !self.neighbours_only => {
+                let rows = picture.drawing.rows.len();
+                2 + if self.columns_for_drawing(width.saturating_sub(4)).is_some() {
+                    rows.max(6)
+                } else {
+                    rows + WORDS.1
+                }
+            }
+            _ => usize::MAX,
+        }
+    }
+
+    /// `None` if the words have to go under it.
+    fn columns_for_drawing(&self, width: usize) -> Option<usize> {
+        let picture = self.picture.as_ref()?;
+        let (least, wanted) = match picture.form {
+            Form::Layers => (picture.drawing.width, width / 4),
+            Form::Lanes => (picture.drawing.width + TITLES, width * 3 / 5),
+        };
+        (least + 2 + WORDS.0 <= width).then(|| wanted.clamp(least, width - 2 - WORDS.0))
+    }
+
+    pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, language: Language, is_focused: bool) {
+        let mut title = self.graph().map(|graph| graph.title.say(language)).unwrap_or_default();
+        title += if self.neighbours_only && self.emptiness().is_none() { ", neighbours" } else { "" };
+        let inner = widgets::frame(buffer, area, "3 Dependencies", &title, is_focused);
+        let inside = widgets::padded(inner);
+        if let Some(why) = self.emptiness() {
+            return widgets::remark(buffer, inside, &why);
+        }
+        let (width, height) = (usize::from(inside.width), usize::from(inside.height));
+        let name = self.item().map(|item| item.name()).unwrap_or_default();
+        let (words, heading) = match self.columns_for_drawing(width) {
+            Some(columns) => {
+                let (canvas, rest) = widgets::split_columns(inside, columns);
+                self.canvas = canvas;
+                let name = Span::styled(safe::fit(&name, (width - columns) * 3 / 2), theme::BOLD);
+                (widgets::split_columns(rest, 2).1, widgets::wrap(&[name], width - columns - 2))
+            }
+            None => {
+                let rows = self.picture.as_ref().map_or(0, |it| it.drawing.rows.len());
+                let (canvas, rest) = widgets::split_rows(inside, rows.min(height - (height / 3).min(WORDS.1 + 2)));
+                self.canvas = canvas;
+                (rest, vec![widgets::caption(&name, "", width)])
+            }
+        };
+        self.paint(buffer, inner, is_focused);
+        let reasons = self.words(language);
+        widgets::put(
+            buffer,
+            words,
+            heading.into_iter().chain(reasons.iter().flat_map(|it| it.lines(words.width.into()))),
+        );
+        widgets::footnote(buffer, inner, self.legend());
+    }
+
+    fn legend(&self) -> Spans {
+        let has_fault = self.graph().is_some_and(|graph| (0..graph.edges.len()).any(|edge| self.is_faulty(edge)));
+        let has_lanes = self.picture.as_ref().is_some_and(|it| it.form == Form::Lanes);
+        let signs = [
+            (has_lanes && !has_fault, "○ needs nothing", theme::MUTED),
+            (self.shape.longest_chain.len() > 1 && self.is_of_tasks(), "«» longest chain", theme::MUTED),
+            (has_fault, "!! cycle or wrong order", theme::BAD),
+        ];
+        let shown = signs.into_iter().filter(|(is_shown, ..)| *is_shown);
+        shown.map(|(_, sign, style)| vec![Span::styled(sign, style)]).collect::<Vec<_>>().join(&Span::raw("  "))
+    }
+
+    fn is_of_tasks(&self) -> bool {
+        self.item().is_some_and(|item| item.kind == ItemKind::Task)
+    }
+
+    fn is_faulty(&self, edge: usize) -> bool {
+        self.shape.in_cycle[edge] || self.graph().is_some_and(|graph| graph.edges[edge].out_of_order)
+    }
+
+    fn paint(&mut self, buffer: &mut Buffer, inner: Rect, is_focused: bool) {
+        let (Some(graph), Some(picture)) = (self.graphs.get(self.view), &self.picture) else { return };
+        let (drawing, width, height) = (&picture.drawing, usize::from(self.canvas.width), self.canvas.height.into());
+        if let Some(&(_, row, column, size)) = drawing.boxes.iter().find(|it| it.0 == self.selected) {
+            match picture.form {
+                Form::Lanes => widgets::keep_in_view(&mut self.offset.0, row, drawing.rows.len(), height),
+                Form::Layers => {
+                    self.offset.0 = row.saturating_sub(height / 2).min(drawing.rows.len().saturating_sub(height))
+                }
+            }
+            self.offset.1 = (column + size / 2).saturating_sub(width / 2).min(drawing.width.saturating_sub(width));
+        }
+        let (top, left) = self.offset;
+        let line = |row: &String| Line::styled(row.chars().skip(left).collect::<String>(), theme::MUTED);
+        widgets::put(buffer, self.canvas, drawing.rows.iter().skip(top).map(line));
+        self.paint_routes(buffer, graph, drawing);
+        let faulty: HashSet<usize> =
+            (0..graph.edges.len()).filter(|&edge| self.is_faulty(edge)).map(|edge| graph.ends[edge].1).collect();
+        for &(node, row, column, size) in drawing.boxes.iter().filter(|it| (top..top + height).contains(&it.1)) {
+            let (open, close, style) = match () {
+                () if faulty.contains(&node) => ('!', '!', theme::BAD.bold()),
+                () if self.is_of_tasks() && self.shape.longest_chain.contains(&node) => ('«', '»', theme::heading(2)),
+                () => ('[', ']', theme::PLAIN),
+            };
+            let style = if node == self.selected { theme::cursor(is_focused) } else { style };
+            let label = format!("{open}{}{close}", graph.short_label(node));
+            let label = Span::styled(label.chars().skip(left.saturating_sub(column)).collect::<String>(), style);
+            let at = widgets::split_columns(widgets::row_of(self.canvas, row - top), column.saturating_sub(left)).1;
+            let (own, rest) = widgets::split_columns(at, size.saturating_sub(left.saturating_sub(column)));
+            buffer.set_style(if picture.form == Form::Lanes { at } else { own }, theme::RESET);
+            widgets::put(buffer, own, [label.into()]);
+            let item = &graph.nodes[node];
+            if picture.form == Form::Lanes && item.title != item.label {
+                let style = if node == self.selected { theme::KEY } else { theme::PLAIN };
+                widgets::put(
+                    buffer,
+                    rest,
+                    [widgets::ending_with(vec![" ".into()], &item.title, style, rest.width.into())],
+                );
+            }
+        }
+        widgets::scroll_mark(buffer, inner, top, height, drawing.rows.len());
+    }
+
+    /// The selection's edges stand out, and over them the faulty ones.
+    fn paint_routes(&self, buffer: &mut Buffer, graph: &Graph, drawing: &Drawing) {
+        let is_selected = |edge: usize| <[usize; 2]>::from(graph.ends[edge]).contains(&self.selected);
+        let selected = drawing.routes.iter().filter(|it| is_selected(it.0)).map(|it| (&it.1, theme::KEY));
+        let faulty = drawing.routes.iter().filter(|it| self.is_faulty(it.0)).map(|it| (&it.1, theme::BAD.bold()));
+        let within = |one: usize, other: usize, offset: usize, size: u16| {
+            let end = |at: usize| at.saturating_sub(offset).min(size.into()) as u16;
+            (end(one.min(other)), end(one.max(other) + 1) - end(one.min(other)))
+        };
+        for (points, style) in selected.chain(faulty) {
+            for (from, to) in points.iter().zip(&points[1..]) {
+                let (y, height) = within(from.0, to.0, self.offset.0, self.canvas.height);
+                let (x, width) = within(from.1, to.1, self.offset.1, self.canvas.width);
+                buffer.set_style(Rect::new(self.canvas.x + x, self.canvas.y + y, width, height), style.not_dim());
+            }
+        }
+    }
+
+    fn words(&self, language: Language) -> Vec<Paragraph> {
+        let Some(graph) = self.graph() else { return Vec::new() };
+        let labels = |nodes: &mut dyn Iterator<Item = usize>, between| {
+            let shown: Vec<&str> = (&mut *nodes).take(24).map(|node| graph.nodes[node].label.as_str()).collect();
+            shown.join(between) + if nodes.next().is_some() { " …" } else { "" }
+        };
+        let row = |sign: &'static str, style, text: &str| {
+            Paragraph::led(Span::styled(sign, style), markdown::inline(text, theme::PLAIN))
+        };
+        let list = |sign: &'static str, label: &'static str, nodes: &mut dyn Iterator<Item = usize>| {
+            let list = Some(labels(nodes, ", ")).filter(|list| !list.is_empty())?;
+            let text = vec![Span::styled(label, theme::MUTED), said(&list, theme::PLAIN)];
+            Some(Paragraph::led(Span::styled(sign, theme::ACCENT), text))
+        };
+        let cycle = |cycle: &Vec<usize>| {
+            row("cycle ", theme::BAD.bold(), &labels(&mut cycle.iter().chain(cycle.first()).copied(), " → "))
+        };
+        let mut words: Vec<Paragraph> = self.shape.cycles.iter().take(3).map(cycle).collect();
+        let mut needs: Vec<usize> = graph.needs(self.selected).map(|(edge, _)| edge).collect();
+        needs.sort_by_key(|&edge| (!self.is_faulty(edge), std::cmp::Reverse(graph.ends[edge].0)));
+        let mut reasons = needs.iter().take(40).map(|&edge| {
+            let reason = graph.edges[edge].reason.say(language);
+            match graph.edges[edge].out_of_order {
+                true => row("! ", theme::BAD.bold(), &format!("{reason}, but that comes later")),
+                false => row("↑ ", theme::ACCENT, &reason),
+            }
+        });
+        words.extend(reasons.by_ref().take(3));
+        let onward = if self.is_of_tasks() { "unblocks " } else { "leads to " };
+        words.extend(list("↓ ", onward, &mut graph.unblocks(self.selected).map(|(_, node)| node)));
+        if self.is_of_tasks() {
+            let levels = &self.shape.levels;
+            let is_beside = |&node: &usize| node != self.selected && levels[node] == levels[self.selected];
+            words.extend(list("‖ ", "can run beside ", &mut (0..graph.nodes.len()).filter(is_beside)));
+        }
+        words.extend(reasons);
+        words
+    }
+}
