@@ -78,11 +78,11 @@ fn looking_writes_nothing_and_only_a_signature_opens_the_gate() {
     assert!(files(&project) == before);
     project.run(&["check", "--write", PLAN]).exits(0).says(&format!("Wrote {PLAN}"));
     project.run(&["gate", PLAN]).exits(1).says("phase coverage has not passed");
-    project.run(&["sign", PLAN, "--as", "ann"]).exits(0);
+    project.run(&["sign", PLAN, "--as", "first"]).exits(0);
     project.run(&["gate", PLAN]).exits(0);
     let phases = &stored(&project, PLAN)["review"]["phases"];
     assert_eq!(phases["structure"], json!({ "status": "passed" }));
-    assert_eq!(phases["coverage"], json!({ "status": "passed", "signed_by": "ann" }));
+    assert_eq!(phases["coverage"], json!({ "status": "passed", "signed_by": "first" }));
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn a_save_that_changes_nothing_moves_no_date() {
     let today = stored(&project, PLAN)["review"]["last_run"].take();
     project.edit(PLAN, today.as_str().unwrap(), "2020-01-01");
     let before = project.read(PLAN);
-    project.run(&["sign", PLAN, "--as", "bob"]).exits(0);
+    project.run(&["sign", PLAN, "--as", "second"]).exits(0);
     project.run(&["check", "--write", "--force", PLAN]).exits(0);
     assert_eq!(project.read(PLAN), before);
 }
@@ -177,7 +177,7 @@ fn a_rules_finding_closes_by_itself_and_comes_back_under_its_id() {
 #[test]
 fn a_change_lapses_signatures_and_reopens_only_its_own_section() {
     let project = blocked();
-    project.run(&["verdict", "accepted", "F-001", PLAN, "--note", "later", "--as", "ann"]).exits(0);
+    project.run(&["verdict", "accepted", "F-001", PLAN, "--note", "later", "--as", "first"]).exits(0);
     project.run(&["sign", PLAN]).exits(0);
     project.edit(PLAN, "2 tests pass", "3 tests pass");
     project.run(&["gate", PLAN]).exits(1).says("the text has changed");
@@ -200,7 +200,8 @@ fn another_tools_section_hash_is_held_against_git_where_it_never_matched() {
     for (has_git, expected) in [(true, ["accepted", "accepted", "open"]), (false, ["accepted", "open", "open"])] {
         let project = labels();
         let text = project.read(PLAN);
-        let exact = specwalk::text::hash::of(&text[text.find("## Task 1").unwrap()..text.find("## Task 2").unwrap()]);
+        let exact =
+            specwalk::for_tests::hash::of(&text[text.find("## Task 1").unwrap()..text.find("## Task 2").unwrap()]);
         let findings =
             [finding("F-1", "Task 1", &exact), finding("F-2", "Task 1", "0bad"), finding("F-3", "Task 2", "0bad")];
         reviewed_elsewhere(&project, &format!("{PASSED}  findings:\n{}", findings.concat()));
@@ -297,7 +298,7 @@ fn what_another_tool_stored_survives_a_verdict_line_for_line() {
     let findings = "  findings:\n  # theirs\n  - id: X1\n    severity: MAJOR\n    text: >\n      Too\n      long\n    resolution: 'kept'\n  - id: X1\n    severity: critical\n";
     reviewed_elsewhere(
         &project,
-        &format!("  round: 2\n  file_hash: {{ a: b }}\n{PASSED}{findings}owner: [ann]  # asks\n"),
+        &format!("  round: 2\n  file_hash: {{ a: b }}\n{PASSED}{findings}owner: [first]  # asks\n"),
     );
     let before = project.read(PLAN);
     project.run(&["gate", PLAN]).exits(1);

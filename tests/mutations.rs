@@ -8,12 +8,8 @@ use std::{fs, ops::Range, panic, path::Path};
 
 use common::{Project, chain};
 use fastrand::Rng;
-use specwalk::{
-    formats::{NativeInput, NativeStyle, Topic},
-    report::trace::{self, Trace},
-    store::{StateFolder, root},
-    text::Language,
-    workspace::{Depth, Options, Session, Workspace},
+use specwalk::for_tests::{
+    Depth, Language, NativeInput, NativeStyle, Options, Session, StateFolder, Topic, Trace, Workspace, root, trace,
 };
 
 const FIXTURES: [&str; 6] = ["chain", "chunks", "diagrams", "milestone", "task-plans", "toolkits"];

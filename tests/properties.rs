@@ -9,15 +9,7 @@ use proptest::{
     sample::{Index, select},
     test_runner::RngSeed,
 };
-use specwalk::{
-    review::{Decision, Severity, Verdict},
-    text::{
-        encoding,
-        yaml::{self, Node},
-    },
-    trace::LinkDecision,
-    workspace::Session,
-};
+use specwalk::for_tests::{Decision, LinkDecision, Node, Session, Severity, Verdict, encoding, yaml};
 
 /// `PROPTEST_CASES` asks for more.
 fn cases(cases: u32) -> ProptestConfig {
@@ -133,7 +125,7 @@ proptest! {
     #[test]
     fn any_text_as_a_note_survives_a_save(first in text(), second in text()) {
         let project = labels();
-        let (mut session, plan) = open(&project, PLAN, "ann");
+        let (mut session, plan) = open(&project, PLAN, "first");
         let keys = [raise(&mut session, plan, 0, Severity::Info, &first)];
         for note in [&first, &second] {
             session.annotate(plan, &keys, note).unwrap();
@@ -155,7 +147,7 @@ proptest! {
             project.run(&["verdict", "accepted", "F-001", PLAN]).exits(0);
             project.run(&["sign", path]).exits(0);
         }
-        let (mut session, index) = open(&project, path, "ann");
+        let (mut session, index) = open(&project, path, "first");
         let shown = |session: &Session| session.assessment(index).unwrap().block_to_store("2026-01-01");
         let first = shown(&session);
         actions.into_iter().for_each(|action| act(&mut session, index, action));
@@ -178,7 +170,7 @@ proptest! {
         project.write(PLAN, format!("{head}{body}"));
         project.run(&["check", "--write", "--keep-going", PLAN]).says("Wrote");
         prop_assert!(project.read(PLAN).ends_with(&body));
-        let (session, plan) = open(&project, PLAN, "ann");
+        let (session, plan) = open(&project, PLAN, "first");
         let unit = session.assessment(plan).unwrap();
         prop_assert_eq!(unit.context.main().body_text(), encoding::decode(body.into()).unwrap().0);
         prop_assert_eq!(unit.block.get("plan_hash").text(), Some(unit.texts.body_hash()));

@@ -10,10 +10,7 @@ use std::{
 };
 
 use common::{BINARY, Project, chain::*, finish};
-use specwalk::{
-    review::{Conflict, Decision, Severity, Verdict},
-    workspace::{Depth, Session},
-};
+use specwalk::for_tests::{Conflict, Decision, Depth, Session, Severity, Verdict};
 
 fn with_findings(count: usize) -> Project {
     let project = labels();
@@ -74,7 +71,7 @@ fn topics_that_are_saved_at_once_all_get_their_row() {
 #[test]
 fn a_pairs_findings_get_ids_of_their_own_and_their_notes_are_both_kept() {
     let project = with_findings(1);
-    let mut pair = [("ann", "see line 12"), ("bob", "see line 1")].map(|(name, note)| {
+    let mut pair = [("first", "see line 12"), ("second", "see line 1")].map(|(name, note)| {
         let (mut session, plan) = open(&project, PLAN, name);
         raise(&mut session, plan, 0, Severity::Warning, name);
         session.annotate(plan, &["F-001".into()], note).unwrap();
@@ -89,7 +86,7 @@ fn a_pairs_findings_get_ids_of_their_own_and_their_notes_are_both_kept() {
 #[test]
 fn a_second_verdict_on_one_finding_is_a_conflict_until_it_is_given_again() {
     let project = with_findings(1);
-    let (mut session, plan) = open(&project, PLAN, "ann");
+    let (mut session, plan) = open(&project, PLAN, "first");
     decide(&mut session, plan, "F-001", Verdict::Accepted);
     project.run(&["verdict", "wontfix", "F-001", PLAN]).exits(0);
     assert!(matches!(session.save().unwrap().conflicts[..], [Conflict::Verdict { .. }]));
@@ -102,7 +99,7 @@ fn a_second_verdict_on_one_finding_is_a_conflict_until_it_is_given_again() {
 #[test]
 fn nobody_signs_text_that_they_did_not_see() {
     let project = blocked();
-    let (mut session, plan) = open(&project, PLAN, "ann");
+    let (mut session, plan) = open(&project, PLAN, "first");
     decide(&mut session, plan, "F-001", Verdict::Accepted);
     session.sign(plan, None).unwrap();
     project.edit(PLAN, "2 tests pass", "3 tests pass");
@@ -116,13 +113,13 @@ fn nobody_signs_text_that_they_did_not_see() {
 fn a_recovered_verdict_lands_though_the_review_is_cached() {
     let project = blocked();
     reviewed_elsewhere(&project, "  phases:\n    structure: { status: passed }\n");
-    let (mut session, plan) = open(&project, PLAN, "ann");
+    let (mut session, plan) = open(&project, PLAN, "first");
     session.recover();
     session.check(plan, Depth::Forced).unwrap();
     decide(&mut session, plan, "F-001", Verdict::Wontfix);
     drop(session);
     // A child that another test is starting may share the journal's lock for a moment.
-    let mut again = std::iter::repeat_with(|| open(&project, PLAN, "ann").0).take(1_000);
+    let mut again = std::iter::repeat_with(|| open(&project, PLAN, "first").0).take(1_000);
     again.find_map(|mut session| (session.recover() == 1).then_some(session)).unwrap().save().unwrap();
     assert_eq!(stored_verdicts(&project, PLAN), ["wontfix"]);
 }
@@ -181,7 +178,7 @@ fn a_read_only_file_or_folder_is_refused_and_the_edits_wait() {
         set_mode(&project, path, mode);
         is_refused(&project, &["verdict", "accepted", "F-001", PLAN], &[PLAN, words]);
         is_refused(&project, &["check", "--write", PLAN], &[PLAN, words]);
-        let (mut session, plan) = open(&project, PLAN, "ann");
+        let (mut session, plan) = open(&project, PLAN, "first");
         decide(&mut session, plan, "F-001", Verdict::Accepted);
         assert_eq!(session.save().unwrap().problems.len(), 1);
         set_mode(&project, path, mode | 0o200);
@@ -276,7 +273,7 @@ fn a_sidecar_is_not_written_through_a_link_to_outside() {
 fn findings_and_the_status_guard_are_saved_under_the_ids_that_were_shown() {
     let project = labels();
     project.run(&["sign", INTENT]).exits(0);
-    let (mut session, intent) = open(&project, INTENT, "ann");
+    let (mut session, intent) = open(&project, INTENT, "first");
     for text in ["Which books?", "Which printer?"] {
         raise(&mut session, intent, 0, Severity::Critical, text);
     }

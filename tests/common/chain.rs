@@ -3,11 +3,8 @@
 use std::{collections::BTreeMap, fs, path::PathBuf};
 
 use serde_json::Value;
-use specwalk::{
-    review::{Finding, Severity},
-    store::StateFolder,
-    text::{Document, Language},
-    workspace::{Depth, NewFinding, Options, Session, Target, Workspace},
+use specwalk::for_tests::{
+    Depth, Document, Finding, Language, NewFinding, Options, Session, Severity, StateFolder, Target, Workspace,
 };
 
 use super::{Output, Project};

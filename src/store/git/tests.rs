@@ -215,8 +215,8 @@ fn other_kinds_of_storage_are_read_too() {
         let made = process::Command::new("git").args(["init", "-q", options]).arg(probe.path()).output().unwrap();
         if made.status.success() {
             let repo = Scratch::new(options).with_plan().with_work();
-            repo.git("config user.name Ada").shows_the_work();
-            assert_eq!(repo.ask(|history| history.user_name()).unwrap(), "Ada");
+            repo.git("config user.name tester").shows_the_work();
+            assert_eq!(repo.ask(|history| history.user_name()).unwrap(), "tester");
         }
     }
     Scratch::new("").with_plan().with_work().git("update-index --split-index").shows_the_work();

@@ -99,7 +99,7 @@ mod tests {
             ("src/<package>/loans.py", &[3]),
             ("src/.../loans.py", &[3]),
             ("app/[id]/*.ts", &[0]),
-            ("/home/ada/shelf/src/shelf/loans.py", &[3]),
+            ("/home/dev/shelf/src/shelf/loans.py", &[3]),
             ("apps/shelf/src/shelf/loans.py", &[3]),
             ("README.md", &[]),
             ("oans.py", &[]),
