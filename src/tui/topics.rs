@@ -179,7 +179,18 @@ impl TopicList {
             false => widgets::mark_cursor(buffer, widgets::row_of(rows, self.cursor.saturating_sub(self.top)), true),
         }
         widgets::scroll_mark(buffer, rows, self.top, rows.height.into(), self.matching.len());
+        widgets::footnote(buffer, inner, legend());
     }
+}
+
+fn legend() -> widgets::Spans {
+    let states = [
+        (State::Ok, " signed"),
+        (State::Unreviewed, " not signed"),
+        (State::Stale, " changed since"),
+        (State::Pending, " pending"),
+    ];
+    states.map(|(state, name)| vec![theme::state(state, 0), Span::styled(name, theme::MUTED)]).join(&Span::raw("  "))
 }
 
 fn describe(listed: &ListedUnit, is_roomy: bool) -> Vec<Paragraph> {

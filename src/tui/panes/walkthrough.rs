@@ -134,8 +134,9 @@ impl Walkthrough {
         let unblocked = |(_, node): (usize, usize)| {
             Paragraph::led(Span::styled("• ", theme::ACCENT), vec![said(&self.graph.nodes[node].name(), theme::PLAIN)])
         };
+        let has_rows = task.is_some() && self.coverages.iter().any(|coverage| !coverage.matrix.rows.is_empty());
         let sections = [
-            ("Serves", self.serves(unit), None),
+            ("Serves", self.serves(unit), has_rows.then_some("Nothing is linked to it.")),
             ("Files", task.map(files).unwrap_or_default(), None),
             (
                 "Verified by",

@@ -122,7 +122,7 @@ impl ReviewScreen {
     fn step_evidence(&mut self, forward: bool) -> Result<bool, Error> {
         let (unit, panes) = self.parts()?;
         let evidence = panes.findings.step_evidence(forward);
-        Ok(evidence.inspect(|evidence| panes.show_evidence(unit, evidence)).is_some())
+        Ok(evidence.inspect(|evidence| panes.show_evidence(unit, evidence, Pane::Findings)).is_some())
     }
 
     pub(super) fn open_selection(&mut self, shell: &mut Shell) -> Done {
@@ -140,15 +140,15 @@ impl ReviewScreen {
                 shell.dialog(Dialog::new("In full", detail).wide());
             }
             (Pane::Coverage, _) => {
-                if let Some(both) = panes
-                    .coverage
-                    .cell()
-                    .map(|(row, column)| Evidence::new(column.place.clone(), "").beside(row.place.clone()))
-                {
-                    panes.show_evidence(unit, &both);
+                if let Some((row, column)) = panes.coverage.cell().filter(|_| panes.coverage.takes_decisions()) {
+                    let both = Evidence::new(column.place.clone(), "").beside(row.place.clone());
+                    panes.show_evidence(unit, &both, Pane::Coverage);
+                } else {
+                    self.lead_from(Pane::Coverage)?;
                 }
                 self.focus_on(Pane::Artifact)?;
             }
+            (Pane::Dependencies, _) => self.lead_from(focus).and_then(|()| self.focus_on(Pane::Artifact))?,
             _ => self.focus_on(Pane::Artifact)?,
         }
         Ok(())

@@ -148,7 +148,7 @@ impl Panes {
         });
     }
 
-    pub fn show_evidence(&mut self, unit: &Assessment, evidence: &Evidence) {
+    pub fn show_evidence(&mut self, unit: &Assessment, evidence: &Evidence, leader: Pane) {
         // What lies outside the unit goes into the split, so that the text under review stays in sight.
         let fits = |place| self.is_own(place) && (self.walk.is_none() || self.artifact.shows(place));
         let (here, other) = match &evidence.beside {
@@ -156,7 +156,7 @@ impl Panes {
             other => (&evidence.place, other.as_ref()),
         };
         self.close_evidence(unit);
-        self.follow(unit, here, Pane::Findings);
+        self.follow(unit, here, leader);
         if let Some((place, sheet)) = other.and_then(|place| Some((place, Sheet::at(&unit.context, place)?))) {
             let mut viewer = Box::new(Viewer::new(sheet));
             viewer.go_to(place.lines);

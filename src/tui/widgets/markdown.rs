@@ -1,5 +1,7 @@
 //! Styles Markdown a line at a time, so that each row on screen keeps the file's own line number.
 
+use std::ops::RangeInclusive;
+
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use ratatui::{
     style::Style,
@@ -7,7 +9,7 @@ use ratatui::{
 };
 use unicode_width::UnicodeWidthChar;
 
-use super::{Spans, width_of, wrap, wrap_hanging};
+use super::{Spans, wrap, wrap_hanging};
 use crate::{
     text::{Document, LineKind, Lines, blocks, safe},
     tui::theme,
@@ -15,7 +17,9 @@ use crate::{
 
 /// More of one line than this is not shown, so that a minified file cannot stall the screen.
 const LONGEST_LINE: usize = 16_000;
-const NARROWEST_COLUMN: usize = 6;
+/// The lengths at which authors break their lines by hand.
+const HARD_WRAP: RangeInclusive<usize> = 55..=125;
+const LONGEST_PARAGRAPH: usize = 64;
 
 /// Tabs expanded, and control characters made visible.
 pub fn displayable(line: &str) -> String {
@@ -73,8 +77,38 @@ pub fn with_matches(spans: Spans, query: &str) -> Spans {
     spans.into_iter().flat_map(split).collect()
 }
 
-/// A line that is neither code nor part of a table.
-pub fn prose(document: &Document, number: usize, query: &str, width: usize) -> Vec<Line<'static>> {
+/// Whether a line was broken by hand in the middle of a sentence.
+fn runs_on(document: &Document, number: usize) -> bool {
+    let (text, next) = (document.line(number), document.line(number + 1).trim_start());
+    let starts_with_label = next.starts_with(char::is_uppercase) && next.chars().take(24).any(|c| c == ':');
+    [number, number + 1].iter().all(|&line| document.kind(line) == LineKind::Text)
+        && !number.is_multiple_of(LONGEST_PARAGRAPH)
+        && HARD_WRAP.contains(&text.chars().take(*HARD_WRAP.end() + 1).count())
+        && !text.ends_with(['.', ':', ' ', '\\', '>'])
+        && !next.starts_with(['*', '<', '_'])
+        && blocks::after_marker(next).is_none()
+        && !starts_with_label
+}
+
+/// The rows of a line of prose and of those that it runs on with, by line. In a pane narrower than the author's
+/// lines, each one's last few words start the next, so that the text is not ragged; each keeps a row of its own.
+pub fn paragraph(document: &Document, number: usize, query: &str, width: usize) -> Vec<(usize, Vec<Line<'static>>)> {
+    let first = (1..number).rev().take_while(|&line| runs_on(document, line)).last().unwrap_or(number);
+    let last = (number..).find(|&line| !runs_on(document, line)).unwrap_or(number);
+    let mut left_over = Spans::new();
+    let rows_of = |line| {
+        let mut rows = prose(document, line, std::mem::take(&mut left_over), query, width);
+        if line < last && rows.len() > 1 {
+            let spans = rows.pop().into_iter().flat_map(|row| row.spans);
+            left_over = spans.skip_while(|span| span.content.trim().is_empty()).chain([" ".into()]).collect();
+        }
+        (line, rows)
+    };
+    (first..=last).map(rows_of).collect()
+}
+
+/// A line that is neither code nor part of a table, after what the line before it left over.
+fn prose(document: &Document, number: usize, left_over: Spans, query: &str, width: usize) -> Vec<Line<'static>> {
     let text = displayable(document.line(number));
     let styled = |text: &str, style| with_matches(inline(text, style), query);
     let margin = Span::raw(" ".repeat(blocks::indent(&text).min(width / 2)));
@@ -94,7 +128,7 @@ pub fn prose(document: &Document, number: usize, query: &str, width: usize) -> V
         }
         _ => {
             let (marker, rest) = list_marker(&text);
-            wrap_hanging(vec![margin, marker], Span::raw(""), &styled(rest, theme::PLAIN), width)
+            wrap_hanging(vec![margin, marker], Span::raw(""), &[left_over, styled(rest, theme::PLAIN)].concat(), width)
         }
     }
 }
@@ -112,65 +146,6 @@ fn list_marker(line: &str) -> (Span<'static>, &str) {
     }
 }
 
-/// A table's lines, and how wide its columns are drawn.
-#[derive(Debug, Clone)]
-pub struct Table {
-    pub lines: Lines,
-    widths: Vec<usize>,
-}
-
-impl Table {
-    /// The table that a line belongs to. Its widest columns give way until it fits.
-    pub fn around(document: &Document, number: usize, width: usize) -> Self {
-        const ROWS_MEASURED: usize = 200;
-        let is_row = |line: &usize| document.kind(*line) == LineKind::Table;
-        let first = (1..=number).rev().take_while(is_row).last().unwrap_or(number);
-        let lines = Lines::new(first, (number..).take_while(is_row).last().unwrap_or(number));
-        let mut widths = Vec::new();
-        for line in document.lines(lines).filter(|line| !blocks::is_table_rule(line.text)).take(ROWS_MEASURED) {
-            for (column, cell) in blocks::cells(line.text).into_iter().enumerate() {
-                widths.resize(widths.len().max(column + 1), 1);
-                widths[column] = widths[column].max(width_of(&inline(cell, theme::PLAIN))).max(2);
-            }
-        }
-        let room = width.saturating_sub(3 * widths.len().saturating_sub(1));
-        let fits = |cap: &usize| widths.iter().map(|own| own.min(cap)).sum::<usize>() <= room;
-        match (NARROWEST_COLUMN..=room).rev().find(fits) {
-            Some(cap) => widths.iter_mut().for_each(|own| *own = cap.min(*own)),
-            None => widths.clear(),
-        }
-        Self { lines, widths }
-    }
-
-    pub fn row(&self, document: &Document, number: usize, query: &str, width: usize) -> Vec<Line<'static>> {
-        let text = document.line(number);
-        let style = if number == self.lines.first { theme::BOLD } else { theme::PLAIN };
-        let styled = |cell: &str| with_matches(inline(cell, style), query);
-        if blocks::is_table_rule(text) {
-            let rule = self.widths.iter().map(|&width| "─".repeat(width)).collect::<Vec<_>>().join("─┼─");
-            return vec![if rule.is_empty() { super::rule(width) } else { Line::styled(rule, theme::MUTED) }];
-        }
-        let (cells, bar) = (blocks::cells(text), Span::styled(" │ ", theme::MUTED));
-        if cells.len() > self.widths.len() {
-            // Too many columns for the pane: the cells run on.
-            let cells: Vec<Spans> = cells.into_iter().map(styled).collect();
-            return wrap_hanging(vec![Span::styled("▪ ", theme::MUTED)], Span::raw(""), &cells.join(&bar), width);
-        }
-        let columns: Vec<Vec<Line>> =
-            cells.iter().zip(&self.widths).map(|(cell, &width)| wrap(&styled(cell), width)).collect();
-        let row = |row: usize| {
-            let cell = |(column, width): (usize, &usize)| {
-                let spans =
-                    columns.get(column).and_then(|it| it.get(row)).map(|line| line.spans.clone()).unwrap_or_default();
-                let gap = Span::raw(" ".repeat(width.saturating_sub(width_of(&spans))));
-                [spans, vec![gap]].concat()
-            };
-            Line::from(self.widths.iter().enumerate().map(cell).collect::<Vec<_>>().join(&bar))
-        };
-        (0..columns.iter().map(Vec::len).max().unwrap_or(1)).map(row).collect()
-    }
-}
-
 /// The prose of a passage, without blank lines and code, in at most `rows`.
 pub fn excerpt(document: &Document, lines: Lines, words: &[String], width: usize, rows: usize) -> Vec<Line<'static>> {
     let is_shown = |kind| match kind {
@@ -184,5 +159,31 @@ pub fn excerpt(document: &Document, lines: Lines, words: &[String], width: usize
             |span: Span<'static>| if span.style == theme::MATCH { span.style(theme::DOUBT.underlined()) } else { span };
         marked.into_iter().map(softer).collect::<Line>()
     };
-    shown.flat_map(|line| prose(document, line.number, "", width)).take(rows).map(underline).collect()
+    let own_rows = |number| paragraph(document, number, "", width).into_iter().filter(move |it| it.0 == number);
+    shown.flat_map(|line| own_rows(line.number)).flat_map(|(_, rows)| rows).take(rows).map(underline).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shown(text: &str, width: usize) -> Vec<Vec<String>> {
+        let document = Document::new("a.md".into(), text.into());
+        let rows = |(_, rows): (usize, Vec<Line>)| rows.iter().map(ToString::to_string).collect();
+        paragraph(&document, 2, "", width).into_iter().map(rows).collect()
+    }
+
+    const LONG: &str = "Each reader may borrow five books at once, and keeps them for three";
+
+    #[test]
+    fn what_a_hard_wrapped_line_leaves_over_starts_the_next() {
+        let rows = shown(&format!("{LONG}\nweeks.\n"), 62);
+        assert_eq!(rows, [["Each reader may borrow five books at once, and keeps them for"], ["three weeks."]]);
+    }
+
+    #[test]
+    fn a_line_that_fits_or_a_new_item_stays_by_itself() {
+        assert_eq!(shown(&format!("{LONG}\nweeks.\n"), 80), [[LONG], ["weeks."]]);
+        assert_eq!(shown(&format!("{LONG}\n- weeks\n"), 62), [["• weeks"]]);
+    }
 }

@@ -4,6 +4,7 @@ pub mod diff;
 pub mod highlight;
 pub mod markdown;
 pub mod pager;
+pub mod table;
 mod wrap;
 
 use ratatui::{

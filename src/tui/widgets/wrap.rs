@@ -58,14 +58,15 @@ fn first_line(cells: &[(&str, Style, usize)], room: usize) -> (usize, usize) {
             // No line starts with a closing mark.
             "。" | "、" | "，" | "）" | "」" | "；" | "：" => {}
             // Ideographs have no spaces between them.
-            _ if width > 1 && has_text => gap = Some((at, at)),
+            _ if has_text && (width > 1 || cells[at - 1].2 > 1) => gap = Some((at, at)),
             _ => has_text |= text != " ",
         }
         used += width;
         if used > room {
-            // A long word is broken after a slash or where it stands, unless little is lost by moving it down.
-            let slash = (at / 2..at).rfind(|&at| cells[at].0 == "/").map_or(at.max(1), |at| at + 1);
-            return gap.filter(|(end, _)| at - end < room.min(30)).unwrap_or((slash, slash));
+            // A long word is broken at a joint or where it stands, unless little is lost by moving it down.
+            let after = |marks: &[&str]| (at / 2..at).rfind(|&at| marks.contains(&cells[at].0)).map(|at| at + 1);
+            let joint = after(&["/"]).or_else(|| after(&["_", "-", "."])).unwrap_or(at.max(1));
+            return gap.filter(|(end, _)| at - end < room.min(30)).unwrap_or((joint, joint));
         }
     }
     (cells.len(), cells.len())

@@ -1,6 +1,6 @@
 //! Draws a viewer: the gutter, and each line by its kind.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use ratatui::{
     buffer::Buffer,
@@ -14,12 +14,7 @@ use crate::{
     text::{LineKind, Lines},
     tui::{
         theme,
-        widgets::{
-            self,
-            highlight::Highlighted,
-            markdown::{self, Table},
-            wrap_code,
-        },
+        widgets::{self, highlight::Highlighted, markdown, table::Table, wrap_code},
     },
 };
 
@@ -29,6 +24,8 @@ pub type Marks = BTreeMap<usize, Severity>;
 /// Lines kept in view around the cursor.
 const MARGIN: usize = 2;
 const LOW_PANE: usize = 16;
+/// How many styled lines of prose are remembered.
+const LINES_KEPT: usize = 2_000;
 
 impl Viewer {
     /// `inner` is the inside of its frame. `query` is what was searched for, in lower case.
@@ -38,12 +35,15 @@ impl Viewer {
         }
         let digits = self.sheet.file.line_count().to_string().len().max(2);
         let (width, height) = (usize::from(inner.width).saturating_sub(digits + 4).max(4), usize::from(inner.height));
-        self.scroll_to_cursor(width, height);
+        if (self.laid_out_for.0, &*self.laid_out_for.1) != (width, query) || self.prose.len() > LINES_KEPT {
+            (self.laid_out_for, self.tables, self.prose) = ((width, query.to_owned()), Vec::new(), HashMap::new());
+        }
+        self.scroll_to_cursor(height);
         let (mut rows, mut next) = (Vec::new(), Some(self.top));
         self.drawn.clear();
         while let Some(line) = next.filter(|_| rows.len() < height) {
             let skipped = if line == self.cursor { self.rows_skipped } else { 0 };
-            for (row, text) in self.rows(line, query, width).into_iter().enumerate().skip(skipped).take(height) {
+            for (row, text) in self.rows(line).into_iter().enumerate().skip(skipped).take(height) {
                 let gutter = self.gutter(line, row == skipped, digits, marks, is_focused);
                 rows.push(Line::from(
                     [gutter, text.spans.into_iter().map(|it| it.patch_style(text.style)).collect()].concat(),
@@ -59,9 +59,9 @@ impl Viewer {
         widgets::scroll_mark(buffer, inner, top, shown, self.bounds.count());
     }
 
-    fn scroll_to_cursor(&mut self, width: usize, height: usize) {
+    fn scroll_to_cursor(&mut self, height: usize) {
         self.top = self.visible(self.top.clamp(self.bounds.first, self.bounds.last));
-        self.rows_overflowing = self.rows(self.cursor, "", width).len().saturating_sub(height);
+        self.rows_overflowing = self.rows(self.cursor).len().saturating_sub(height);
         self.rows_skipped = self.rows_skipped.min(self.rows_overflowing);
         let has_jumped = std::mem::take(&mut self.has_jumped);
         self.is_at_top = if has_jumped { height < LOW_PANE } else { self.is_at_top && self.top == self.cursor };
@@ -71,22 +71,22 @@ impl Viewer {
         let ahead = std::iter::successors(Some(self.cursor), |&line| self.below(line)).take(lookahead + 1).last();
         let behind = std::iter::successors(Some(self.cursor), |&line| self.above(line)).take(margin + 1).last();
         let (ahead, behind) = (ahead.unwrap_or(self.cursor), behind.unwrap_or(self.cursor));
-        let needed = self.top_to_show(ahead, width, height);
+        let needed = self.top_to_show(ahead, height);
         if self.top > behind || self.top < needed {
             self.top = if self.top > behind || lookahead > margin { behind } else { needed.min(self.cursor) };
         }
-        self.top = self.top.max(self.top_to_show(self.cursor, width, height));
+        self.top = self.top.max(self.top_to_show(self.cursor, height));
         // No empty rows below the end while there is text above the top.
         if self.bounds.last - self.top < height {
-            self.top = self.top.min(self.top_to_show(self.visible(self.bounds.last), width, height));
+            self.top = self.top.min(self.top_to_show(self.visible(self.bounds.last), height));
         }
     }
 
     /// The earliest top from which a line still shows whole.
-    fn top_to_show(&mut self, line: usize, width: usize, height: usize) -> usize {
-        let (mut top, mut used) = (line, self.rows(line, "", width).len());
+    fn top_to_show(&mut self, line: usize, height: usize) -> usize {
+        let (mut top, mut used) = (line, self.rows(line).len());
         while let Some(above) = self.above(top) {
-            used += self.rows(above, "", width).len();
+            used += self.rows(above).len();
             if used > height {
                 break;
             }
@@ -124,7 +124,8 @@ impl Viewer {
         vec![mark.map_or(Span::raw(" "), theme::severity_sign), Span::styled(number, number_style), bar]
     }
 
-    fn rows(&mut self, line: usize, query: &str, width: usize) -> Vec<Line<'static>> {
+    fn rows(&mut self, line: usize) -> Vec<Line<'static>> {
+        let (width, query) = (self.laid_out_for.0, &self.laid_out_for.1.clone());
         let document = self.sheet.shown.clone();
         if let Some(fence) = self.fold_at(line) {
             let language = if fence.language.is_empty() { "code" } else { &fence.language };
@@ -148,16 +149,18 @@ impl Viewer {
                 None => vec![Line::styled("╰", theme::MUTED)],
             },
             LineKind::Table => {
-                if self.tables.0 != width {
-                    self.tables = (width, Vec::new());
-                }
-                let known = self.tables.1.iter().position(|table| table.lines.contains(line)).unwrap_or_else(|| {
-                    self.tables.1.push(Table::around(&document, line, width));
-                    self.tables.1.len() - 1
+                let known = self.tables.iter().position(|table| table.lines.contains(line)).unwrap_or_else(|| {
+                    self.tables.push(Table::around(&document, line, width));
+                    self.tables.len() - 1
                 });
-                self.tables.1[known].row(&document, line, query, width)
+                self.tables[known].row(&document, line, query, width)
             }
-            _ => markdown::prose(&document, line, query, width),
+            _ => {
+                if !self.prose.contains_key(&line) {
+                    self.prose.extend(markdown::paragraph(&document, line, query, width));
+                }
+                self.prose.get(&line).cloned().unwrap_or_default()
+            }
         }
     }
 

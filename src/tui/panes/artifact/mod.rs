@@ -6,6 +6,7 @@ mod sheet;
 use std::collections::{HashMap, HashSet};
 
 pub use draw::Marks;
+use ratatui::text::Line;
 pub use sheet::Sheet;
 
 use crate::{
@@ -13,7 +14,7 @@ use crate::{
     text::{Fence, FilePath, LineKind, Lines, Place},
     tui::{
         action::Motion,
-        widgets::{highlight::Highlighted, markdown::Table},
+        widgets::{highlight::Highlighted, table::Table},
     },
 };
 
@@ -44,7 +45,10 @@ pub struct Viewer {
     /// The line on each row as last drawn.
     drawn: Vec<usize>,
     code: HashMap<usize, Highlighted>,
-    tables: (usize, Vec<Table>),
+    /// The width and the search that `tables` and `prose` were laid out for.
+    laid_out_for: (usize, String),
+    tables: Vec<Table>,
+    prose: HashMap<usize, Vec<Line<'static>>>,
 }
 
 impl Viewer {
@@ -66,7 +70,9 @@ impl Viewer {
             is_at_top: false,
             drawn: Vec::new(),
             code: HashMap::new(),
-            tables: (0, Vec::new()),
+            laid_out_for: (0, String::new()),
+            tables: Vec::new(),
+            prose: HashMap::new(),
         }
     }
 
@@ -215,9 +221,12 @@ impl Viewer {
         self.anchor.is_some()
     }
 
+    /// A click on folded code unfolds it, and one on its first line folds it again.
     pub fn click(&mut self, row: usize) {
-        if let Some(&line) = self.drawn.get(row) {
-            (self.cursor, self.spotlight) = (line, None);
+        let Some(&line) = self.drawn.get(row) else { return };
+        (self.cursor, self.spotlight) = (line, None);
+        if self.fence_at(line).is_some_and(|fence| fence.lines.first == line) {
+            self.toggle_fold();
         }
     }
 

@@ -183,7 +183,7 @@ impl CoveragePane {
         let (first, texts) = widgets::split_rows(area, 1);
         widgets::put(buffer, first, [widgets::caption(&format!("{} × {}", row.label, column.label), &why, width)]);
         let (left, right) = widgets::split_columns(texts, width / 2);
-        for (item, side) in [(row, left), (column, right)].into_iter().filter(|_| texts.height > 0) {
+        for (item, side) in [(row, left), (column, right)].into_iter().filter(|_| texts.height > 1) {
             let Some(sheet) = Sheet::at(&unit.context, &item.place) else { continue };
             let (lines, words) = (sheet.shown_lines(item.place.lines), self.link().map_or(&[][..], |link| &link.words));
             let width = usize::from(side.width).saturating_sub(2);

@@ -2,6 +2,8 @@
 
 mod draw;
 
+use std::collections::HashMap;
+
 use ratatui::layout::Rect;
 use unicode_width::UnicodeWidthStr;
 
@@ -20,8 +22,8 @@ const WIDE: usize = 30;
 pub struct CoveragePane {
     matrices: Vec<Matrix>,
     view: usize,
-    /// Of the matrix in view.
-    suggestions: Vec<Vec<Link>>,
+    /// For each matrix that has been in view, by its position.
+    suggestions: HashMap<usize, Vec<Vec<Link>>>,
     coverage: Option<Coverage>,
     /// The rows as they are listed.
     order: Vec<usize>,
@@ -41,6 +43,7 @@ impl CoveragePane {
     pub fn load(&mut self, unit: &Assessment) {
         let keys = self.cell().map(|(row, column)| (row.key.clone(), column.key.clone()));
         self.matrices = unit.context.topic.format.matrices(&unit.context);
+        self.suggestions.clear();
         let first_with_cells = self.matrices.iter().position(|it| !it.rows.is_empty() && !it.columns.is_empty());
         self.show(unit, if keys.is_some() { self.view } else { first_with_cells.unwrap_or(0) });
         if let Some(((row, column), matrix)) = keys.zip(self.coverage.as_ref().map(|it| &it.matrix)) {
@@ -51,10 +54,7 @@ impl CoveragePane {
 
     fn show(&mut self, unit: &Assessment, view: usize) {
         self.view = view % self.matrices.len().max(1);
-        let matrix = self.matrices.get(self.view);
-        self.suggestions =
-            matrix.map(|it| Coverage::suggest(it, &|place| unit.context.text(place))).unwrap_or_default();
-        self.is_turned = matrix.is_some_and(has_long_names_in_columns);
+        self.is_turned = self.matrices.get(self.view).is_some_and(has_long_names_in_columns);
         self.relink(unit);
         self.is_list = self.coverage.as_ref().is_some_and(|it| it.matrix.columns.len() > WIDE);
         self.sort();
@@ -63,8 +63,12 @@ impl CoveragePane {
 
     /// After a decision on a link. The rows keep their order, so that the cursor does not jump.
     pub fn relink(&mut self, unit: &Assessment) {
-        let matrix = self.matrices.get(self.view).cloned().map(|it| if self.is_turned { turned(it) } else { it });
-        self.coverage = matrix.map(|matrix| unit.context.coverage(matrix).with_suggestions(&self.suggestions));
+        self.coverage = self.matrices.get(self.view).cloned().map(|matrix| {
+            let matrix = if self.is_turned { turned(matrix) } else { matrix };
+            let suggest = || Coverage::suggest(&matrix, &|place| unit.context.text(place));
+            let suggestions = self.suggestions.entry(self.view).or_insert_with(suggest);
+            unit.context.coverage(matrix).with_suggestions(suggestions)
+        });
     }
 
     fn sort(&mut self) {

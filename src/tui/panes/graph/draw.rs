@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use ratatui::{
-    buffer::Buffer,
+    buffer::{Buffer, Cell},
     layout::Rect,
     text::{Line, Span},
 };
@@ -19,9 +19,18 @@ use crate::{
 };
 
 /// The columns that the words need beside the drawing, and the rows that they need under it.
-const WORDS: (usize, usize) = (32, 4);
+const WORDS: (usize, usize) = (26, 4);
 /// The columns that titles need beside lanes.
-const TITLES: usize = 26;
+const TITLES: usize = 32;
+
+fn mark_edge(cell: &mut Cell, is_faulty: bool) {
+    cell.set_style(if is_faulty { theme::BAD } else { theme::ACCENT }.bold().not_dim());
+    match cell.symbol() {
+        "│" if is_faulty => _ = cell.set_symbol("┇"),
+        "─" if is_faulty => _ = cell.set_symbol("┅"),
+        _ => {}
+    }
+}
 
 impl GraphPane {
     /// The rows that it can fill in a pane of this width, borders included.
@@ -128,39 +137,46 @@ impl GraphPane {
                 () => ('[', ']', theme::PLAIN),
             };
             let style = if node == self.selected { theme::cursor(is_focused) } else { style };
-            let label = format!("{open}{}{close}", graph.short_label(node));
-            let label = Span::styled(label.chars().skip(left.saturating_sub(column)).collect::<String>(), style);
             let at = widgets::split_columns(widgets::row_of(self.canvas, row - top), column.saturating_sub(left)).1;
-            let (own, rest) = widgets::split_columns(at, size.saturating_sub(left.saturating_sub(column)));
-            buffer.set_style(if picture.form == Form::Lanes { at } else { own }, theme::RESET);
-            widgets::put(buffer, own, [label.into()]);
-            let item = &graph.nodes[node];
-            if picture.form == Form::Lanes && item.title != item.label {
-                let style = if node == self.selected { theme::KEY } else { theme::PLAIN };
-                widgets::put(
-                    buffer,
-                    rest,
-                    [widgets::ending_with(vec![" ".into()], &item.title, style, rest.width.into())],
-                );
-            }
+            let (item, room) = (&graph.nodes[node], usize::from(at.width));
+            let line = match picture.form {
+                Form::Layers => {
+                    let label = format!("{open}{}{close}", graph.short_label(node));
+                    Span::styled(label.chars().skip(left.saturating_sub(column)).collect::<String>(), style).into()
+                }
+                Form::Lanes if item.title.is_empty() || item.title == item.label => {
+                    Span::styled(format!("{open}{}{close}", safe::fit(&item.label, room.saturating_sub(2))), style)
+                        .into()
+                }
+                Form::Lanes => {
+                    let label = Span::styled(format!("{open}{}{close}", graph.short_label(node)), style);
+                    let gap = Span::raw(" ".repeat(size.saturating_sub(label.width()) + 1));
+                    let style = if node == self.selected { theme::KEY } else { theme::PLAIN };
+                    widgets::ending_with(vec![label, gap], &item.title, style, room)
+                }
+            };
+            buffer.set_style(widgets::split_columns(at, line.width()).0, theme::RESET);
+            widgets::put(buffer, at, [line]);
         }
         widgets::scroll_mark(buffer, inner, top, height, drawing.rows.len());
     }
 
-    /// The selection's edges stand out, and over them the faulty ones.
+    /// The selection's edges stand out, and over them the faulty ones, which are dashed too.
     fn paint_routes(&self, buffer: &mut Buffer, graph: &Graph, drawing: &Drawing) {
         let is_selected = |edge: usize| <[usize; 2]>::from(graph.ends[edge]).contains(&self.selected);
-        let selected = drawing.routes.iter().filter(|it| is_selected(it.0)).map(|it| (&it.1, theme::KEY));
-        let faulty = drawing.routes.iter().filter(|it| self.is_faulty(it.0)).map(|it| (&it.1, theme::BAD.bold()));
+        let selected = drawing.routes.iter().filter(|it| is_selected(it.0));
+        let faulty = drawing.routes.iter().filter(|it| self.is_faulty(it.0));
         let within = |one: usize, other: usize, offset: usize, size: u16| {
             let end = |at: usize| at.saturating_sub(offset).min(size.into()) as u16;
             (end(one.min(other)), end(one.max(other) + 1) - end(one.min(other)))
         };
-        for (points, style) in selected.chain(faulty) {
+        for (edge, points) in selected.chain(faulty) {
             for (from, to) in points.iter().zip(&points[1..]) {
                 let (y, height) = within(from.0, to.0, self.offset.0, self.canvas.height);
                 let (x, width) = within(from.1, to.1, self.offset.1, self.canvas.width);
-                buffer.set_style(Rect::new(self.canvas.x + x, self.canvas.y + y, width, height), style.not_dim());
+                for at in Rect::new(self.canvas.x + x, self.canvas.y + y, width, height).positions() {
+                    buffer.cell_mut(at).into_iter().for_each(|cell| mark_edge(cell, self.is_faulty(*edge)));
+                }
             }
         }
     }

@@ -129,6 +129,8 @@ impl GraphPane {
     }
 
     pub fn go(&mut self, motion: Motion) {
+        // Keys may come faster than frames.
+        self.lay_out(self.picture.as_ref().and_then(|picture| picture.made_for.0));
         let Some((graph, picture)) = self.graph().zip(self.picture.as_ref()) else { return };
         let (boxes, is_layered) = (&picture.drawing.boxes, picture.form == Form::Layers);
         let here = boxes.iter().position(|it| it.0 == self.selected).filter(|_| !self.neighbours_only);
