@@ -58,7 +58,8 @@ impl Dialog {
         let name = |key: &KeyCode| if *key == KeyCode::Enter { "Enter".to_owned() } else { key.to_string() };
         let answers = self.answers.iter().map(|(key, label, _)| (name(key), *label));
         let back = ("Esc".to_owned(), if self.answers.is_empty() { "close" } else { "back" });
-        let scroll = (height > usize::from(screen.height)).then(|| ("↑ ↓".to_owned(), "scroll"));
+        let scroll =
+            (height > usize::from(screen.height) && self.answers.len() < 2).then(|| ("↑ ↓".to_owned(), "scroll"));
         widgets::footnote(buffer, inner, widgets::keys(scroll.into_iter().chain(answers).chain([back])));
     }
 }
