@@ -25,6 +25,20 @@ pub struct Drawing {
 }
 
 impl Graph {
+    /// Whether one edge turns on the line of an unrelated one, so that the eye can take the wrong way from there.
+    pub fn is_muddled(&self, drawing: &Drawing) -> bool {
+        let between = |at: usize, one: usize, other: usize| (one.min(other)..=one.max(other)).contains(&at);
+        let passes = |points: &[(usize, usize)], at: &(usize, usize)| {
+            points.windows(2).any(|leg| between(at.0, leg[0].0, leg[1].0) && between(at.1, leg[0].1, leg[1].1))
+        };
+        drawing.routes.iter().any(|(edge, bends)| {
+            let (before, after) = self.ends[*edge];
+            let is_unrelated = |other: usize| self.ends[other].0 != before && self.ends[other].1 != after;
+            let mut others = drawing.routes.iter().filter(|(other, _)| is_unrelated(*other));
+            others.any(|(_, points)| bends.iter().skip(1).rev().skip(1).any(|bend| passes(points, bend)))
+        })
+    }
+
     /// A node's label as a drawing makes room for it, between brackets.
     pub fn short_label(&self, node: usize) -> String {
         safe::fit(&self.nodes[node].label, 20)
@@ -241,6 +255,17 @@ mod tests {
                 assert!(sign.is_some_and(|sign| sign != ' '), "{:?}\n{}", drawing.routes, drawing.rows.join("\n"));
             }
         }
+    }
+
+    #[test]
+    fn a_crossing_is_clear_but_a_turn_on_another_line_is_not() {
+        let graph = graph(4, &[(0, 2), (1, 3)]);
+        let is_muddled = |other: &[(usize, usize)]| {
+            let routes = vec![(0, vec![(0, 0), (1, 0), (1, 8), (3, 8)]), (1, other.to_vec())];
+            graph.is_muddled(&super::Drawing { routes, ..Default::default() })
+        };
+        assert!(!is_muddled(&[(0, 4), (3, 4)]));
+        assert!(is_muddled(&[(0, 8), (1, 8), (1, 16), (3, 16)]));
     }
 
     #[test]

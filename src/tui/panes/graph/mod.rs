@@ -117,7 +117,8 @@ impl GraphPane {
         let (columns, rows) = zoomed.map_or(AT_A_GLANCE, |width| (width.saturating_sub(4), usize::MAX));
         let is_small = self.neighbours_only || nodes.len() <= LAYERED.0 && graph.edges.len() <= LAYERED.1;
         let layers = is_small.then(|| graph.draw_layers(&self.shape, &nodes, columns));
-        let fits = layers.as_ref().is_some_and(|it| it.width <= columns && it.rows.len() <= rows);
+        let is_clear = |layers: &Drawing| zoomed.is_some() || !graph.is_muddled(layers);
+        let fits = layers.as_ref().is_some_and(|it| it.width <= columns && it.rows.len() <= rows && is_clear(it));
         let lanes = if fits { None } else { graph.draw_lanes(&self.shape, &nodes) };
         match lanes.map(|lanes| (Form::Lanes, lanes)).or(layers.map(|layers| (Form::Layers, layers))) {
             Some((form, drawing)) => self.picture = Some(Picture { form, drawing, made_for }),
