@@ -177,3 +177,10 @@ fn a_long_run_shows_progress_on_a_terminal_and_only_there() {
     piped.env("RAYON_NUM_THREADS", "1");
     assert_eq!(common::finish(piped, "").err, "");
 }
+
+#[test]
+fn before_the_first_commit_every_topic_has_changed() {
+    let project = Project::new(&[("docs/superpowers/plans/new.md", "# Plan\n\n### Task 1: Go\n\n- TBD\n")]);
+    project.git(&["init", "-q"]);
+    assert!(project.run(&["check", "plan", "--changed", "HEAD"]).exits(1).out.contains("new.md:5"));
+}

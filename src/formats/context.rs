@@ -6,7 +6,7 @@ use super::{Memo, Project, Topic, Unit, Unreadable};
 use crate::{
     review::Stage,
     text::{Document, Place},
-    trace::{Coverage, LinkChoice, Matrix, Model, Overrule, RevisionRange},
+    trace::{Coverage, Item, LinkChoice, Matrix, Model, Overrule, RevisionRange},
 };
 
 /// What the call and the configuration add.
@@ -125,7 +125,10 @@ impl Context {
 
     /// [`Self::coverage`] with suggestions, which are costly: for evidence, never for a rule.
     pub fn suggested_coverage(&self, matrix: Matrix) -> Coverage {
-        let suggestions = Coverage::suggest(&matrix, &|place| self.text(place));
+        // They depend on the texts alone, so the panes and the questions share them.
+        let places = |items: &[Item]| items.iter().map(|item| item.place.clone()).collect::<Vec<_>>();
+        let key = (matrix.title.id, places(&matrix.rows), places(&matrix.columns));
+        let suggestions = self.memo.keyed(key, || Coverage::suggest(&matrix, &|place| self.text(place)));
         self.coverage(matrix).with_suggestions(&suggestions)
     }
 

@@ -128,8 +128,7 @@ impl App {
                 self.shell.overlay = Some(overlay);
                 Ok(())
             }
-            (Reply::Chosen(Choice::Act(action)), _) => self.act(action),
-            (Reply::Chosen(choice), Screen::Review(review)) => review.choose(choice, &mut self.shell),
+            (Reply::Chosen(choice), _) => self.choose(choice),
             (Reply::Submitted(draft), Screen::Review(review)) => review.submit(*draft, &mut self.shell),
             (Reply::Cancel, Screen::Review(review)) => {
                 if let Overlay::Prompt(prompt) = overlay {
@@ -137,6 +136,15 @@ impl App {
                 }
                 Ok(())
             }
+            (_, Screen::Topics(_)) => Ok(()),
+        }
+    }
+
+    fn choose(&mut self, choice: Choice) -> Result<(), Error> {
+        self.shell.overlay = None;
+        match (choice, &mut self.screen) {
+            (Choice::Act(action), _) => self.act(action),
+            (choice, Screen::Review(review)) => review.choose(choice, &mut self.shell),
             (_, Screen::Topics(_)) => Ok(()),
         }
     }
@@ -164,6 +172,7 @@ impl App {
         match (&mut self.shell.overlay, &mut self.screen, wheel) {
             (Some(Overlay::Dialog(dialog)), _, Some(motion)) => dialog.pager.scroll(motion),
             (Some(Overlay::Menu(menu)), _, Some(motion)) => menu.go(motion),
+            (Some(Overlay::Menu(menu)), _, None) => return menu.choice_at(x, y).map_or(Ok(()), |it| self.choose(it)),
             (Some(_), ..) => {}
             (None, Screen::Topics(list), Some(motion)) => list.act(Action::Move(motion), &mut self.shell),
             (None, Screen::Topics(list), None) => list.click(x, y, &mut self.shell),

@@ -145,7 +145,7 @@ impl Workspace {
     }
 
     fn select_path(&mut self, path: &FilePath, stage: Option<Stage>) -> Option<Selection> {
-        let topic = FORMATS.iter().find_map(|format| format.recognise(&*self.files, path, stage))?;
+        let topic = self.recognise(path, stage)?;
         self.named = Some((path.clone(), stage));
         let mut selection = Selection::of(self.complete(topic), stage);
         let is_named =

@@ -113,7 +113,13 @@ fn the_palette_the_help_and_the_mouse_reach_the_same_actions() {
         .sees("Y          accept it as it is")
         .press(ESCAPE)
         .no_longer_sees("accept it as it is");
-    terminal.press(":wontfix").press(ENTER).sees("F-001 wontfix");
+    terminal
+        .press(":wontfix")
+        .press(ENTER)
+        .sees("F-001 wontfix")
+        .press(":")
+        .click("ask-for-fix")
+        .sees("F-002 fix asked");
     terminal.click("verifiability").click("F-003").press("Y").sees("F-003 accepted");
     terminal.click("Intent").sees("OK (cached, hash match)");
 }

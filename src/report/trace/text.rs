@@ -59,7 +59,11 @@ fn drawing(shaped: &Shaped) -> Vec<String> {
     if nodes.is_empty() || nodes.len() > DRAWN_NODES || graph.edges.len() > DRAWN_EDGES {
         return Vec::new();
     }
-    let drawing = graph.draw_within(&nodes, 100);
+    let drawing = graph.draw_within(&nodes, DRAWN_COLUMNS);
+    // The list of edges below says it all, and a drawing whose lines merge would say something else.
+    if graph.is_muddled(&drawing) {
+        return Vec::new();
+    }
     let mut rows: Vec<Vec<String>> = drawing.rows.iter().map(|row| row.chars().map(String::from).collect()).collect();
     for (node, row, column, width) in drawing.boxes {
         if let Some(cells) = rows.get_mut(row).and_then(|cells| cells.get_mut(column..column + width)) {

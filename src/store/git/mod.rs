@@ -254,9 +254,15 @@ impl History for Repository {
     }
 
     fn changed_since(&self, revision: &str) -> Answer<Vec<FilePath>> {
-        let other = self.resolve(revision)?;
-        let fork = self.head().and_then(|head| self.backend().ok()?.merge_base(&head.id, &other.id));
-        let range = RevisionRange { since: Some(fork.unwrap_or(other.id)), until: None };
+        let since = match self.head() {
+            // Before the first commit everything is new.
+            None if revision == "HEAD" => None,
+            head => {
+                let other = self.resolve(revision)?;
+                Some(head.and_then(|head| self.backend().ok()?.merge_base(&head.id, &other.id)).unwrap_or(other.id))
+            }
+        };
+        let range = RevisionRange { since, until: None };
         Ok(self.changes(&FilePath::default(), &range)?.files.into_iter().map(|file| file.path).collect())
     }
 

@@ -45,15 +45,31 @@ pub struct Menu {
     matching: Vec<usize>,
     cursor: usize,
     top: usize,
+    /// Where the rows were last drawn.
+    rows: Rect,
 }
 
 impl Menu {
     pub fn new(title: impl Into<String>, items: Vec<MenuItem>, cursor: usize) -> Self {
-        Self { title: title.into(), matching: (0..items.len()).collect(), items, query: String::new(), cursor, top: 0 }
+        Self {
+            title: title.into(),
+            matching: (0..items.len()).collect(),
+            items,
+            query: String::new(),
+            cursor,
+            top: 0,
+            rows: Rect::default(),
+        }
     }
 
     pub fn go(&mut self, motion: Motion) {
         self.cursor = motion.in_list(self.cursor, self.matching.len(), ROWS);
+    }
+
+    /// What a click picks.
+    pub fn choice_at(&self, x: u16, y: u16) -> Option<Choice> {
+        let row = self.rows.contains((x, y).into()).then(|| self.top + usize::from(y - self.rows.y))?;
+        Some(self.items[*self.matching.get(row)?].choice.clone())
     }
 
     pub(super) fn key(&mut self, event: KeyEvent) -> Reply {
@@ -102,6 +118,7 @@ impl Menu {
             guide,
         ];
         widgets::put(buffer, head, [Line::from_iter(query), widgets::rule(width)]);
+        self.rows = list;
         widgets::keep_in_view(&mut self.top, self.cursor, self.matching.len(), page);
         let line = |&at: &usize| {
             let MenuItem { label, aside, .. } = &self.items[at];

@@ -110,8 +110,7 @@ impl ReviewScreen {
             return self.turn_page(true, shell);
         }
         if !has_moved {
-            let is_waiting =
-                panes.findings.findings(unit).iter().any(|finding| finding.needs_decision()) && !unit.is_cached();
+            let is_waiting = panes.findings.findings(unit).iter().any(|finding| finding.needs_decision());
             shell.say(if is_waiting {
                 "This is the last one that needs a decision.".into()
             } else {
@@ -188,7 +187,13 @@ impl ReviewScreen {
         };
         let title =
             format!("New finding on line {}: {}", finding.place.line(), check.map_or(phase.name, |check| check.title));
-        let texts = self.abandoned.take().map(|draft| draft.texts).unwrap_or_default();
+        // A finding belongs to the document, so one about code stands on its task and names the code's line.
+        let code = match &self.panes.beside {
+            Some(Beside::Code(code)) if self.focus == Pane::Beside => code.hunk(),
+            _ => None,
+        };
+        let opening = code.map(|(path, _, line)| format!("`{path}:{line}`: "));
+        let texts = self.abandoned.take().map_or_else(|| opening.into_iter().collect(), |draft| draft.texts);
         shell.prompt(self.draft(Purpose::Finding(finding), title, texts));
         Ok(())
     }

@@ -2,8 +2,6 @@
 
 mod draw;
 
-use std::collections::HashMap;
-
 use ratatui::layout::Rect;
 use unicode_width::UnicodeWidthStr;
 
@@ -22,8 +20,6 @@ const WIDE: usize = 30;
 pub struct CoveragePane {
     matrices: Vec<Matrix>,
     view: usize,
-    /// For each matrix that has been in view, by its position.
-    suggestions: HashMap<usize, Vec<Vec<Link>>>,
     coverage: Option<Coverage>,
     /// The rows as they are listed.
     order: Vec<usize>,
@@ -43,7 +39,6 @@ impl CoveragePane {
     pub fn load(&mut self, unit: &Assessment) {
         let keys = self.cell().map(|(row, column)| (row.key.clone(), column.key.clone()));
         self.matrices = unit.context.topic.format.matrices(&unit.context);
-        self.suggestions.clear();
         let first_with_cells = self.matrices.iter().position(|it| !it.rows.is_empty() && !it.columns.is_empty());
         self.show(unit, if keys.is_some() { self.view } else { first_with_cells.unwrap_or(0) });
         if let Some(((row, column), matrix)) = keys.zip(self.coverage.as_ref().map(|it| &it.matrix)) {
@@ -63,12 +58,8 @@ impl CoveragePane {
 
     /// After a decision on a link. The rows keep their order, so that the cursor does not jump.
     pub fn relink(&mut self, unit: &Assessment) {
-        self.coverage = self.matrices.get(self.view).cloned().map(|matrix| {
-            let matrix = if self.is_turned { turned(matrix) } else { matrix };
-            let suggest = || Coverage::suggest(&matrix, &|place| unit.context.text(place));
-            let suggestions = self.suggestions.entry(self.view).or_insert_with(suggest);
-            unit.context.coverage(matrix).with_suggestions(suggestions)
-        });
+        let matrix = self.matrices.get(self.view).cloned().map(|it| if self.is_turned { turned(it) } else { it });
+        self.coverage = matrix.map(|matrix| unit.context.suggested_coverage(matrix));
     }
 
     fn sort(&mut self) {

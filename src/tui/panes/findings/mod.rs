@@ -120,7 +120,7 @@ impl FindingsPane {
         match row {
             Row::Finding(index) => {
                 let finding = &unit.review.findings[*index];
-                finding.needs_decision() && !unit.is_cached() || rows::conflict_on(unit, finding).is_some()
+                finding.needs_decision() || rows::conflict_on(unit, finding).is_some()
             }
             Row::Check { phase, check } => self.is_unseen(*phase, check, unit),
             Row::Heading(..) | Row::Task(_) => false,
