@@ -21,9 +21,9 @@ HERE = Path(__file__).resolve().parent
 # A picture's name, the call, the keys, the size and the colours.
 STILLS: list[tuple[str, str, list[str], tuple[int, int], str]] = [
     ("topics", "", [], (120, 20), DARK),
-    ("triage", "rate-limits", ["x", "Space", "k", "k"], (130, 38), DARK),
+    ("triage", "rate-limits", ["x"], (130, 44), DARK),
     ("coverage", "plan holds", ["4", "+"], (130, 38), LIGHT),
-    ("walkthrough", "rate-limits", ["W", "l", "l", "l"], (130, 36), DARK),
+    ("walkthrough", "rate-limits", ["W", "l", "l", "l"], (130, 38), DARK),
     ("result", "result holds", ["g", "j"], (170, 42), DARK),
 ]
 # Each frame's keys, and how many milliseconds it shows.
@@ -52,7 +52,7 @@ def start(terminal: Terminal, binary: Path, scratch: Path, call: str, size: tupl
 
 
 def compact(image: Image.Image) -> Image.Image:
-    return image.convert("RGB").quantize(128, dither=Image.Dither.NONE)
+    return image.convert("RGB").quantize(256, method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
 
 
 def photograph(page: Path, scratch: Path) -> Image.Image:

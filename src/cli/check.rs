@@ -13,7 +13,7 @@ use super::{
 use crate::{
     formats::{Assessment, HistoryError, NativeInput, NativeStyle, Unit},
     report::{self, Run, Scope, text::Paint},
-    review::State,
+    review::{Placing, State},
     store::{self, Bounds},
     text::{Language, safe},
     workspace::{self, Depth, Error, Saved, Selection, Session, Workspace},
@@ -124,6 +124,9 @@ fn check_topic(workspace: &Workspace, mut selection: Selection, arguments: &Argu
     }
     let Opened { mut session, units, is_whole_chain } = Opened::new(workspace, selection);
     session.stops_at_block = !arguments.keep_going;
+    if !arguments.write && matches!(arguments.format, Format::Text | Format::Markdown | Format::Github) {
+        session.placing = Placing::OpenOnly;
+    }
     // A native report tells what each rule made of the text, so the rules have to run.
     let depth = if arguments.force || arguments.format == Format::Native { Depth::Forced } else { Depth::Checked };
     let (mut walk, mut blocked_at) = (Walk::default(), None);

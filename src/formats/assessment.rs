@@ -8,8 +8,8 @@ use std::{
 use super::{Check, Context, Decisions, HistoryError, Outcome, Phase, Rule, Storage, common};
 use crate::{
     review::{
-        self, Closed, Conflict, Edit, Finding, Layout, PhaseSpec, Replay, Review, RuleRun, Sections, Severity, Signing,
-        Stage, Stamp, State, Texts,
+        self, Closed, Conflict, Edit, Finding, Layout, PhaseSpec, Placing, Replay, Review, RuleRun, Sections, Severity,
+        Signing, Stage, Stamp, State, Texts,
     },
     text::{Language, Message, Place, yaml::Node},
     trace::{LinkChoice, Reconciliation},
@@ -95,7 +95,7 @@ impl Assessment {
     }
 
     /// Places the stored findings, and reopens those whose section changed. `earlier` gives the reviewed text.
-    pub fn locate(&mut self, earlier: &dyn Fn(&Self) -> Option<Texts>) {
+    pub fn locate(&mut self, wanted: Placing, earlier: &dyn Fn(&Self) -> Option<Texts>) {
         if std::mem::replace(&mut self.is_located, true) {
             return;
         }
@@ -105,7 +105,7 @@ impl Assessment {
             Some(Sections::new(self.context.unit.path.clone(), lookup))
         };
         let mut carried = self.carried.clone();
-        carried.locate_findings(&self.sections, self.text_changed(), &sections_then);
+        carried.locate_findings(wanted, &self.sections, self.text_changed(), &sections_then);
         self.carried = carried;
     }
 

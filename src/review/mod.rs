@@ -16,7 +16,7 @@ pub use edit::{Change, Conflict, Decision, Edit, Replay};
 pub use finding::{Anchor, Finding, Origin, Severity, Verdict};
 pub use gate::{Closed, gate};
 pub use record::{Baseline, PhaseRecord, Review, State};
-pub use refresh::RuleRun;
+pub use refresh::{Placing, RuleRun};
 pub use sections::Sections;
 pub use stage::{PhaseSpec, Signing, Stage};
 pub use texts::{Stamp, Texts, passages};

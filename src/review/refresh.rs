@@ -11,6 +11,15 @@ pub struct RuleRun {
     pub findings: Vec<Finding>,
 }
 
+/// Which findings need a place. Finding one takes a search of the text.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Placing {
+    #[default]
+    All,
+    /// For a check that prints no others, and saves nothing.
+    OpenOnly,
+}
+
 impl Review {
     pub fn is_for(&self, texts: &Texts) -> bool {
         self.stamp.as_ref().is_some_and(|stamp| texts.matches(stamp))
@@ -27,12 +36,21 @@ impl Review {
 
     /// Finds each finding's place. If `text_changed`, verdicts on changed sections are taken back.
     /// `earlier` gives the text that was reviewed, and is asked only when a hash cannot tell.
-    pub fn locate_findings(&mut self, now: &Sections, text_changed: bool, earlier: &dyn Fn() -> Option<Sections>) {
+    pub fn locate_findings(
+        &mut self,
+        wanted: Placing,
+        now: &Sections,
+        text_changed: bool,
+        earlier: &dyn Fn() -> Option<Sections>,
+    ) {
         let earlier = std::cell::LazyCell::new(earlier);
         let mut next_number = self.next_number();
         for finding in &mut self.findings {
             if finding.id.is_empty() {
                 finding.id = take_id(&mut next_number);
+            }
+            if wanted == Placing::OpenOnly && !text_changed && !finding.is_open() {
+                continue;
             }
             now.locate(finding);
             // Over a quarter of other tools' section hashes never matched their section.

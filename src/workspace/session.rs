@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     formats::{Assessment, Context, HistoryError, Topic, Unit},
-    review::{Change, Edit, Review, Stage, State, Texts},
+    review::{Change, Edit, Placing, Review, Stage, State, Texts},
     store::{FileError, StateFolder},
     text::limits,
     trace::{ItemKind, LinkChoice},
@@ -57,6 +57,7 @@ pub struct Session {
     pub(super) to_record: Vec<Unit>,
     /// Phases after an open CRITICAL are left out.
     pub stops_at_block: bool,
+    pub placing: Placing,
 }
 
 impl Session {
@@ -65,7 +66,16 @@ impl Session {
         let topic = Arc::new(topic);
         let slots = read_slots(&workspace, &topic);
         let (mirrored, to_record) = (Vec::new(), Vec::new());
-        Self { workspace, topic, slots, work: Work::default(), mirrored, to_record, stops_at_block: false }
+        Self {
+            workspace,
+            topic,
+            slots,
+            work: Work::default(),
+            mirrored,
+            to_record,
+            stops_at_block: false,
+            placing: Placing::All,
+        }
     }
 
     pub fn index_of(&self, unit: &Unit) -> Option<usize> {
@@ -114,7 +124,8 @@ impl Session {
             slot.assessment = Err(FileError::new(&slot.unit.path, reason));
             return;
         }
-        assessment.locate(&|unit| self.workspace.earlier_text(&unit.texts, unit.stored.stamp.as_ref()?, None));
+        assessment
+            .locate(self.placing, &|unit| self.workspace.earlier_text(&unit.texts, unit.stored.stamp.as_ref()?, None));
         assessment.evaluate(&edits, &inherited, run_rules, &self.workspace.settings);
         if self.stops_at_block {
             assessment.stop_at_block();

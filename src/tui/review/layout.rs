@@ -45,9 +45,20 @@ impl ReviewScreen {
             _ if self.panes.walk.is_some() => {
                 let (reading, side) =
                     split_columns(area, share(area.width, if has_split && area.width >= 160 { 70 } else { 57 }));
-                let (brief, findings) =
-                    split_rows(side, share(side.height, if self.focus == Pane::Findings { 40 } else { 58 }));
-                (reading, vec![(Pane::Dependencies, brief), (Pane::Findings, findings)])
+                if area.height < ROOMY.1 {
+                    let (brief, findings) =
+                        split_rows(side, share(side.height, if self.focus == Pane::Findings { 40 } else { 58 }));
+                    (reading, vec![(Pane::Dependencies, brief), (Pane::Findings, findings)])
+                } else {
+                    // The brief has the page's whole height, so that none of it needs scrolling to in front of a room.
+                    let rows = if self.focus == Pane::Findings {
+                        share(area.height, 58)
+                    } else {
+                        share(area.height, 36).min(12)
+                    };
+                    let (reading, findings) = split_rows(reading, usize::from(area.height) - rows);
+                    (reading, vec![(Pane::Dependencies, side), (Pane::Findings, findings)])
+                }
             }
             _ if self.is_roomy(area) => self.four_panes(area),
             _ if self.companion == Pane::Findings => {

@@ -113,7 +113,7 @@ impl FindingsPane {
             .review
             .findings
             .iter()
-            .filter(|it| it.is_open() && stands_under(it, check))
+            .filter(|it| it.is_open() && stands_under(it, check) && self.is_in_scope(it))
             .map(|it| it.severity)
             .min();
         let has_run = |rule| matches!(unit.outcome(rule), Some(Outcome::Ran(_) | Outcome::WhileCritical(_)));

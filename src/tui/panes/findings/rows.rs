@@ -96,14 +96,15 @@ pub fn stands_under(finding: &Finding, check: &Check) -> bool {
 }
 
 impl FindingsPane {
+    pub(super) fn is_in_scope(&self, finding: &Finding) -> bool {
+        self.scope.as_ref().is_none_or(|scope| finding.place.as_ref().is_some_and(|place| scope.holds(place)))
+    }
+
     pub(super) fn build_rows(&self, unit: &Assessment, all_phases: bool) -> Vec<Row> {
         let is_listed = |(_, finding): &(usize, &Finding)| {
             self.severity.is_none_or(|severity| finding.severity == severity)
                 && self.verdict.is_none_or(|verdict| finding.verdict == verdict)
-                && self
-                    .scope
-                    .as_ref()
-                    .is_none_or(|scope| finding.place.as_ref().is_some_and(|place| scope.holds(place)))
+                && self.is_in_scope(finding)
         };
         let mut left: Vec<(usize, &Finding)> = unit.review.findings.iter().enumerate().filter(is_listed).collect();
         let mut take = |wanted: &dyn Fn(&Finding) -> bool| -> Vec<Row> {
@@ -127,7 +128,7 @@ impl FindingsPane {
             let mut members = Vec::new();
             for check in spec.checks.iter().filter(|check| unit.applies(check)) {
                 let findings = take(&|finding| stands_under(finding, check) && is_own(finding));
-                if self.scope.is_none() || !self.evidence_of(check).is_empty() {
+                if self.scope.is_none() || !findings.is_empty() || !self.evidence_of(check).is_empty() {
                     members.push(Row::Check { phase, check });
                 }
                 members.extend(findings);
