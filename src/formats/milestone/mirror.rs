@@ -64,7 +64,8 @@ fn find(sentence: &str, phrase: &str) -> Option<(usize, String)> {
             let after = &text[start + phrase.len()..];
             let goes_on =
                 after.strip_prefix(['.', '/', ':']).is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
-            !text[..start].ends_with(['/', ':', '.']) && !goes_on
+            let is_cardinality = phrase == "1:1" && after.trim_start().starts_with("relation");
+            !text[..start].ends_with(['/', ':', '.']) && !goes_on && !is_cardinality
         }),
     };
     found.then(|| (at, phrase.trim_end_matches('*').to_owned()))
@@ -148,7 +149,13 @@ mod tests {
         assert_eq!(claims("Mirror `lend_book` here."), ["mirror: lend_book"]);
         assert_eq!(claims("Follow the\n  LoanStore retry pattern"), ["follow the … pattern: LoanStore"]);
         assert_eq!(claims("Übernimm das Muster aus lib/a.php"), ["übernimm das muster: lib/a.php"]);
-        for action in ["Mirror the tone. Edit `a.rs`.", "Edit src/mirror.rs:1:1", "Set `mirror` in `config`"] {
+        assert_eq!(claims("Port `lend_book` 1:1."), ["1:1: lend_book"]);
+        for action in [
+            "`Loan` has a 1:1 relationship with `Book`",
+            "Mirror the tone. Edit `a.rs`.",
+            "Edit src/mirror.rs:1:1",
+            "Set `mirror` in `config`",
+        ] {
             assert_eq!(claims(action), [""; 0], "{action}");
         }
     }

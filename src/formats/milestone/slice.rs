@@ -161,7 +161,7 @@ fn scripts(source: &Source, verify: &Tag) -> Vec<Script> {
         let text = tags::decoded(&source.text[span.clone()]).replace("<![CDATA[", "").replace("]]>", "");
         let lines = text.split('\n').map(|line| match line.trim_start() {
             fence if fence.starts_with("```") => "",
-            _ => line.trim_start().strip_prefix("- ").unwrap_or(line),
+            text => blocks::after_marker(text).or(text.strip_prefix("$ ")).unwrap_or(line),
         });
         Script { text: lines.collect::<Vec<_>>().join("\n"), line: source.line(span.start) }
     };
@@ -180,6 +180,7 @@ pub struct Cited<'a> {
 impl<'a> Cited<'a> {
     pub fn read(entry: &'a str) -> Self {
         let entry = entry.trim_start_matches(['`', ' ']);
+        let entry = entry.strip_prefix("**").and_then(|bold| bold.split_once("**")).map_or(entry, |(inner, _)| inner);
         let entry = [" (", " — ", " - ", "`"].iter().fold(entry, |text, mark| text.split(mark).next().unwrap_or(text));
         let word = entry.split_whitespace().next().unwrap_or_default().trim_end_matches([',', ':', ';']);
         let colon = entry
@@ -191,11 +192,32 @@ impl<'a> Cited<'a> {
             return Self { whole: word, path: word.split([':', '#']).next().unwrap_or(word), lines: None };
         };
         let range = entry[colon + 1..].split(|c: char| !c.is_ascii_digit() && c != '-').next().unwrap_or_default();
-        let (first, last) = range.split_once('-').unwrap_or((range, range));
-        let first = first.parse().unwrap_or(usize::MAX);
-        let lines = Some((first, last.parse().unwrap_or(first)));
-        Self { whole: &entry[..colon + 1 + range.len()], path: &entry[..colon], lines }
+        let lines = line_range(range.trim_end_matches('-'));
+        Self { whole: &entry[..colon + 1 + range.len()], path: entry[..colon].trim_start_matches("./"), lines }
     }
+
+    /// With those that follow it after commas: `a.rs:3, 9-12, b.rs:1`.
+    pub fn all(entry: &'a str) -> impl Iterator<Item = Self> {
+        let first = Self::read(entry);
+        let rest = entry.split_once(first.whole).map_or("", |(_, rest)| rest).trim_start_matches(['`', '*']);
+        let parts = rest.strip_prefix([',', ';']).into_iter().flat_map(|rest| rest.split([',', ';']));
+        let further = parts.map(str::trim).scan(first.path, |path, part| {
+            let cited = match line_range(part) {
+                Some(lines) => Self { whole: part, path, lines: Some(lines) },
+                None => Some(Self::read(part)).filter(|it| it.lines.is_some() && !it.path.contains(' '))?,
+            };
+            *path = cited.path;
+            Some(cited)
+        });
+        std::iter::once(first).chain(further)
+    }
+}
+
+/// `3` or `3-9`, at the start of a text.
+fn line_range(text: &str) -> Option<(usize, usize)> {
+    let range = text.split([' ', '`']).next()?;
+    let (first, last) = range.split_once('-').unwrap_or((range, range));
+    Some((first.parse().ok()?, last.parse().ok()?))
 }
 
 #[cfg(test)]
@@ -229,5 +251,18 @@ mod tests {
             Cited { whole: "my docs/a.rs:3-9", path: "my docs/a.rs", lines: Some((3, 9)) }
         );
         assert_eq!(Cited::read("a.rs like b.rs:1"), Cited { whole: "a.rs", path: "a.rs", lines: None });
+    }
+
+    #[test]
+    fn an_entry_may_cite_several_places() {
+        let all = |entry| Cited::all(entry).map(|it| (it.path, it.lines.unwrap().0)).collect::<Vec<_>>();
+        assert_eq!(all("`a.rs:3`, 9-12, `b.rs:1` (note)"), [("a.rs", 3), ("a.rs", 9), ("b.rs", 1)]);
+        assert_eq!(all("a.rs:3, which binds port:80"), [("a.rs", 3)]);
+    }
+
+    #[test]
+    fn a_bullet_or_a_prompt_is_no_part_of_a_command() {
+        let plan = plan("<task><verify>\n* a\n2. b\n$ c\n</verify></task>");
+        assert_eq!(plan.tasks[0].verify_lines().collect::<Vec<_>>(), [(2, "a"), (3, "b"), (4, "c")]);
     }
 }

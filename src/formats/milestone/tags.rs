@@ -96,7 +96,15 @@ impl Source {
         let ends_name =
             |at: &usize| self.text[at + open.len()..].starts_with(|c: char| c.is_whitespace() || "/>".contains(c));
         let found = self.prose[within.clone()].match_indices(&open).map(|(at, _)| within.start + at);
-        let starts: Vec<usize> = found.filter(ends_name).collect();
+        let mut starts: Vec<usize> = found.filter(ends_name).collect();
+        // "Each <task> runs alone" speaks of a tag, and leaves it without an end.
+        let is_mention = |&at: &usize| {
+            let before = self.text[..at].rsplit(['>', '\n']).next().unwrap_or_default();
+            self.text[at + open.len()..].starts_with('>') && before.contains(char::is_alphabetic)
+        };
+        if starts.iter().any(is_mention) && starts.len() > self.prose[within.clone()].matches(&close).count() {
+            starts.retain(|at| !is_mention(at));
+        }
         let tag = |(index, &start): (usize, &usize)| {
             let limit = starts.get(index + 1).copied().unwrap_or(within.end);
             let (attributes, length) = attributes(&self.text[start + open.len()..limit]);
@@ -264,6 +272,13 @@ mod tests {
         let read: Vec<_> = tags.iter().map(|tag| (tag.attribute("id").unwrap(), source.body(tag))).collect();
         assert_eq!(read, [("a", "1 < 2 && 3"), ("b", ""), ("c", "open")]);
         assert_eq!((tags[0].attribute("note"), source.place(&tags[0]).lines), (Some("x > y &lt;"), Lines::new(2, 3)));
+    }
+
+    #[test]
+    fn a_tag_that_a_sentence_mentions_opens_nothing() {
+        let source = source("<task id=\"a\">Give each <task> a <verify> block. Then <done>it is</done></task>");
+        let count = |name| source.tags(name, &source.all()).len();
+        assert_eq!(["task", "verify", "done"].map(count), [1, 0, 1]);
     }
 
     #[test]

@@ -1,6 +1,9 @@
 //! A plan that leaves part of the work for later, or was itself left unfinished.
 
-use super::{super::tags::Source, Milestone, Placed, each_slice, each_task, is_denied, phrases_in};
+use super::{
+    super::tags::{Source, Span},
+    Milestone, Placed, each_slice, each_task, is_denied, phrases_in,
+};
 use crate::{
     formats::{Context, Hit, Outcome, Rule, common::identifiers},
     review::Severity,
@@ -49,21 +52,27 @@ pub struct Stub {
     pub place: Place,
 }
 
-fn affirmed(text: &str, phrases: &[&'static str]) -> Option<(usize, &'static str)> {
-    phrases_in(text, phrases).into_iter().find(|&(at, _)| !is_denied(text, at))
+fn affirmed(text: &str, phrases: &[&'static str]) -> impl Iterator<Item = (Span, &'static str)> {
+    phrases_in(text, phrases).into_iter().filter(|(span, _)| !is_denied(text, span.start))
+}
+
+/// The word by which a criterion settles for less. The placeholder of an input field is none.
+fn stub_word(criterion: &str) -> Option<&'static str> {
+    let is_about_a_field = || !phrases_in(criterion, &["input", "field", "textarea", "search box"]).is_empty();
+    let prose = words::without_code(criterion);
+    affirmed(&prose, &STUBS).map(|(_, word)| word).find(|&word| word != "placeholder" || !is_about_a_field())
 }
 
 pub fn stubs(milestone: &Milestone) -> Vec<Stub> {
-    let word = |text: &str| Some(affirmed(&words::without_code(text), &STUBS)?.1);
     let of_tasks = milestone.tasks().filter_map(|Placed { plan, task, .. }| {
         let (entry, word) =
-            plan.promises(task).into_iter().find_map(|entry| Some((entry.lines, word(&entry.text)?)))?;
+            plan.promises(task).into_iter().find_map(|entry| Some((entry.lines, stub_word(&entry.text)?)))?;
         Some(Stub { owner: task.id.clone(), word, place: plan.source.document.span(entry) })
     });
     let criteria =
         milestone.slices.iter().flat_map(|slice| &slice.uat).flat_map(|uat| &uat.criteria).map(|it| &it.item);
     let of_uat = criteria.filter_map(|item| {
-        Some(Stub { owner: item.label.clone(), word: word(&item.title)?, place: item.place.clone() })
+        Some(Stub { owner: item.label.clone(), word: stub_word(&item.title)?, place: item.place.clone() })
     });
     of_tasks.chain(of_uat).collect()
 }
@@ -84,11 +93,11 @@ fn undeferred(context: &Context) -> Outcome {
 fn workarounds(context: &Context) -> Outcome {
     each_task(context, |placed| {
         let (source, body) = (&placed.plan.source, &placed.task.tag.body);
-        let (at, word) = affirmed(&source.prose[body.clone()], &WORKAROUNDS)?;
+        let (span, word) = affirmed(&source.prose[body.clone()], &WORKAROUNDS).next()?;
         let has_record = identifiers::mentioned(&source.text[body.clone()])
             .any(|id| id.starts_with("ADR") || id.starts_with("D-arch-"));
-        let hit = placed.hit_at(body.start + at, Message::new("milestone.workaround").with("word", word));
-        (!has_record).then(|| hit.quoting(&source.text[body.start + at..][..word.len()]))
+        let hit = placed.hit_at(body.start + span.start, Message::new("milestone.workaround").with("word", word));
+        (!has_record).then(|| hit.quoting(&source.text[body.start..][span]))
     })
 }
 
@@ -105,13 +114,13 @@ fn unrunnable(context: &Context) -> Outcome {
 
 fn leftovers(context: &Context) -> Outcome {
     let milestone = Milestone::of(context);
-    let hit = |(source, exempt): (&Source, Option<std::ops::Range<usize>>)| {
+    let hit = |(source, exempt): (&Source, Option<Span>)| {
         let is_variable = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         let variables = source.prose.match_indices("{{").filter_map(|(at, _)| {
             let (name, _) = source.prose[at + 2..source.prose.floor_char_boundary(at + 60)].split_once("}}")?;
             is_variable(name).then_some((at, name.len() + 4))
         });
-        let marks = phrases_in(&source.prose, &["tbd"]).into_iter().map(|(at, mark)| (at, mark.len()));
+        let marks = phrases_in(&source.prose, &["tbd"]).into_iter().map(|(span, _)| (span.start, span.len()));
         let found: Vec<_> =
             marks.filter(|(at, _)| !exempt.as_ref().is_some_and(|it| it.contains(at))).chain(variables).collect();
         let &(at, length) = found.iter().min()?;
@@ -138,6 +147,8 @@ mod tests {
         let promising = |text: &str| with_sibling("", &format!("<acceptance_criteria>- {text}</acceptance_criteria>"));
         let undeferred = |text| promising(text).edit(CONTEXT, "- Sharing tags between users", "<!-- none yet -->");
         undeferred("Search is a stub").raises(&STUB, &["M001-S001-T0002"]);
+        undeferred("The page is a placeholder").raises(&STUB, &["M001-S001-T0002"]);
+        undeferred("The input has the placeholder \"Tag\"").raises(&STUB, &[]);
         undeferred("No stub remains").raises(&STUB, &[]);
         promising("Search is a stub").raises(&STUB, &[]);
     }

@@ -99,7 +99,8 @@ fn promotion(context: &Context) -> Outcome {
         let text = &plan.source.text;
         let (mut hits, mut seen) = (Vec::new(), HashSet::new());
         let triggers = phrases_in(text, &["parallelism", "mixed-tiers", "mixed tiers", "non-linear", "nonlinear"]);
-        for (at, trigger) in triggers {
+        for (span, trigger) in triggers {
+            let at = span.start;
             let before =
                 text[text.floor_char_boundary(at.saturating_sub(200))..at].rsplit("\n\n").next().unwrap_or_default();
             let after = text[at..text.floor_char_boundary(at + 200)].lines().next().unwrap_or_default();

@@ -15,6 +15,7 @@ pub mod verify;
 use super::{
     plan::{Milestone, Placed, Slice},
     slice::SlicePlan,
+    tags::Span,
 };
 use crate::{
     formats::{Context, Hit, Outcome},
@@ -56,18 +57,26 @@ impl Placed<'_> {
 }
 
 /// Where these phrases stand in a text as whole words, in any letter case. They are given in lower case.
-fn phrases_in(text: &str, phrases: &[&'static str]) -> Vec<(usize, &'static str)> {
+fn phrases_in(text: &str, phrases: &[&'static str]) -> Vec<(Span, &'static str)> {
     let lower = text.to_ascii_lowercase();
     let mut found = Vec::new();
     for &phrase in phrases {
-        let mut from = 0;
-        while let Some(at) = words::find_word(&lower[from..], phrase) {
-            found.push((from + at, phrase));
-            from += at + phrase.len();
+        let (mut from, first) = (0, phrase.split(' ').next().unwrap_or(phrase));
+        while let Some(at) = words::find_word(&lower[from..], first).map(|at| from + at) {
+            from = at + first.len();
+            let rest = phrase.split(' ').skip(1).try_fold(&lower[from..], after_word);
+            found.extend(rest.map(|rest| (at..lower.len() - rest.len(), phrase)));
         }
     }
-    found.sort_unstable();
+    found.sort_unstable_by_key(|(span, _)| span.start);
     found
+}
+
+/// What follows the word, if it comes next, on this line or the one below. A wider gap is blanked-out code.
+fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+    let next = text.strip_prefix(' ').unwrap_or(text);
+    let next = next.strip_prefix('\n').map_or(next, |below| below.trim_start_matches([' ', '\t']));
+    next.strip_prefix(word).filter(|rest| !rest.starts_with(char::is_alphanumeric))
 }
 
 /// Whether the words shortly before an offset, in its clause, deny or remove what stands there.

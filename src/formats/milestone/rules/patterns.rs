@@ -108,7 +108,7 @@ fn citations(context: &Context) -> Outcome {
             let id = match milestone.document(context, cited.path) {
                 None if !milestone.exists(context, cited.path) => "milestone.cited-nothing",
                 Some(document) if !(1..=document.line_count()).contains(&first) => "milestone.cited-nothing",
-                _ if entries.iter().any(|entry| holds_it(Cited::read(&entry.text))) => return None,
+                _ if entries.iter().any(|entry| Cited::all(&entry.text).any(holds_it)) => return None,
                 _ => "milestone.cited-unread",
             };
             let message = Message::new(id).with("name", name(tag)).with("at", cited.whole);
@@ -162,6 +162,10 @@ mod tests {
         citing("src/notes.py:99").raises(&CITATION, &["does not exist"]);
         citing("src/notes.py:1").raises(&CITATION, &["files_read does not list"]);
         citing("src/notes.py:5").raises(&CITATION, &[]);
+        citing("./src/notes.py:4").raises(&CITATION, &[]);
+        citing("src/api.py:1")
+            .edit(FIRST, "<files_read>", "<files_read>\n    - a.py:3, src/api.py:7,1")
+            .raises(&CITATION, &[]);
     }
 
     #[test]

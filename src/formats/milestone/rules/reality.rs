@@ -92,8 +92,8 @@ fn files(context: &Context) -> Outcome {
     each_slice(context, |slice, plan| {
         let (mut hits, mut seen) = (Vec::new(), HashSet::new());
         for entry in plan.listed("files_read") {
-            let path = Cited::read(&entry.text).path;
-            if !milestone.exists(context, path) && seen.insert(path.to_owned()) {
+            let paths = Cited::all(&entry.text).map(|cited| cited.path).filter(|path| !path.contains('*'));
+            for path in paths.filter(|path| !milestone.exists(context, path) && seen.insert(path.to_string())) {
                 let message = Message::new("milestone.no-such-file").with("slice", &slice.id).with("path", path);
                 hits.push(
                     Hit::new(format!("{} {path}", slice.id), plan.source.document.span(entry.lines), message)
@@ -127,12 +127,14 @@ fn has_token(text: &str, token: &str) -> bool {
 fn assumptions(context: &Context) -> Outcome {
     each_slice(context, |slice, plan| {
         let (files, commands) = (text_of(plan, "files_read"), text_of(plan, "commands_run"));
-        let is_there =
-            |evidence: &str| match evidence.trim().strip_prefix("cmd:").map(|command| command.trim_matches([' ', '`']))
-            {
-                Some(command) => !command.is_empty() && commands.contains(&safe::one_line(command)),
-                None => evidence.contains(['.', '/', ':']) && has_token(&files, evidence.trim()),
-            };
+        let is_there = |evidence: &str| match evidence
+            .trim()
+            .strip_prefix("cmd:")
+            .map(|command| command.trim_matches([' ', '`']))
+        {
+            Some(command) => !command.is_empty() && commands.contains(&safe::one_line(command)),
+            None => evidence.contains(['.', '/', ':']) && has_token(&files, evidence.trim().trim_start_matches("./")),
+        };
         let hit = |tag: &Tag| {
             let message = match tag.filled("verified_by") {
                 None => Message::new("milestone.no-evidence"),
@@ -161,10 +163,11 @@ fn waivers(context: &Context) -> Outcome {
         let span = plan.reality_check.as_ref().map_or(0..0, |block| block.body.clone());
         let found =
             phrases_in(&source.prose[span.clone()], &WAIVERS).into_iter().filter(|(_, phrase)| seen.insert(*phrase));
-        let hits = found.map(|(at, phrase)| {
-            let words = &source.text[span.start + at..][..phrase.len()];
-            let message = Message::new("milestone.waiver").with("slice", &slice.id).with("phrase", words);
-            Hit::new(format!("{} {phrase}", slice.id), source.at(span.start + at), message).quoting(words)
+        let hits = found.map(|(own, phrase)| {
+            let words = &source.text[span.start..][own.clone()];
+            let message =
+                Message::new("milestone.waiver").with("slice", &slice.id).with("phrase", safe::one_line(words));
+            Hit::new(format!("{} {phrase}", slice.id), source.at(span.start + own.start), message).quoting(words)
         });
         hits.collect::<Vec<_>>()
     })
@@ -189,11 +192,14 @@ mod tests {
     fn a_file_that_was_read_exists_whatever_its_line() {
         clean().edit(SECOND, "- src/api.py:1", "- src/app.py:1").raises(&FILES, &["src/app.py"]);
         clean().edit(SECOND, "- src/api.py:1", "* `src/api.py:900` (routes)").raises(&FILES, &[]);
+        clean().edit(SECOND, "- src/api.py:1", "- **src/api.py:1**\n- src/*.py").raises(&FILES, &[]);
+        clean().edit(SECOND, "- src/api.py:1", "- src/api.py:1, src/app.py:2").raises(&FILES, &["src/app.py"]);
     }
 
     #[test]
     fn evidence_is_matched_as_a_whole_token() {
         clean().edit(SECOND, "- src/api.py:1", "- src/api.py:12").raises(&ASSUMPTION, &["src/api.py:1"]);
+        clean().edit(SECOND, "by=\"src/", "by=\"./src/").raises(&ASSUMPTION, &[]);
         clean().edit(SECOND, "verified_by=\"src/api.py:1\"", "").raises(&ASSUMPTION, &["has no verified_by"]);
         clean().edit(FIRST, "cmd:python3 --version", "cmd:pip list").raises(&ASSUMPTION, &["cmd:pip list"]);
         clean().edit(FIRST, "cmd:python3 --version", "cmd:python3").raises(&ASSUMPTION, &[]);
@@ -202,6 +208,7 @@ mod tests {
     #[test]
     fn a_waiver_is_a_whole_word_inside_the_block() {
         clean().edit(FIRST, "Python is", "Python is Likely").raises(&WAIVER, &["\"Likely\""]);
+        clean().edit(FIRST, "Python is", "It should\n    work. Python is").raises(&WAIVER, &["\"should work\""]);
         acting("It should work.").edit(FIRST, "Python is", "Python is unlikely").raises(&WAIVER, &[]);
     }
 }

@@ -4,7 +4,7 @@ use super::{Placed, each_task, phrases_in};
 use crate::{
     formats::{Context, Hit, Outcome, Rule},
     review::Severity,
-    text::Message,
+    text::{Message, safe},
 };
 
 const MOST_FILES: usize = 5;
@@ -31,14 +31,13 @@ fn non_atomic(context: &Context) -> Outcome {
     each_task(context, |placed| {
         let Placed { plan, task, .. } = placed;
         let joined = plan.source.first("name", &task.tag.body).iter().chain(&task.action).find_map(|tag| {
-            Some(tag.body.start + phrases_in(&plan.source.prose[tag.body.clone()], &["and also"]).first()?.0)
+            let (span, _) = phrases_in(&plan.source.prose[tag.body.clone()], &["and also"]).into_iter().next()?;
+            Some(tag.body.start + span.start..tag.body.start + span.end)
         });
         match joined {
-            Some(at) => Some(
-                placed
-                    .hit_at(at, Message::new("milestone.and-also"))
-                    .quoting(&plan.source.text[at..at + "and also".len()]),
-            ),
+            Some(span) => {
+                Some(placed.hit_at(span.start, Message::new("milestone.and-also")).quoting(&plan.source.text[span]))
+            }
             None => (task.files.len() > MOST_FILES).then(|| {
                 placed
                     .hit(Message::new("milestone.many-files").with("count", task.files.len()))
@@ -53,13 +52,16 @@ fn unbounded(context: &Context) -> Outcome {
         let Placed { plan, task, .. } = placed;
         let open_end = task.action.as_ref().and_then(|action| {
             let (prose, text) = (&plan.source.prose[action.body.clone()], &plan.source.text[action.body.clone()]);
-            let (at, phrase) = phrases_in(prose, &OPEN_ENDED)
+            let (span, _) = phrases_in(prose, &OPEN_ENDED)
                 .into_iter()
-                .find(|&(at, phrase)| !prose[..at].ends_with('/') && !is_spelled_out(&text[at + phrase.len()..]))?;
-            let words = &text[at..at + phrase.len()];
+                .find(|(span, _)| !prose[..span.start].ends_with('/') && !is_spelled_out(&text[span.end..]))?;
+            let (at, words) = (span.start, &text[span]);
             Some(
                 placed
-                    .hit_at(action.body.start + at, Message::new("milestone.open-ended").with("phrase", words))
+                    .hit_at(
+                        action.body.start + at,
+                        Message::new("milestone.open-ended").with("phrase", safe::one_line(words)),
+                    )
                     .quoting(words),
             )
         });
@@ -87,6 +89,8 @@ mod tests {
     #[test]
     fn a_second_job_is_a_warning_and_many_files_a_hint() {
         acting("Store tags And also send mail.").raises(&NON_ATOMIC, &["WARNING"]);
+        acting("Store tags and\n  also send mail.").raises(&NON_ATOMIC, &["WARNING"]);
+        acting("Tags and `notes` also sort.").raises(&NON_ATOMIC, &[]);
         acting("Print `and also`.").raises(&NON_ATOMIC, &[]);
         with_sibling("", "<files>a, b, c, d, e, f</files>")
             .raises(&NON_ATOMIC, &["INFO M001-S001-T0002 modifies 6 files"]);

@@ -223,7 +223,10 @@ impl Lexer<'_> {
             } else if " \t\n;&|()<>".contains(c) || Some(c) == close {
                 break;
             } else if c == '\'' || c == '"' {
-                self.quoted(c, &mut word);
+                self.quoted(c, c == '"', &mut word);
+            } else if self.rest.starts_with("$'") {
+                self.next();
+                self.quoted('\'', true, &mut word);
             } else {
                 self.character(&mut word, |_| true);
             }
@@ -231,13 +234,16 @@ impl Lexer<'_> {
         word
     }
 
-    fn quoted(&mut self, quote: char, word: &mut Word) {
+    fn quoted(&mut self, quote: char, has_escapes: bool, word: &mut Word) {
         let opened = self.line;
         self.next();
         while !self.rest.is_empty() && !self.rest.starts_with(quote) {
             match quote {
                 '"' => self.character(word, |c| "$`\"\\".contains(c)),
-                _ => word.text.extend(self.next()),
+                _ => {
+                    _ = has_escapes && self.take("\\");
+                    word.text.extend(self.next());
+                }
             }
         }
         if self.next().is_none() {
@@ -297,6 +303,7 @@ mod tests {
             ("a \\\n  b &&\n c \"two\nlines\"", "a c"),
             ("a <<-'END'\nnot this\n  END\nb <<< word", "a b"),
             ("f() { a; }; function g { b; }", "a b"),
+            ("a $'it\\'s `x`'; b '\\'", "a b"),
             ("a it's; b $(c", "unclosed' a"),
         ] {
             assert_eq!(names(script), expected, "{script}");

@@ -14,7 +14,8 @@ use crate::{
     text::{FilePath, Message, json::Json, limits::NESTING_DEPTH, words},
 };
 
-const NPM_COMMANDS: &str = "install ci test audit update outdated i t ls list pack view why add dlx dedupe";
+const NPM_COMMANDS: &str = "install ci test audit update outdated i t ls list pack view why add dlx dedupe \
+    explain version publish config root bin";
 const COMPOSER_COMMANDS: &str = "install update require remove dump-autoload dumpautoload show why depends why-not \
     audit check-platform-reqs create-project init self-update about archive browse clear-cache clearcache config \
     diagnose exec fund global home licenses list outdated prohibits reinstall search status suggests validate";
@@ -22,7 +23,9 @@ const FOLDER_OPTIONS: [&str; 6] = ["--prefix", "-C", "--dir", "--cwd", "-d", "--
 const WORKSPACE_OPTIONS: [&str; 9] =
     ["--filter", "-F", "-w", "--workspace", "--workspaces", "-r", "--recursive", "workspace", "workspaces"];
 /// A checkout need not have what an installer or a build puts there.
-const INSTALLED: [&str; 4] = ["vendor/bin/", "node_modules/.bin/", "bin/", "scripts/"];
+const GENERATED: [&str; 8] = ["vendor/", "node_modules/", ".venv/", "venv/", "dist/", "build/", "out/", "target/"];
+/// A program there is taken on trust.
+const PROGRAM_FOLDERS: [&str; 2] = ["bin/", "scripts/"];
 
 static KNOWN: LazyLock<HashSet<&str>> = LazyLock::new(|| {
     words::list(include_str!("../../../../assets/words/milestone-commands.txt"))
@@ -54,7 +57,8 @@ type Folder = Option<FilePath>;
 
 #[derive(Default)]
 struct Run {
-    functions: HashSet<String>,
+    /// The functions that it defines, and the programs that it compiles with `-o`.
+    own_commands: HashSet<String>,
     unknown: Vec<Unknown>,
     line: usize,
     depth: usize,
@@ -87,20 +91,27 @@ impl<'a> Toolbox<'a> {
     }
 
     fn script(&mut self, script: &str, mut folder: Folder, run: &mut Run) {
-        let (mut outer, first_line) = (Vec::new(), run.line);
+        let (mut outer, mut pushed, first_line) = (Vec::new(), Vec::new(), run.line);
         for step in lexer::steps(script) {
             match step {
                 Step::Enter => outer.push(folder.clone()),
                 Step::Leave => folder = outer.pop().flatten(),
-                Step::Define(name) => _ = run.functions.insert(name),
+                Step::Define(name) => _ = run.own_commands.insert(name),
                 Step::Unclosed(mark, line) => {
                     run.line = first_line + line;
                     run.report("milestone.verify.unclosed", &mark.to_string());
                 }
                 Step::Run(words, _) if words[0].text == "cd" => folder = self.entered(&folder, words.get(1)),
+                Step::Run(words, _) if words[0].text == "pushd" => {
+                    let inner = self.entered(&folder, words.get(1));
+                    pushed.push(std::mem::replace(&mut folder, inner));
+                }
+                Step::Run(words, _) if words[0].text == "popd" => folder = pushed.pop().flatten(),
                 Step::Run(words, line) => {
                     run.line = first_line + line;
                     self.command(&words, &folder, run);
+                    let outputs = words.windows(2).filter(|pair| pair[0].text == "-o");
+                    run.own_commands.extend(outputs.map(|pair| pair[1].text.trim_start_matches("./").to_owned()));
                 }
             }
         }
@@ -113,7 +124,8 @@ impl<'a> Toolbox<'a> {
 
     fn command(&mut self, words: &[Word], folder: &Folder, run: &mut Run) {
         let Some((program, arguments)) = words.split_first() else { return };
-        let is_declared = self.allowed.contains(&program.text) || run.functions.contains(&program.text);
+        let is_declared =
+            self.allowed.contains(&program.text) || run.own_commands.contains(program.text.trim_start_matches("./"));
         if program.expands || program.text == "{}" || is_declared || run.depth >= NESTING_DEPTH {
             return;
         }
@@ -132,8 +144,7 @@ impl<'a> Toolbox<'a> {
             (None, _) if KNOWN.contains(name) || self.allowed.contains(name) => {}
             (None, _) if !program.text.contains('/') => run.report("milestone.verify.unknown", name),
             (None, _) => {
-                let is_installed = INSTALLED.iter().any(|start| name.trim_start_matches("./").starts_with(start));
-                if !is_installed && self.lacks(folder, &program.text) {
+                if !is_under(name, &PROGRAM_FOLDERS) && self.lacks(folder, &program.text) {
                     run.report("milestone.verify.no-file", &program.text);
                 }
             }
@@ -144,7 +155,8 @@ impl<'a> Toolbox<'a> {
     /// Whether the file is known to be neither there nor planned.
     fn lacks(&self, folder: &Folder, path: &str) -> bool {
         let is_there = |path: FilePath| self.planned.contains_key(&path) || self.context.project.exists(&path);
-        folder.as_ref().is_some_and(|folder| !path.contains('*') && !folder.resolve(path).is_some_and(is_there))
+        let can_tell = !path.contains('*') && !path.starts_with('~') && !is_under(path, &GENERATED);
+        folder.as_ref().is_some_and(|folder| can_tell && !folder.resolve(path).is_some_and(is_there))
     }
 
     fn node(&self, arguments: &[Word], folder: &Folder, run: &mut Run) {
@@ -243,6 +255,10 @@ impl<'a> Toolbox<'a> {
     }
 }
 
+fn is_under(path: &str, folders: &[&str]) -> bool {
+    folders.iter().any(|folder| path.trim_start_matches("./").starts_with(folder))
+}
+
 #[cfg(test)]
 mod tests {
     use super::{super::super::testing::clean, *};
@@ -266,6 +282,9 @@ mod tests {
             "pnpm vitest run && pnpm exec tsc -d && yarn knip && npm run lint -- --fix && npm test && npm --version",
             "cd web && npm run e2e",
             "(cd web && npm run e2e) && npm run lint && npm --prefix web run e2e && pnpm --filter x anything",
+            "pushd web && npm run e2e && popd && npm run lint",
+            "source .venv/bin/activate; trap 'echo done' EXIT; .venv/bin/pytest",
+            "tsc && node dist/cli.js && cargo build && ./target/debug/notes && go build -o notes . && ./notes",
             "cd not-yet && ./run.sh && npm run anything",
             "composer stan && composer validate && vendor/bin/pest && ./tools/run.js && node --test tools/run.js",
             "node .nubos-pilot/bin/np-tools.cjs plan-lint && hurl a.hurl && $RUNNER x && command -v nope",
@@ -287,6 +306,7 @@ mod tests {
             ("bash -ec 'true; nope'", "nope"),
             ("docker exec -it -u root app nope", "nope"),
             ("npm run e2e; cd web; npm run lint", "npm run e2e, npm run lint"),
+            ("pushd web; popd; npm run e2e", "npm run e2e"),
             ("npm vitest; pnpm nope; composer run nope", "npm vitest, pnpm nope, composer run nope"),
             ("node tools/gone.js; ./gone.sh; node np-tools.cjs nope", "tools/gone.js, ./gone.sh, nope"),
         ] {
