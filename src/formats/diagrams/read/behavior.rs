@@ -24,7 +24,7 @@ pub struct Criterion {
 
 pub fn sequence(document: &Document, block: &Block) -> Sequence {
     let heading = document.section_at(block.lines.first).map_or("", |heading| &heading.title);
-    let (first, title) = block.title().unwrap_or((block.lines.first, heading));
+    let (first, title) = block.title.unwrap_or((block.lines.first, heading));
     let numbers = Some(numbers(title)).filter(|own| !own.is_empty()).unwrap_or_else(|| numbers(heading));
     Sequence { numbers, title: words::plain(title), lines: Lines::new(first, block.lines.last) }
 }

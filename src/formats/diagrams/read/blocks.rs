@@ -7,6 +7,8 @@ pub struct Block<'a> {
     pub lines: Lines,
     /// Trimmed, with their line numbers; without comments, notes and legends.
     pub statements: Vec<(usize, &'a str)>,
+    /// Its first line, and what that says.
+    pub title: Option<(usize, &'a str)>,
     is_dependency_graph: bool,
 }
 
@@ -46,8 +48,8 @@ pub fn read(document: &Document) -> Vec<Block<'_>> {
 
 impl<'a> Block<'a> {
     fn read(document: &'a Document, lines: Lines) -> Self {
-        let mut block = Self { lines, statements: Vec::new(), is_dependency_graph: false };
-        let (mut in_comment, mut in_note) = (false, false);
+        let mut block = Self { lines, statements: Vec::new(), title: None, is_dependency_graph: false };
+        let (mut in_comment, mut in_note, mut in_title) = (false, false, false);
         for line in document.lines(lines) {
             let mut text = line.text.trim();
             if in_comment || text.starts_with("/'") {
@@ -59,17 +61,15 @@ impl<'a> Block<'a> {
                 block.is_dependency_graph |= comment.contains("@kind") && comment.contains("dependency-graph");
             } else if in_note {
                 in_note = !ends_note(text);
+                block.title = block.title.or((in_note && in_title).then_some((line.number, text)));
             } else if let Some(is_long) = note_start(text) {
-                in_note = is_long;
+                (in_note, in_title) = (is_long, text == "title");
             } else if !text.is_empty() {
+                block.title = block.title.or(after_keyword(text, &["title"]).map(|title| (line.number, title)));
                 block.statements.push((line.number, text));
             }
         }
         block
-    }
-
-    pub fn title(&self) -> Option<(usize, &'a str)> {
-        self.statements.iter().find_map(|&(line, text)| Some((line, after_keyword(text, &["title"])?)))
     }
 
     pub fn includes(&self) -> impl Iterator<Item = &'a str> {
@@ -84,7 +84,7 @@ impl<'a> Block<'a> {
         let levels =
             [("C4_Component", Level::Component), ("C4_Container", Level::Container), ("C4_Context", Level::Context)];
         let starts = |keywords: &[&str]| self.texts().any(|text| after_keyword(text, keywords).is_some());
-        let is_numbered = || self.title().is_some_and(|(_, title)| !behavior::numbers(title).is_empty());
+        let is_numbered = || self.title.is_some_and(|(_, title)| !behavior::numbers(title).is_empty());
         if self.is_dependency_graph {
             Kind::Dependencies
         } else if let Some(&(_, level)) = levels.iter().find(|(name, _)| self.includes().any(|it| it.contains(name))) {

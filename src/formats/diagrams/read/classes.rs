@@ -73,12 +73,26 @@ fn class(header: &str) -> Class {
     Class { name: name(header), alias, mark: mark(header), fields: Vec::new() }
 }
 
-/// `+name: type` or `type name`; a method is none.
+const SQL_TYPES: &str = "int integer smallint bigint serial numeric decimal float real bool boolean char varchar text \
+                         uuid date datetime timestamp timestamptz json jsonb";
+
+/// The name in `due_on timestamp`, which has the order of a table's column. `String text` has not.
+fn column_name(member: &str) -> Option<&str> {
+    let is_type = |word: &str| {
+        SQL_TYPES.split(' ').any(|it| word.split('(').next().is_some_and(|own| own.eq_ignore_ascii_case(it)))
+    };
+    let mut words = member.trim_start_matches(['+', '-', '#', '~', '*']).split_whitespace();
+    let name = words.next().filter(|name| name.starts_with(char::is_lowercase) && !is_type(name))?;
+    (!name.contains('(') && !["string", "void"].contains(&name) && is_type(words.next()?)).then_some(name)
+}
+
+/// `+name: type`, `type name` or `name sqltype`; a method is none.
 fn field(member: &str, line: usize) -> Option<Field> {
     let mut parts = member.split("<<");
     let before = parts.next().unwrap_or_default();
     let bare: String = std::iter::once(before).chain(parts.filter_map(|part| Some(part.split_once(">>")?.1))).collect();
     let head = bare.split([':', '=']).next().unwrap_or_default().trim();
+    let head = column_name(head).unwrap_or(head);
     let is_method = if bare.contains(':') { head.contains('(') } else { head.ends_with(')') };
     let name = head.split_whitespace().next_back()?.trim_matches(|c: char| !c.is_alphanumeric() && c != '_');
     let is_field = !is_method && !member.contains("{method}") && name.contains(char::is_alphanumeric);
@@ -107,6 +121,11 @@ mod tests {
         assert_eq!(read("+fee: decimal(8,2) <<new, optional>>"), Some(("fee".into(), Some(Mark::New))));
         assert_eq!(read("-varchar(20) dueOn <<changed: new zone>>"), Some(("dueOn".into(), Some(Mark::Changed))));
         assert_eq!(read("<<pk>> * id : int"), Some(("id".into(), None)));
+        for (member, name) in
+            [("+fee numeric(8,2)", "fee"), ("due_on DATE NOT NULL", "due_on"), ("String text", "text")]
+        {
+            assert_eq!(read(member), Some((name.into(), None)));
+        }
         for other in ["+renew(days: int): bool <<new>>", "void close() <<new>>", "--"] {
             assert_eq!(read(other), None, "{other}");
         }

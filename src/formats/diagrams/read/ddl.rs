@@ -7,6 +7,7 @@ use crate::text::{Document, Fence};
 pub enum Verb {
     Add,
     Drop,
+    /// `CREATE OR REPLACE` too.
     Alter,
     /// To this name.
     Rename(String),
@@ -16,11 +17,39 @@ pub enum Verb {
 pub enum Target {
     Table,
     Column,
-    /// An index, a constraint, a view, a type and so on.
-    Object,
+    Object(Object),
 }
 
-/// Names are in lower case, without their schema.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Object {
+    Constraint,
+    Index,
+    View,
+    Type,
+    Sequence,
+    Trigger,
+    Function,
+}
+
+impl Target {
+    const NAMED: [(&str, Self); 9] = [
+        ("TABLE", Self::Table),
+        ("COLUMN", Self::Column),
+        ("CONSTRAINT", Self::Object(Object::Constraint)),
+        ("INDEX", Self::Object(Object::Index)),
+        ("VIEW", Self::Object(Object::View)),
+        ("TYPE", Self::Object(Object::Type)),
+        ("SEQUENCE", Self::Object(Object::Sequence)),
+        ("TRIGGER", Self::Object(Object::Trigger)),
+        ("FUNCTION", Self::Object(Object::Function)),
+    ];
+
+    pub fn keyword(self) -> &'static str {
+        Self::NAMED.iter().find(|(_, target)| *target == self).map_or("", |(keyword, _)| keyword)
+    }
+}
+
+/// Names are in lower case, without their schema. An index may have none.
 #[derive(Debug)]
 pub struct Change {
     pub verb: Verb,
@@ -28,7 +57,7 @@ pub struct Change {
     pub name: String,
     /// The table that it is, or belongs to; empty if none is named.
     pub table: String,
-    /// Those of a new table or index.
+    /// Those of a new table, index or constraint.
     pub columns: Vec<String>,
     pub line: usize,
 }
@@ -40,8 +69,8 @@ pub struct Migration {
     pub reverse: Vec<Change>,
 }
 
-const OBJECTS: &[&str] = &["index", "view", "type", "sequence", "trigger", "function"];
-const CONSTRAINTS: &[&str] = &["constraint", "primary", "foreign", "unique", "check", "index", "key", "exclude"];
+const INDEXES: &[&str] = &["index", "key", "fulltext", "spatial"];
+const CONSTRAINTS: &[&str] = &["constraint", "primary", "foreign", "unique", "check", "exclude"];
 
 /// Only fences with real statements about tables: comments and made-up SQL describe no migration.
 pub fn read(document: &Document) -> Vec<Migration> {
@@ -99,18 +128,22 @@ impl<'a> Cursor<'a> {
         self.0[..end].split(move |token| step(&mut inner, token) == 0 && token.is(",")).map(Cursor)
     }
 
+    fn skip_past(&mut self, keyword: &str) {
+        while self.next().is_some_and(|token| !token.is(keyword)) {}
+    }
+
     /// The first name of each part of the next bracket.
     fn columns(mut self) -> Vec<String> {
-        while self.next().is_some_and(|token| !token.is("(")) {}
+        self.skip_past("(");
         self.list().filter_map(|mut part| part.name()).collect()
     }
 }
 
 fn changes(mut cursor: Cursor) -> Option<Vec<Change>> {
     let first = cursor.next()?;
-    while cursor.take(&["or", "replace", "unique", "materialized", "unlogged", "virtual"]) {}
-    let target =
-        if cursor.take(&["table"]) { Target::Table } else { cursor.take(OBJECTS).then_some(Target::Object)? };
+    let replaces = cursor.take(&["or"]) && cursor.take(&["replace", "alter"]);
+    while cursor.take(&["unique", "materialized", "unlogged", "virtual"]) {}
+    let (_, target) = Target::NAMED.into_iter().find(|(keyword, _)| cursor.take(&[keyword]))?;
     let change = |verb, name: String| {
         let table = if target == Target::Table { name.clone() } else { String::new() };
         Change { verb, target, name, table, columns: Vec::new(), line: first.line }
@@ -118,27 +151,50 @@ fn changes(mut cursor: Cursor) -> Option<Vec<Change>> {
     if first.is("drop") {
         return Some(cursor.list().filter_map(|mut part| Some(change(Verb::Drop, part.name()?))).collect());
     }
-    let name = cursor.name()?;
+    cursor.take(&["concurrently"]);
+    let name = if cursor.0.first()?.is("on") { String::new() } else { cursor.name()? };
     if first.is("create") {
-        let mut created = change(Verb::Add, name);
-        if target == Target::Object && cursor.take(&["on"]) {
-            created.table = cursor.name()?;
+        let mut created = change(if replaces { Verb::Alter } else { Verb::Add }, name);
+        if matches!(target, Target::Object(Object::Index | Object::Trigger)) {
+            cursor.skip_past("on");
+            created.table = cursor.name().unwrap_or_default();
         }
         return Some(vec![Change { columns: cursor.columns(), ..created }]);
     }
-    (first.is("alter") && target == Target::Table).then(|| cursor.list().filter_map(|it| action(it, &name)).collect())
+    match target {
+        _ if !first.is("alter") => None,
+        Target::Table => Some(cursor.list().flat_map(|it| actions(it, &name)).collect()),
+        Target::Object(Object::Type) => Some(vec![change(Verb::Alter, name)]),
+        _ => None,
+    }
+}
+
+/// `ADD (a int, b int)` is two actions.
+fn actions(mut cursor: Cursor, table: &str) -> Vec<Change> {
+    let Some(verb) = cursor.next() else { return Vec::new() };
+    let mut inside = cursor;
+    inside.take(&["column"]);
+    let parts = if inside.take(&["("]) { inside.list().collect() } else { vec![cursor] };
+    parts.into_iter().filter_map(|part| action(verb, part, table)).collect()
 }
 
 /// One action of an `ALTER TABLE`.
-fn action(mut cursor: Cursor, table: &str) -> Option<Change> {
-    let first = cursor.next()?;
+fn action(first: &Token, mut cursor: Cursor, table: &str) -> Option<Change> {
     let change = |verb, target, name| {
         Some(Change { verb, target, name, table: table.to_owned(), columns: Vec::new(), line: first.line })
     };
     if first.is("rename") && cursor.take(&["to", "as"]) {
         return change(Verb::Rename(cursor.name()?), Target::Table, table.to_owned());
     }
-    let is_object = !cursor.take(&["column"]) && cursor.take(CONSTRAINTS);
+    let target = if cursor.take(CONSTRAINTS) {
+        Target::Object(Object::Constraint)
+    } else if cursor.take(INDEXES) {
+        Target::Object(Object::Index)
+    } else {
+        cursor.take(&["column"]);
+        Target::Column
+    };
+    let is_object = target != Target::Column;
     while is_object && cursor.take(&["key", "index"]) {}
     // A constraint without a name cannot be paired with its reverse.
     let name = cursor.name().filter(|name| name != "(")?;
@@ -152,7 +208,7 @@ fn action(mut cursor: Cursor, table: &str) -> Option<Change> {
         }
         _ => return None,
     };
-    let added = change(verb, if is_object { Target::Object } else { Target::Column }, name)?;
+    let added = change(verb, target, name)?;
     Some(if is_object { Change { columns: cursor.columns(), ..added } } else { added })
 }
 
@@ -174,7 +230,7 @@ mod tests {
                    add constraint fee_ok check (fee > 0), rename due to due_on, modify note text";
         let read = [
             "Add Column loans.fee ",
-            "Add Object loans.fee_ok fee",
+            "Add Object(Constraint) loans.fee_ok fee",
             "Rename(\"due_on\") Column loans.due ",
             "Alter Column loans.note ",
         ];
@@ -188,6 +244,20 @@ mod tests {
             forward(sql),
             ["Add Table holds.holds id,fee", "Drop Table waits.waits ", "Drop Table queues.queues "]
         );
+    }
+
+    #[test]
+    fn a_do_block_runs_and_a_functions_body_does_not() {
+        let sql = "DO $$ BEGIN IF true THEN ALTER TABLE a ADD b int; END IF; END $$;\n\
+                   CREATE FUNCTION f() RETURNS void AS $body$ BEGIN NULL; DROP TABLE a; END $body$;";
+        assert_eq!(forward(sql), ["Add Column a.b ", "Add Object(Function) .f "]);
+    }
+
+    #[test]
+    fn columns_may_be_bracketed_and_an_index_unnamed() {
+        let sql = "ALTER TABLE a ADD (b number(3), c int), ADD FULLTEXT INDEX d (b)\nCREATE INDEX ON a (c)";
+        let read = ["Add Column a.b ", "Add Column a.c ", "Add Object(Index) a.d b", "Add Object(Index) a. c"];
+        assert_eq!(forward(sql), read);
     }
 
     #[test]

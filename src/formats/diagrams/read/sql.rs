@@ -1,5 +1,6 @@
 //! Cuts a migration's SQL into statements of tokens, each on its side of the `-- reverse` line.
 
+use super::blocks::after_keyword;
 use crate::text::{Document, Lines};
 
 #[derive(Debug, Clone, Copy)]
@@ -27,15 +28,16 @@ pub enum Direction {
 }
 
 pub fn statements(document: &Document, code: Lines) -> Vec<(Direction, Vec<Token<'_>>)> {
-    let mut statements = vec![(Direction::Forward, Vec::new())];
+    let mut statements = vec![(Direction::Forward, Vec::<Token>::new())];
     let mut direction = Direction::Forward;
     // What ends the comment, string or function body that is open.
     let mut awaited: Option<&str> = None;
+    let mut end_of_do = None;
     for line in document.lines(code) {
         let mut rest = line.text.trim();
         let turn = marker(rest);
         direction = turn.unwrap_or(direction);
-        if turn.is_some() || starts_statement(rest) {
+        if turn.is_some() {
             statements.push((direction, Vec::new()));
         }
         while !rest.is_empty() {
@@ -46,7 +48,19 @@ pub fn statements(document: &Document, code: Lines) -> Vec<(Direction, Vec<Token
                 break;
             } else if let Some((start, end)) = SKIPPED.iter().find(|(start, _)| rest.starts_with(start)) {
                 (awaited, rest) = (Some(*end), &rest[start.len()..]);
+            } else if let Some(quote) = dollar_quote(rest) {
+                // The body of a `DO` runs now; that of a function does not.
+                let is_do = statements.last().and_then(|(_, tokens)| tokens.first()).is_some_and(|it| it.is("do"));
+                match end_of_do {
+                    Some(end) if end == quote => end_of_do = None,
+                    None if is_do => end_of_do = Some(quote),
+                    _ => awaited = Some(quote),
+                }
+                rest = rest[quote.len()..].trim_start();
             } else {
+                if starts_statement(rest) {
+                    statements.push((direction, Vec::new()));
+                }
                 let (text, is_quoted, after) = token(rest);
                 match statements.last_mut() {
                     Some((_, tokens)) if text != ";" => tokens.push(Token { text, line: line.number, is_quoted }),
@@ -60,11 +74,23 @@ pub fn statements(document: &Document, code: Lines) -> Vec<(Direction, Vec<Token
     statements
 }
 
-const SKIPPED: [(&str, &str); 3] = [("/*", "*/"), ("'", "'"), ("$$", "$$")];
+const SKIPPED: [(&str, &str); 2] = [("/*", "*/"), ("'", "'")];
 
-/// `-- forward`, `-- Reverse (by hand)`, `-- down`; but not `-- reverse lookups are slow`.
+/// `$$` or `$body$`, at the start of a text.
+fn dollar_quote(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix('$')?.trim_start_matches(|c: char| c.is_alphabetic() || c == '_').strip_prefix('$')?;
+    Some(&text[..text.len() - rest.len()])
+}
+
+/// `-- forward`, `-- Reverse (by hand)`, `-- +goose Down`, `/* down */`; but not `-- reverse lookups are slow`.
 pub fn marker(line: &str) -> Option<Direction> {
-    let comment = line.trim().strip_prefix("--")?.trim_start_matches(|c: char| !c.is_alphabetic()).to_lowercase();
+    let line = line.trim();
+    let comment = line.strip_prefix("--").or_else(|| line.strip_prefix("/*")?.strip_suffix("*/"))?.to_lowercase();
+    let comment = ["goose", "migrate"].iter().fold(&*comment, |text, tool| {
+        let text = text.trim_start_matches(|c: char| !c.is_alphabetic());
+        text.strip_prefix(tool).unwrap_or(text)
+    });
+    let comment = comment.trim_start_matches(|c: char| !c.is_alphabetic());
     let (word, rest) = comment.split_at(comment.find(|c: char| !c.is_alphabetic()).unwrap_or(comment.len()));
     let next = rest.trim_start();
     let stands_alone =
@@ -76,12 +102,10 @@ pub fn marker(line: &str) -> Option<Direction> {
     }
 }
 
-/// Sketches leave out semicolons.
-fn starts_statement(line: &str) -> bool {
-    let mut words = line.split_whitespace();
-    let mut next_is =
-        |keywords: &[&str]| words.next().is_some_and(|it| keywords.iter().any(|k| it.eq_ignore_ascii_case(k)));
-    next_is(&["create", "alter", "drop"]) && next_is(&["table"])
+/// Sketches leave out semicolons, and none stands after `BEGIN` or `THEN`.
+fn starts_statement(text: &str) -> bool {
+    after_keyword(text, &["create"]).is_some()
+        || after_keyword(text, &["alter", "drop"]).and_then(|rest| after_keyword(rest, &["table"])).is_some()
 }
 
 fn token(text: &str) -> (&str, bool, &str) {

@@ -40,13 +40,14 @@ impl Cycle {
     }
 }
 
-/// Two graphs may show the design before and after, so each is searched on its own first.
+/// Two graphs may show the design before and after, so a cycle within one comes before a cycle across them.
 pub fn cycles(document: &Document, dependencies: &Dependencies) -> Vec<Cycle> {
-    let blocks = 0..dependencies.block_count;
-    let within = blocks.flat_map(|block| of(model::graph(document, dependencies, |it| it.block == block), false));
-    let mut cycles: Vec<Cycle> = within.collect();
-    if cycles.is_empty() && dependencies.block_count > 1 {
-        cycles = of(model::graph(document, dependencies, |_| true), true);
+    let has_several = dependencies.block_count > 1;
+    let mut cycles = of(model::graph(document, dependencies, |_| true), has_several);
+    if has_several && !cycles.is_empty() {
+        let of_block = |block| of(model::graph(document, dependencies, |it| it.block == block), false);
+        let within: Vec<Cycle> = (0..dependencies.block_count).flat_map(of_block).collect();
+        cycles = if within.is_empty() { cycles } else { within };
     }
     cycles.sort_by_key(|cycle| cycle.line);
     cycles
@@ -126,6 +127,12 @@ mod tests {
     fn a_cycle_across_two_graphs_does_not_block() {
         let hits = with("@enduml\n@startuml\n' @kind dependency-graph\n[store] --> [renewals]");
         assert!(matches!(&hits[..], [hit] if hit.contains("WARNING")), "{hits:?}");
+    }
+
+    #[test]
+    fn a_cycle_within_the_second_graph_blocks() {
+        let hits = with("@enduml\n@startuml\n' @kind dependency-graph\n[a] <--> [b]");
+        assert!(matches!(&hits[..], [hit] if hit.contains("CRITICAL")), "{hits:?}");
     }
 
     #[test]

@@ -11,7 +11,7 @@ use crate::{
             read::{
                 Spec,
                 classes::{Class, Mark},
-                ddl::{Change, Target, Verb},
+                ddl::{Change, Object, Target, Verb},
             },
         },
     },
@@ -23,7 +23,7 @@ pub static NO_DDL: Rule = Rule {
     id: "diagram-field-no-ddl",
     severity: Severity::Warning,
     finds: "A `<<new>>` field that the forward migration does not add to its class's table, or a `<<changed>>` one that \
-            it does not alter or rename. It runs only where the migration has real statements about tables.",
+            it does not alter, rename or constrain. It runs only where the migration has real statements about tables.",
     why: "The code will expect a column that the database does not have.",
     check: check_fields,
 };
@@ -46,7 +46,16 @@ fn forward(spec: &Spec) -> impl Iterator<Item = &Change> {
     spec.migrations.iter().flat_map(|migration| &migration.forward)
 }
 
-/// Each table's class: the one of its name, in the singular or the plural.
+/// The new names of what the forward migration renames, by its table and its old name.
+fn renamed(spec: &Spec, target: Target) -> HashMap<(&str, &str), &str> {
+    let renames = forward(spec).filter(|change| change.target == target).filter_map(|change| match &change.verb {
+        Verb::Rename(new) => Some(((&*change.table, &*change.name), &**new)),
+        _ => None,
+    });
+    renames.collect()
+}
+
+/// Each table's class: the one of its name, or of the name that it is given, in the singular or the plural.
 fn classes_by_table(spec: &Spec) -> HashMap<&str, Vec<&Class>> {
     let mut by_name: HashMap<String, Vec<&Class>> = HashMap::new();
     for class in &spec.classes {
@@ -59,7 +68,10 @@ fn classes_by_table(spec: &Spec) -> HashMap<&str, Vec<&Class>> {
             }
         }
     }
-    forward(spec).filter_map(|it| Some((&*it.table, by_name.get(&squashed(&it.table))?.clone()))).collect()
+    let renamed = renamed(spec, Target::Table);
+    let classes =
+        |table| by_name.get(&squashed(table)).or_else(|| by_name.get(&squashed(renamed.get(&(table, table))?)));
+    forward(spec).filter_map(|it| Some((&*it.table, classes(&*it.table)?.clone()))).collect()
 }
 
 fn check_fields(context: &Context) -> Outcome {
@@ -75,11 +87,15 @@ fn check_fields(context: &Context) -> Outcome {
                 done.extend(marks(change).into_iter().map(|(column, mark)| (owner, squashed(column), mark)));
             }
         }
+        // `ALTER TYPE loan_status` changes the field `status` without naming its table.
+        let types = forward(spec).filter(|it| it.target == Target::Object(Object::Type) && it.verb == Verb::Alter);
+        let types: Vec<String> = types.map(|change| squashed(&change.name)).collect();
         let fields = spec.classes.iter().flat_map(|class| class.fields.iter().map(move |field| (class, field)));
         let hits = fields.filter_map(|(class, field)| {
             let (mark, owner) = (field.mark?, with_table.get(&*class.name).copied());
             let message = match mark {
                 _ if done.contains(&(owner, squashed(&field.name), mark)) => return None,
+                Mark::Changed if types.iter().any(|name| name.ends_with(&squashed(&field.name))) => return None,
                 Mark::New => Message::new("diagram.field-not-added"),
                 Mark::Changed => Message::new("diagram.field-not-altered"),
             };
@@ -95,6 +111,9 @@ fn marks(change: &Change) -> Vec<(&String, Mark)> {
     match (change.target, &change.verb) {
         (Target::Table, Verb::Add) => {
             change.columns.iter().flat_map(|it| [(it, Mark::New), (it, Mark::Changed)]).collect()
+        }
+        (Target::Object(Object::Constraint), Verb::Add) => {
+            change.columns.iter().map(|it| (it, Mark::Changed)).collect()
         }
         (Target::Column, Verb::Add) => vec![(&change.name, Mark::New)],
         (Target::Column, Verb::Alter) => vec![(&change.name, Mark::Changed)],
@@ -118,7 +137,9 @@ fn check_columns(context: &Context) -> Outcome {
             }
         }
         let added = forward(spec).filter(|change| change.target == Target::Column && change.verb == Verb::Add);
-        let hits = added.filter_map(|change| {
+        // One that is added only to be renamed stands in for another while its data is copied.
+        let renamed = renamed(spec, Target::Column);
+        let hits = added.filter(|it| !renamed.contains_key(&(&*it.table, &*it.name))).filter_map(|change| {
             let class = classes.get(&*change.table).and_then(|own| own.first()).map(|class| &*class.name);
             let message = match (is_new.get(&(class, squashed(&change.name))), class) {
                 (Some(true), _) => return None,
@@ -153,6 +174,17 @@ mod tests {
         let alter = "ALTER COLUMN due_on TYPE timestamp";
         assert_eq!(hits(&NO_DDL, &[(alter, "ALTER COLUMN id TYPE bigint")]).len(), 1);
         assert!(hits(&NO_DDL, &[(alter, "RENAME COLUMN due TO due_on")]).is_empty());
+        assert!(hits(&NO_DDL, &[(alter, "ADD CONSTRAINT soon CHECK (due_on < now())")]).is_empty());
+        assert_eq!(hits(&NO_DDL, &[(alter, "ADD INDEX soon (due_on)")]).len(), 1);
+        assert!(hits(&NO_DDL, &[(alter, "OWNER TO desk; ALTER TYPE loan_due_on ADD VALUE 'never'")]).is_empty());
+    }
+
+    #[test]
+    fn a_table_or_a_column_may_be_rebuilt_under_another_name() {
+        let table = "CREATE TABLE next (renewal_count int); DROP TABLE loans; ALTER TABLE next RENAME TO loans;";
+        assert!(hits(&NO_DDL, &[(ADD, table)]).is_empty());
+        let column = "ALTER TABLE loans ADD next timestamp, DROP due_on, RENAME next TO due_on;";
+        assert!(hits(&UNMARKED, &[(ADD, column)]).is_empty());
     }
 
     #[test]

@@ -6,7 +6,7 @@ use super::{as_code, need_ddl, run};
 use crate::{
     formats::{
         Context, Hit, Outcome, Rule,
-        diagrams::read::ddl::{Change, Migration, Target, Verb},
+        diagrams::read::ddl::{Change, Migration, Object, Target, Verb},
     },
     review::Severity,
     text::Message,
@@ -43,27 +43,33 @@ fn check(context: &Context) -> Outcome {
     })
 }
 
+/// A table, column or other object: its table if it is a column, and its name.
+type Subject<'a> = (Target, &'a str, &'a str);
+
 /// What a migration's reverse does, with tables and columns under the names that they had before it all.
+#[derive(Default)]
 struct Reverse<'a> {
     /// By the table (empty for a table's own name) and the new name.
     old_names: HashMap<(&'a str, &'a str), &'a str>,
-    done: HashSet<(Verb, Target, &'a str, &'a str)>,
+    done: HashSet<(Verb, Subject<'a>)>,
+    added_going_forward: HashSet<Subject<'a>>,
+    drops_an_index: bool,
 }
 
 impl<'a> Reverse<'a> {
     fn of(migration: &'a Migration) -> Self {
-        let mut reverse = Self { old_names: HashMap::new(), done: HashSet::new() };
-        for target in [Target::Table, Target::Column, Target::Object] {
-            for change in migration.forward.iter().filter(|change| change.target == target) {
-                if let Verb::Rename(new) = &change.verb {
-                    reverse.old_names.insert((reverse.subject(change).0, new), &change.name);
-                }
+        let mut reverse = Self::default();
+        let (of_tables, others): (Vec<_>, Vec<_>) = migration.forward.iter().partition(|it| it.target == Target::Table);
+        for change in of_tables.into_iter().chain(others) {
+            if let Verb::Rename(new) = &change.verb {
+                reverse.old_names.insert((reverse.subject(change).1, new), &change.name);
             }
         }
-        for change in &migration.reverse {
-            let (owner, name) = reverse.subject(change);
-            reverse.done.insert((change.verb.clone(), change.target, owner, name));
-        }
+        reverse.done = migration.reverse.iter().map(|change| (change.verb.clone(), reverse.subject(change))).collect();
+        reverse.drops_an_index =
+            migration.reverse.iter().any(|it| it.verb == Verb::Drop && it.target == Target::Object(Object::Index));
+        let added = migration.forward.iter().filter(|change| change.verb == Verb::Add);
+        reverse.added_going_forward = added.map(|change| reverse.subject(change)).collect();
         reverse
     }
 
@@ -71,41 +77,50 @@ impl<'a> Reverse<'a> {
         self.old_names.get(&(owner, name)).copied().unwrap_or(name)
     }
 
-    /// Only a column goes by its table: `DROP INDEX` names none.
-    fn subject(&self, change: &'a Change) -> (&'a str, &'a str) {
+    /// Only a column goes by its table: `DROP INDEX` names none. MySQL drops a unique constraint as an index.
+    fn subject(&self, change: &'a Change) -> Subject<'a> {
         let owner = if change.target == Target::Column { self.old("", &change.table) } else { "" };
-        (owner, self.old(owner, &change.name))
+        let is_constraint = change.target == Target::Object(Object::Constraint);
+        (
+            if is_constraint { Target::Object(Object::Index) } else { change.target },
+            owner,
+            self.old(owner, &change.name),
+        )
     }
 
     fn undoes(&self, change: &'a Change) -> bool {
-        let ((owner, name), table) = (self.subject(change), self.old("", &change.table));
-        let does = |verb| self.done.contains(&(verb, change.target, owner, name));
-        let drops_column = |column| self.done.contains(&(Verb::Drop, Target::Column, table, self.old(table, column)));
+        let (subject, table) = (self.subject(change), self.old("", &change.table));
+        let does = |verb| self.done.contains(&(verb, subject));
+        let drops_column = |column| self.done.contains(&(Verb::Drop, (Target::Column, table, self.old(table, column))));
         let is_paired = match &change.verb {
+            // The database names it, so any index that is dropped may be this one.
+            Verb::Add if change.name.is_empty() => self.drops_an_index,
             Verb::Add => does(Verb::Drop),
             Verb::Drop => does(Verb::Add),
             Verb::Alter => does(Verb::Alter) || does(Verb::Drop),
             Verb::Rename(_) => does(Verb::Rename(change.name.clone())),
         };
         is_paired
-            || self.done.contains(&(Verb::Drop, Target::Table, "", table))
-            || change.target == Target::Object && change.columns.iter().any(|column| drops_column(column))
+            || does(Verb::Drop) && self.added_going_forward.contains(&subject)
+            || self.done.contains(&(Verb::Drop, (Target::Table, "", table)))
+            || matches!(change.target, Target::Object(_)) && change.columns.iter().any(|column| drops_column(column))
     }
 }
 
 fn describe(change: &Change) -> String {
     let verb = match (&change.verb, change.target) {
-        (Verb::Add, Target::Column) => "ADD",
+        (Verb::Add, Target::Column | Target::Object(Object::Constraint)) => "ADD",
         (Verb::Add, _) => "CREATE",
         (Verb::Drop, _) => "DROP",
         (Verb::Alter, _) => "ALTER",
         (Verb::Rename(_), _) => "RENAME",
     };
-    match change.target {
-        Target::Table => format!("{verb} TABLE {}", change.name),
-        Target::Column => format!("{verb} COLUMN {}.{}", change.table, change.name),
-        Target::Object => format!("{verb} {}", change.name),
-    }
+    let name = match change.target {
+        Target::Column => format!("{}.{}", change.table, change.name),
+        _ if change.name.is_empty() => format!("ON {} ({})", change.table, change.columns.join(", ")),
+        _ => change.name.clone(),
+    };
+    format!("{verb} {} {name}", change.target.keyword())
 }
 
 #[cfg(test)]
@@ -120,7 +135,9 @@ mod tests {
     fn each_statement_needs_its_own_counterpart() {
         let expected = "59 WARNING `ADD COLUMN loans.renewal_count` is not undone under `-- reverse`";
         assert_eq!(hits(&RULE, &[("DROP COLUMN renewal_count", "DROP COLUMN renewals")]), [expected]);
-        assert_eq!(with("CREATE INDEX by_due ON loans (due_on);", "").len(), 1);
+        assert!(with("CREATE INDEX by_due ON loans (due_on);", "")[0].contains("`CREATE INDEX by_due`"));
+        assert!(with("CREATE INDEX ON loans (due_on);", "")[0].contains("`CREATE INDEX ON loans (due_on)`"));
+        assert_eq!(with("ALTER TABLE loans DROP a;", "ALTER TABLE loans DROP a;").len(), 1);
         assert_eq!(with("ALTER TABLE loans RENAME a TO b;", "ALTER TABLE loans RENAME b TO c;").len(), 1);
     }
 
@@ -129,11 +146,24 @@ mod tests {
         let pairs = [
             ("CREATE INDEX by_count ON loans (renewal_count);", ""),
             ("CREATE TABLE holds (id int); CREATE UNIQUE INDEX one ON holds (id);", "DROP TABLE IF EXISTS holds;"),
+            ("CREATE INDEX ON loans (due_on);", "DROP INDEX loans_due_on_idx;"),
+            ("CREATE TABLE holds (id int); CREATE TRIGGER t BEFORE UPDATE ON holds EXECUTE f();", "DROP TABLE holds;"),
+            ("DROP INDEX IF EXISTS one; CREATE INDEX one ON loans (id);", "DROP INDEX one;"),
+            ("CREATE OR REPLACE VIEW late AS SELECT 2;", "CREATE OR REPLACE VIEW late AS SELECT 1;"),
+            ("ALTER TABLE loans ADD UNIQUE KEY one (id);", "ALTER TABLE loans DROP INDEX one;"),
+            ("ALTER TABLE a ADD c int, DROP b, RENAME c TO b;", "ALTER TABLE a ADD d text, DROP b, RENAME d TO b;"),
             ("ALTER TABLE loans RENAME a TO b;", "ALTER TABLE loans RENAME COLUMN b TO a;"),
             ("ALTER TABLE a RENAME TO b; ALTER TABLE b ADD c int;", "ALTER TABLE b RENAME TO a; ALTER TABLE a DROP c;"),
         ];
         for (forward, reverse) in pairs {
             assert_eq!(with(forward, reverse), [""; 0], "{forward}");
+        }
+    }
+
+    #[test]
+    fn the_markers_of_migration_tools_divide_it_too() {
+        for marker in ["-- +goose Down", "-- migrate:down", "-- +migrate Down", "/* Rollback */"] {
+            assert_eq!(hits(&RULE, &[("-- reverse", marker)]), [""; 0], "{marker}");
         }
     }
 

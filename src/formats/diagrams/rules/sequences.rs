@@ -79,6 +79,7 @@ mod tests {
             hits(&MISSING, &[(TITLE, "title ")]),
             ["115 WARNING there is no Behavior #2, which is cited by `AC-003`"]
         );
+        assert!(hits(&MISSING, &[(TITLE, "title\nBehavior #2\nend title\n' ")]).is_empty());
         let heading = ("### Behavior\n", "### Behavior #2\n");
         assert!(hits(&MISSING, &[(TITLE, "title "), heading]).is_empty());
     }
