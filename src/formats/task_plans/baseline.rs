@@ -2,16 +2,24 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{discover, plan::Plan};
+use super::{discover, plan::Plan, wording};
 use crate::{
     formats::{
         Context,
-        common::{identifiers, items::by_position},
+        common::{identifiers, items::by_position, labels},
     },
     review::Stage,
-    text::{Document, Heading, LineKind, Lines, blocks, json::Json},
+    text::{Document, Heading, Line, LineKind, Lines, blocks, json::Json},
     trace::{Item, ItemKind},
 };
+
+const LABELS: &[&str] = &["requirements", "需求"];
+const FAMILIES: [&str; 3] = ["REQ", "FR", "NFR"];
+/// Milestones, phases, tasks and decisions have ids too.
+const OTHER_FAMILIES: [&str; 8] = ["M", "P", "W", "V", "TASK", "ADR", "SC", "EPIC"];
+/// Under these headings stands what no plan has to deliver.
+const LEFT_OUT: &[&str] =
+    &["out of scope", "not in scope", "non-goal", "deferred", "future", "backlog", "risk", "decision"];
 
 /// Requirements, then success criteria. `cited` holds the ids that the plan's tasks mention.
 pub fn read(context: &Context, plan: &Plan, cited: &HashSet<&str>) -> Vec<Item> {
@@ -40,38 +48,99 @@ fn whole_file(document: &Document) -> Vec<Item> {
         };
         return json.walk().flat_map(Json::items).filter_map(requirement).collect();
     }
-    let with_ids = requirements(document, document.body(), &definitions(document));
+    let with_ids = Stated::read(document).within(document.body());
     match with_ids.is_empty() {
         true => numbered(document, document.body(), ItemKind::Requirement, "R"),
         false => with_ids.into_iter().chain(criteria(document, document.body())).collect(),
     }
 }
 
-fn definitions(document: &Document) -> Vec<Item> {
-    let mut defined = identifiers::defined(document, document.body(), ItemKind::Requirement);
-    // Milestones, phases, tasks and decisions have ids too.
-    let prefix = |item: &Item| item.key.chars().take_while(char::is_ascii_uppercase).collect::<String>();
-    defined.retain(|item| !["M", "P", "W", "V", "TASK", "ADR", "SC"].contains(&&*prefix(item)));
-    defined
+/// Each place where a document lists a requirement after `Requirements:`, or defines one, by its line.
+struct Stated(Vec<(usize, Item)>);
+
+impl Stated {
+    fn read(document: &Document) -> Self {
+        let listed = |line: Line| {
+            let list = LABELS.iter().find_map(|label| after_label(line.text, label)).unwrap_or_default();
+            wording::ids(&without_remarks(list)).into_iter().map(move |id| (line.number, id))
+        };
+        let listed: Vec<(usize, String)> = document.prose(document.body()).flat_map(listed).collect();
+        let families: HashSet<&str> = listed.iter().map(|(_, id)| family(id)).collect();
+        let mut defined = identifiers::defined(document, document.body(), ItemKind::Requirement);
+        // A document that lists its requirements shows what their ids look like.
+        defined.retain(|item| match family(&item.key) {
+            own if families.is_empty() => !OTHER_FAMILIES.contains(&own),
+            own => families.contains(own) || FAMILIES.contains(&own),
+        });
+        let by_id: HashMap<&str, &Item> = defined.iter().map(|item| (&*item.key, item)).collect();
+        let item = |(line, id): &(usize, String)| {
+            let bare = || Item::new(ItemKind::Requirement, id, "", document.place(*line));
+            (*line, by_id.get(&**id).map_or_else(bare, |&item| item.clone()))
+        };
+        let wanted = defined.iter().filter(|item| !is_left_out(document, item.place.line()));
+        let mut all: Vec<_> = listed.iter().map(item).chain(wanted.map(|it| (it.place.line(), it.clone()))).collect();
+        all.sort_by_key(|(line, _)| *line);
+        Self(all)
+    }
+
+    fn within(&self, lines: Lines) -> Vec<Item> {
+        let rest = &self.0[self.0.partition_point(|(line, _)| *line < lines.first)..];
+        let mut seen = HashSet::new();
+        let items = rest.iter().take_while(|(line, _)| *line <= lines.last).map(|(_, item)| item);
+        items.filter(|item| seen.insert(&item.key)).cloned().collect()
+    }
 }
 
-/// A roadmap spans many plans, so only the phases that this one cites or is named after count.
+fn family(id: &str) -> &str {
+    id.split(|c: char| !c.is_ascii_uppercase()).next().unwrap_or_default()
+}
+
+/// `REQ-001 (store it as UTF-8)` lists one id.
+fn without_remarks(list: &str) -> String {
+    let after_remark = |part| str::split_once(part, [')', '）']).map_or("", |(_, rest)| rest);
+    let mut parts = list.split(['(', '（']);
+    parts.next().into_iter().chain(parts.map(after_remark)).collect()
+}
+
+fn headings_above(document: &Document, line: usize) -> impl Iterator<Item = &Heading> {
+    std::iter::successors(document.section_at(line), |heading| Some(&document.headings()[heading.parent?]))
+}
+
+fn is_left_out(document: &Document, line: usize) -> bool {
+    let says_so = |heading: &Heading| labels::starts_with_any(labels::heading_words(&heading.title), LEFT_OUT);
+    headings_above(document, line).any(|heading| heading.level > 1 && says_so(heading))
+}
+
+/// A roadmap spans many plans, so only the phase that this one is named after counts, or those that it cites.
 fn own_part(roadmap: &Document, plan: &Plan, cited: &HashSet<&str>) -> Vec<Item> {
-    let defined = definitions(roadmap);
-    let phases: Vec<&Heading> = roadmap.headings().iter().filter(|heading| is_phase(heading)).collect();
-    let items = |lines| requirements(roadmap, lines, &defined).into_iter().chain(criteria(roadmap, lines));
-    let is_cited = |lines| requirements(roadmap, lines, &defined).iter().any(|item| cited.contains(&*item.key));
-    let mut own: Vec<Lines> =
-        phases.iter().filter(|phase| is_named_after(plan, phase)).map(|phase| phase.lines).collect();
-    if own.is_empty() {
-        own = phases.iter().map(|phase| phase.lines).filter(|&lines| is_cited(lines)).collect();
-    }
-    if own.is_empty() && plan.json.get("requirement_refs").is_empty() && (phases.len() <= 1 || is_cited(roadmap.body()))
-    {
+    let stated = Stated::read(roadmap);
+    let (phases, foreign): (Vec<&Heading>, Vec<&Heading>) =
+        roadmap.headings().iter().filter(|it| is_phase(it)).partition(|it| is_of_own_milestone(plan, roadmap, it));
+    let named: Vec<&&Heading> = phases.iter().filter(|phase| is_named_after(plan, phase)).collect();
+    let mut own = match named[..] {
+        [only] => vec![only.lines],
+        _ => most_cited(&stated, &phases, cited),
+    };
+    let references: HashSet<&str> = plan.json.get("requirement_refs").texts().map(|(_, id)| id).collect();
+    let all = stated.within(roadmap.body());
+    let is_whole = foreign.is_empty() && (phases.len() <= 1 || all.iter().any(|item| cited.contains(&*item.key)));
+    if own.is_empty() && references.is_empty() && is_whole {
         own.push(roadmap.body());
     }
-    let named: HashSet<&str> = plan.json.get("requirement_refs").texts().map(|(_, id)| id).collect();
-    own.into_iter().flat_map(items).chain(defined.iter().filter(|item| named.contains(&*item.key)).cloned()).collect()
+    let items = own.into_iter().flat_map(|lines| stated.within(lines).into_iter().chain(criteria(roadmap, lines)));
+    items.chain(all.into_iter().filter(|item| references.contains(&*item.key))).collect()
+}
+
+/// The phases of which the tasks cite the most, or over half: one remark on a later phase does not take it on.
+fn most_cited(stated: &Stated, phases: &[&Heading], cited: &HashSet<&str>) -> Vec<Lines> {
+    let count = |phase: &&Heading| {
+        let items = stated.within(phase.lines);
+        (phase.lines, items.iter().filter(|item| cited.contains(&*item.key)).count(), items.len())
+    };
+    let counts: Vec<_> = phases.iter().map(count).filter(|&(_, cited, _)| cited > 0).collect();
+    let most = counts.iter().map(|&(_, cited, _)| cited).max();
+    let own = counts.into_iter().filter(|&(_, cited, all)| Some(cited) == most || 2 * cited > all);
+    own.map(|(lines, ..)| lines).collect()
 }
 
 fn lower_words(text: &str) -> Vec<String> {
@@ -83,45 +152,46 @@ fn is_phase(heading: &Heading) -> bool {
     heading.level > 1 && words.len() > 1 && ["phase", "session", "阶段"].contains(&&*words[0])
 }
 
+/// 2 of `Milestone 2`, `M2` or `milestones/M2-fines`.
+fn milestone(text: &str) -> Option<u32> {
+    let words = lower_words(text);
+    let spelled = words.windows(2).find_map(|pair| pair[1].parse().ok().filter(|_| pair[0] == "milestone"));
+    spelled.or_else(|| words.iter().find_map(|word| word.strip_prefix('m')?.parse().ok()))
+}
+
+fn field<'a>(plan: &'a Plan, key: &str) -> Option<&'a str> {
+    [&plan.json, plan.json.get("_metadata")].into_iter().find_map(|json| json.get(key).text())
+}
+
+/// Unless both name a milestone, it may be.
+fn is_of_own_milestone(plan: &Plan, roadmap: &Document, phase: &Heading) -> bool {
+    let stated = field(plan, "milestone").and_then(|text| text.parse().ok().or_else(|| milestone(text)));
+    let theirs = headings_above(roadmap, phase.line()).skip(1).find_map(|heading| milestone(&heading.title));
+    stated.or_else(|| milestone(&plan.document.path)).zip(theirs).is_none_or(|(own, theirs)| own == theirs)
+}
+
 fn is_named_after(plan: &Plan, phase: &Heading) -> bool {
     let title = lower_words(&phase.title);
     let is_number =
         |word: &str| word.trim_start_matches(['p', 'P']).trim_start_matches('0') == title[1].trim_start_matches('0');
-    let stated = [&plan.json, plan.json.get("_metadata")].into_iter().find_map(|json| json.get("phase").text());
     let name = lower_words(&discover::short_name(&plan.document.path.folder()));
     let telling: Vec<&String> = title[2..].iter().filter(|word| word.len() > 2).collect();
     let shared = telling.iter().filter(|word| name.contains(word)).count();
     // Every milestone has a phase 1, so the number alone proves little.
     let thirds_needed = if name.iter().any(|word| is_number(word)) { 1 } else { 2 };
-    stated.is_some_and(is_number) || shared > 0 && 3 * shared >= thirds_needed * telling.len()
+    field(plan, "phase").is_some_and(is_number) || shared > 0 && 3 * shared >= thirds_needed * telling.len()
 }
 
 /// What follows `**Label**:` on a line, in any letter case.
-fn after_label(line: &str, label: &str) -> Option<String> {
-    let text = blocks::after_marker(line).unwrap_or(line).trim_start_matches(['*', '#', ' ', '\t']);
-    let rest = text.get(label.len()..).filter(|_| text[..label.len()].eq_ignore_ascii_case(label))?;
-    (rest.is_empty() || rest.starts_with(['*', ':', '：'])).then(|| rest.to_owned())
-}
-
-/// Those that these lines list after `Requirements:`, or define.
-fn requirements(document: &Document, lines: Lines, defined: &[Item]) -> Vec<Item> {
-    let by_id: HashMap<&str, &Item> = defined.iter().map(|item| (&*item.key, item)).collect();
-    let mut items = Vec::new();
-    for line in document.prose(lines) {
-        let listed = after_label(line.text, "requirements").unwrap_or_default();
-        items.extend(identifiers::mentioned(&listed).map(|id| match by_id.get(&*id) {
-            Some(&item) => item.clone(),
-            None => Item::new(ItemKind::Requirement, id, "", document.place(line.number)),
-        }));
-    }
-    items.extend(defined.iter().filter(|item| lines.contains(item.place.line())).cloned());
-    items
+fn after_label<'a>(line: &'a str, label: &str) -> Option<&'a str> {
+    let rest = labels::after(labels::content(line).trim_start_matches(['*', '#', ' ', '\t']), label)?;
+    (rest.is_empty() || rest.starts_with(['*', ':', '：'])).then_some(rest)
 }
 
 fn criteria(document: &Document, lines: Lines) -> Vec<Item> {
     let labels = document.prose(lines).filter(|line| after_label(line.text, "success criteria").is_some());
-    let list = |label: crate::text::Line| {
-        let ends = |line: &crate::text::Line| {
+    let list = |label: Line| {
+        let ends = |line: &Line| {
             let text = blocks::after_marker(line.text).unwrap_or(line.text);
             line.kind == LineKind::Heading
                 || text.starts_with("**") && blocks::indent(line.text) <= blocks::indent(label.text)
@@ -148,8 +218,12 @@ mod tests {
         **Success Criteria**:\n1. A hold is kept\n\n**Goal**:\n- none\n\n### Phase 2: Fines\n- REQ-003: Charge by the day\n";
 
     fn labels(folder: &str, plan: &str) -> Vec<String> {
+        labels_in(ROADMAP, folder, plan)
+    }
+
+    fn labels_in(roadmap: &str, folder: &str, plan: &str) -> Vec<String> {
         let path = format!(".workflow/scratch/{folder}/plan.json");
-        let model = context(Stage::Plan, &[(&path, plan), (".workflow/roadmap.md", ROADMAP)]).model();
+        let model = context(Stage::Plan, &[(&path, plan), (".workflow/roadmap.md", roadmap)]).model();
         model.items.iter().map(Item::name).collect()
     }
 
@@ -175,5 +249,30 @@ mod tests {
             names("a.json", r#"{"all": [{"id": "F1", "text": "Lend"}, "F2: Return"]}"#),
             ["F1 Lend", "F2 Return"]
         );
+    }
+
+    #[test]
+    fn each_milestone_has_its_own_first_phase() {
+        let roadmap = "## Milestone 1\n### Phase 1: Holds\nRequirements: REQ-1\n\
+                       ## Milestone 2\n### Phase 1: Fines\nRequirements: REQ-2";
+        assert_eq!(labels_in(roadmap, "x", r#"{"phase": 1, "milestone": "M2"}"#), ["REQ-2"]);
+        assert_eq!(labels_in(roadmap, "M1/x", r#"{"phase": 1}"#), ["REQ-1"]);
+        assert_eq!(labels_in(roadmap, "x", r#"{"phase": 1, "tasks": [{"title": "Meet REQ-2"}]}"#), ["REQ-2"]);
+        assert!(labels_in(roadmap, "x", r#"{"phase": 1, "milestone": 3}"#).is_empty());
+        assert!(labels_in(roadmap, "M3/x", r#"{"tasks": [{"title": "Keep REQ-2 working"}]}"#).is_empty());
+    }
+
+    #[test]
+    fn a_remark_on_a_later_phase_does_not_take_it_on() {
+        let roadmap = "## Phase 1: Holds\nRequirements: REQ-1, REQ-2\n## Phase 2: Fines\nRequirements: REQ-3, REQ-4";
+        let plan = r#"{"tasks": [{"title": "Meet REQ-1 and REQ-2, and leave room for REQ-3"}]}"#;
+        assert_eq!(labels_in(roadmap, "x", plan), ["REQ-1", "REQ-2"]);
+    }
+
+    #[test]
+    fn not_every_id_of_a_roadmap_is_a_requirement() {
+        let roadmap =
+            "**需求**：REQ-1~3 (as UTF-8, see ADR-2)\n- BUG-7: a crash\n- NFR-1: Quick\n## Deferred\n- REQ-9: Fax";
+        assert_eq!(labels_in(roadmap, "x", "{}"), ["REQ-1", "REQ-2", "REQ-3", "NFR-1 Quick"]);
     }
 }

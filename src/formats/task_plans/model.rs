@@ -2,12 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::{baseline, plan::Plan, task::Task};
+use super::{baseline, plan::Plan, task::Task, wording};
 use crate::{
-    formats::{
-        Context,
-        common::{identifiers, views},
-    },
+    formats::{Context, common::views},
     text::{Message, safe, words},
     trace::{self, Basis, Citation, Edge, FileAction, FileUse, Item, ItemKind, Matrix, MatrixKind, Model},
 };
@@ -80,7 +77,7 @@ fn mentions(task: &Task) -> Vec<(String, usize)> {
     let texts: Vec<(usize, &str)> = if task.damage.is_some() { raw.collect() } else { task.json.texts().collect() };
     let named = task.json.get("requirement_refs").texts().map(|(line, id)| (id.to_owned(), line));
     named
-        .chain(texts.into_iter().flat_map(|(line, text)| identifiers::mentioned(text).map(move |id| (id, line))))
+        .chain(texts.into_iter().flat_map(|(line, text)| wording::ids(text).into_iter().map(move |id| (id, line))))
         .collect()
 }
 

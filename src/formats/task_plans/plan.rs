@@ -39,6 +39,8 @@ pub struct Plan {
     /// For each task.
     pub waves: Vec<Option<Wave>>,
     by_id: HashMap<String, usize>,
+    /// The first listed wave to go by each name.
+    by_wave_name: HashMap<String, usize>,
 }
 
 impl Plan {
@@ -72,7 +74,10 @@ impl Plan {
             listed_waves = read_waves(file, own.find("waves").unwrap_or(&own));
         }
         let listed_in = vec![None; tasks.len()];
-        let mut plan = Self { document, json, damage, tasks, listed_waves, listed_in, waves: Vec::new(), by_id };
+        let names = listed_waves.iter().enumerate().rev();
+        let by_wave_name = names.flat_map(|(at, it)| it.names.iter().map(move |name| (name.clone(), at))).collect();
+        let mut plan =
+            Self { document, json, damage, tasks, listed_waves, listed_in, waves: Vec::new(), by_id, by_wave_name };
         plan.schedule();
         plan
     }
@@ -94,8 +99,7 @@ impl Plan {
 
     pub fn wave_named(&self, name: &str) -> Option<Wave> {
         if !self.listed_waves.is_empty() {
-            let listed = self.listed_waves.iter().find(|listed| listed.names.iter().any(|own| own == name));
-            return listed.map(|listed| listed.wave.clone());
+            return self.by_wave_name.get(name).map(|&at| self.listed_waves[at].wave.clone());
         }
         let by_id = self.json.get("wave_ids").items().iter().position(|id| id.text() == Some(name));
         let by_number = || name.split(|c: char| !c.is_ascii_digit()).rfind(|digits| !digits.is_empty())?.parse().ok();

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
+    formats::common::{identifiers, labels},
     text::{Document, Place, json::Json},
     trace::FileAction,
 };
@@ -87,7 +88,7 @@ impl Task {
             id: json.first_of(&ID).text().unwrap_or(name).to_owned(),
             document: document.clone(),
             damage,
-            needs: json.first_of(&["depends_on", "deps", "dependencies"]).each().iter().filter_map(reference).collect(),
+            needs: needs(&json),
             criteria: criteria.each().iter().filter_map(Said::of).collect(),
             files: FILE_LISTS.iter().flat_map(|&(key, action)| files(json.get(key), action)).collect(),
             read_first: json.get("read_first").each().iter().filter_map(read).collect(),
@@ -148,6 +149,22 @@ impl Task {
 pub fn reference(entry: &Json) -> Option<Said> {
     let id = entry.text().or_else(|| entry.first_of(&["id", "task_id", "task"]).text())?;
     Some(Said { text: id.to_owned(), line: entry.line() })
+}
+
+/// `dependencies` may as well list packages, so only what looks like an id counts there.
+fn needs(task: &Json) -> Vec<Said> {
+    let stated = task.first_of(&["depends_on", "deps"]);
+    let loose = task.get("dependencies").each().iter().filter(|_| stated.is_empty()).filter_map(reference);
+    let loose = loose.filter(|need| identifiers::leading(&need.text).is_some());
+    let split = |need: Said| -> Vec<Said> {
+        let parts: Vec<&str> = need.text.split(',').map(str::trim).collect();
+        match parts.iter().all(|part| !part.is_empty() && !part.contains(' ')) {
+            true => parts.into_iter().map(|id| Said { text: id.to_owned(), line: need.line }).collect(),
+            false => vec![need],
+        }
+    };
+    let all = stated.each().iter().filter_map(reference).chain(loose).flat_map(split);
+    all.filter(|need| !labels::is_any(&need.text, &["none", "n/a", "-", "无"])).collect()
 }
 
 fn files(list: &Json, usual: Option<FileAction>) -> Vec<PlannedFile> {

@@ -1,6 +1,8 @@
 //! Tells concrete words from vague ones. Word boundaries are ASCII, so that it works inside Chinese text.
 
-use crate::text::words;
+use std::borrow::Cow;
+
+use crate::{formats::common::identifiers, text::words};
 
 const TOOLS: [&str; 13] =
     ["grep", "rg", "npm", "pnpm", "yarn", "cargo", "pytest", "tsc", "git", "vitest", "exit", "eslint", "curl"];
@@ -79,11 +81,29 @@ pub fn paths(text: &str) -> impl Iterator<Item = &str> {
     tokens(text).flat_map(|token| token.split('(')).filter(is_path).map(|path| path.trim_start_matches("./"))
 }
 
-/// Whether two paths may be the same file: one may be only the end of the other, or a folder that holds it.
+/// The ids in a text, with a range such as `REQ-001~003` or `REQ-001 through REQ-003` spelled out.
+pub fn ids(text: &str) -> Vec<String> {
+    const RANGE_MARKS: [&str; 5] = [" ~ ", "~", "～", "–", " through "];
+    let mut dotted = Cow::from(text);
+    for mark in RANGE_MARKS.into_iter().filter(|mark| text.contains(mark)) {
+        dotted = dotted.replace(mark, "..").into();
+    }
+    // Where a mark joins two things that make no range, the second is found as written.
+    let as_written = (dotted != text).then(|| identifiers::mentioned(text));
+    identifiers::mentioned(&dotted).chain(as_written.into_iter().flatten()).collect()
+}
+
+/// Whether two paths may be the same file: one may be only the end of the other, a folder that holds it, or a glob.
 pub fn same_file(a: &str, b: &str) -> bool {
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
     let folder = short.trim_end_matches(['*', '/']);
-    long.strip_suffix(short).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+    let fits = |glob: &str, path: &str| {
+        let ends = glob.split_once('*').zip(glob.rsplit_once('*'));
+        ends.is_some_and(|((start, _), (_, end))| path.starts_with(start) && path.ends_with(end))
+    };
+    fits(a, b)
+        || fits(b, a)
+        || long.strip_suffix(short).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
         || long.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
 }
 
@@ -111,5 +131,11 @@ mod tests {
         assert_eq!(subjective_phrase("add_tag() works correctly"), Some("works correctly"));
         assert_eq!(subjective_phrase("add_tag() properly returns 2"), None);
         assert_eq!(subjective_phrase("The test 'works correctly' passes"), None);
+    }
+
+    #[test]
+    fn a_glob_stands_for_its_files() {
+        assert!(same_file("src/**/*.py", "src/db/tags.py") && same_file("src/a.py", "src/*.py"));
+        assert!(!same_file("src/*.py", "src/tags.sql") && !same_file("lib/*.py", "src/tags.py"));
     }
 }

@@ -68,14 +68,14 @@ fn reference_in(action: &str) -> Option<String> {
     if !["lign", "atch "].iter().any(|part| action.contains(part)) {
         return None;
     }
-    let text = wording::unquoted(action);
-    let words: Vec<&str> = text.split_whitespace().collect();
+    let (said, words) = (wording::unquoted(action), action.split_whitespace().collect::<Vec<_>>());
     words.iter().enumerate().find_map(|(at, word)| {
         let (link, least) = match &*word.to_lowercase() {
             "align" | "aligned" | "aligning" => ("with", 0),
             "match" => ("to", 1),
             _ => return None,
         };
+        said.find(word)?;
         let mut clause = words[at + 1..].iter().take(GAP + 1).take_while(|word| !word.ends_with(['.', ',', ';', ':']));
         let end = at + 2 + clause.position(|word| *word == link).filter(|&between| between >= least)?;
         Some(words[at..words.len().min(end + 2)].join(" ").trim_end_matches(['.', ',', ';']).to_owned())
@@ -110,5 +110,11 @@ mod tests {
         inline(&[r#""action": "Edit a.py and align with existing pattern.""#])
             .raises(&BY_REFERENCE, &["\"align with existing pattern\""]);
         inline(&[r#""action": "Align the label left, with 4px; pass the match to b()""#]).raises(&BY_REFERENCE, &[]);
+    }
+
+    #[test]
+    fn the_phrase_is_quoted_as_it_stands() {
+        assert_eq!(reference_in("Match `a.py` to `b.py`.").unwrap(), "Match `a.py` to `b.py`");
+        assert_eq!(reference_in("Print \"please align it with care\""), None);
     }
 }

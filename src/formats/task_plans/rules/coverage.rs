@@ -86,4 +86,10 @@ mod tests {
         let roadmap = "**Requirements**: FR-1, FR-2, FR-3, FR-4\n";
         clean().with(ROADMAP, roadmap).raises(&UNCOVERED, &["FR-1, FR-2, FR-3, FR-4"]);
     }
+
+    #[test]
+    fn a_range_covers_what_lies_in_it() {
+        let sample = inline(&[r#""description": "Meets FR-1~3, then FR-4–NFR-1""#]);
+        sample.with(ROADMAP, "Requirements: FR-1, FR-2, FR-3, FR-4, FR-5, NFR-1").raises(&UNCOVERED, &["FR-5"]);
+    }
 }

@@ -68,4 +68,14 @@ mod tests {
         inline(&tasks).raises(&CYCLE, &["A → B → C → A"]);
         inline(&[r#""id": "A", "deps": ["B", "C"]"#, tasks[1], r#""id": "C""#]).raises(&CYCLE, &[]);
     }
+
+    #[test]
+    fn a_package_or_the_word_none_is_no_task() {
+        let tasks = [
+            r#""depends_on": ["None"]"#,
+            r#""depends_on": [], "dependencies": ["zod", "node 20", "TASK-001"]"#,
+            r#""depends_on": "TASK-001, TASK-009""#,
+        ];
+        inline(&tasks).raises(&DANGLING, &["TASK-003 depends on TASK-009"]);
+    }
 }
