@@ -31,19 +31,19 @@ pub fn topics(project: &dyn Project) -> Vec<Topic> {
 }
 
 pub fn recognise(project: &dyn Project, path: &FilePath) -> Option<Topic> {
-    if path.is_markdown() && Id::of_file(path).is_none() {
+    if path.is_markdown() && Id::of_file(path).is_none() && !is_overview(path) {
         return None;
     }
     let folder = if path.is_markdown() { path.folder() } else { path.clone() };
     if *folder == *PLANS || *folder.folder() == *PLANS {
         let mut topics = topics(project);
         // The shared conventions lead to the newest plan, unless chunks stand beside them.
-        let own = topics.iter().position(|topic| topic.has(&folder));
+        let own = topics.iter().position(|topic| topic.has(if is_overview(path) { path } else { &folder }));
         let index = own.or_else(|| topics.len().checked_sub(1).filter(|_| is_conventions(path)))?;
         return Some(topics.swap_remove(index));
     }
     // Elsewhere, numbered files may as well be decision records or a manual.
-    let unit = unit(project, &folder).filter(|unit| is_overview(&unit.path))?;
+    let unit = unit(project, &folder).filter(|unit| is_overview(&unit.path) && Id::of_file(&unit.path).is_some())?;
     let name = folder.trim_start_matches(['.', '/']).replace('/', "-");
     Some(topic(if name.is_empty() { "plan".to_owned() } else { name }, unit))
 }
@@ -60,9 +60,20 @@ pub fn new_conventions(folder: &FilePath) -> FilePath {
     if **folder == *PLANS { folder.join(CONVENTIONS) } else { folder.folder().join(CONVENTIONS) }
 }
 
+/// Among the files that may be the overview, the lowest is.
+fn overview_rank(path: &FilePath) -> Option<u8> {
+    const NAMES: &[&str] = &["overview", "index", "readme", "resumen"];
+    let numbered = path.stem().strip_prefix("00-").or_else(|| path.stem().strip_prefix("000-"));
+    match numbered {
+        _ if !path.is_markdown() => None,
+        Some(name) if labels::is_any(name, NAMES) => Some(0),
+        Some(name) => labels::has_any(name, &["overview", "roadmap", "master"]).then_some(1),
+        None => (2..).zip(NAMES).find(|(_, name)| path.stem().eq_ignore_ascii_case(name)).map(|(rank, _)| rank),
+    }
+}
+
 pub fn is_overview(path: &FilePath) -> bool {
-    let name = path.stem().strip_prefix("00-").or_else(|| path.stem().strip_prefix("000-"));
-    name.is_some_and(|name| labels::is_any(name, &["overview", "index", "readme", "resumen"]))
+    overview_rank(path).is_some()
 }
 
 pub fn is_conventions(path: &FilePath) -> bool {
@@ -79,11 +90,14 @@ fn unit(project: &dyn Project, folder: &FilePath) -> Option<Unit> {
         return None;
     }
     let entries = project.list(folder);
-    let files = entries.iter().filter(|entry| !entry.is_folder && !is_conventions(&entry.path));
-    let mut files: Vec<_> =
-        files.filter_map(|it| Some((!is_overview(&it.path), Id::of_file(&it.path)?, &it.path))).collect();
-    files.sort();
-    let mut paths = files.into_iter().map(|(_, _, path)| path.clone());
+    let files = entries.iter().filter(|entry| !entry.is_folder && !is_conventions(&entry.path)).map(|it| &it.path);
+    let mut numbered: Vec<_> = files.clone().filter_map(|path| Some((Id::of_file(path)?, path))).collect();
+    numbered.sort();
+    // A README alone is no plan.
+    let overview = files.filter_map(|path| Some((overview_rank(path)?, path))).min().filter(|_| !numbered.is_empty());
+    let overview = overview.map(|(_, path)| path);
+    let chunks = numbered.into_iter().map(|(_, path)| path).filter(|&path| Some(path) != overview);
+    let mut paths = overview.into_iter().chain(chunks).cloned();
     Some(Unit::new(Stage::Plan, paths.next()?).with_files(paths.collect()))
 }
 
@@ -129,5 +143,19 @@ mod tests {
         {
             assert_eq!(name(other), None, "{other}");
         }
+    }
+
+    #[test]
+    fn an_overview_may_go_by_another_name() {
+        let stems = |names: &[&str]| -> Vec<String> {
+            let paths: Vec<String> = names.iter().map(|name| format!("docs/plans/{name}.md")).collect();
+            let project = MemoryProject::new(&paths.iter().map(|path| (&**path, "")).collect::<Vec<_>>());
+            topics(&project).iter().flat_map(Topic::files).map(|path| path.stem().to_owned()).collect()
+        };
+        assert_eq!(stems(&["01-a", "INDEX", "README"]), ["INDEX", "01-a"]);
+        assert_eq!(stems(&["00-a", "00-master-plan", "README"]), ["00-master-plan", "00-a"]);
+        assert!(stems(&["README", "2026-02-01-notes"]).is_empty());
+        let records = MemoryProject::new(&[("docs/adr/README.md", ""), ("docs/adr/001-sqlite.md", "")]);
+        assert!(recognise(&records, &"docs/adr".into()).is_none());
     }
 }

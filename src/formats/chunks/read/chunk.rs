@@ -166,7 +166,9 @@ fn decision_sections(document: &Document) -> Vec<Lines> {
             let is_step =
                 |it: &Line| labels::content(it.text).starts_with("**") && numbered(labels::content(it.text)).is_some();
             let step = document.prose(Lines::new(line.number + 1, last)).find(is_step);
-            sections.push(Lines::new(line.number, step.map_or(last, |step| step.number - 1)));
+            let lines = Lines::new(line.number, step.map_or(last, |step| step.number - 1));
+            let is_filled = |it: Line| it.number > line.number && !it.text.trim().is_empty();
+            sections.extend((heading.is_none() || document.lines(lines).any(is_filled)).then_some(lines));
         }
     }
     sections

@@ -131,6 +131,9 @@ fn pairs(plan: &Plan, sentence: &str) -> Vec<(Id, Id)> {
         }
         at += 1;
         is_negated |= labels::is_any(token, NEGATIONS);
+        if !is_negated && labels::is_any(token, &["sequential", "sequentially"]) {
+            pairs.extend(subjects.windows(2).map(|pair: &[Id]| (pair[1], pair[0])));
+        }
         if !is_verb(token) {
             continue;
         }
@@ -138,6 +141,9 @@ fn pairs(plan: &Plan, sentence: &str) -> Vec<(Id, Id)> {
         let is_all = tokens.get(at).is_some_and(|token| labels::is_any(token, &["all", "everything", "todas"]));
         let (objects, length) = group(&tokens[at..], *token != "→");
         at += length;
+        if let Some(last) = objects.last().filter(|_| subjects.is_empty() && is_about_all(&tokens)) {
+            subjects = plan.chunks.iter().map(|chunk| chunk.id).filter(|id| id.number > last.number).collect();
+        }
         for &subject in subjects.iter().filter(|_| !is_negated) {
             match labels::is_any(token, PRECEDES) {
                 true => pairs.extend(objects.iter().map(|&object| (object, subject))),
@@ -150,6 +156,15 @@ fn pairs(plan: &Plan, sentence: &str) -> Vec<(Id, Id)> {
         }
     }
     pairs
+}
+
+/// "All other tasks depend on …"
+fn is_about_all(tokens: &[&str]) -> bool {
+    let mut rest =
+        tokens.iter().skip(1).skip_while(|it| labels::is_any(it, &["other", "later", "remaining", "subsequent"]));
+    tokens.first().is_some_and(|first| labels::is_any(first, &["all", "every"]))
+        && rest.next().is_some_and(|it| labels::is_any(it, UNITS))
+        && rest.next().is_some_and(|it| labels::is_any(it, NEEDS))
 }
 
 fn is_verb(token: &str) -> bool {
@@ -214,6 +229,9 @@ mod tests {
             ("Task 1 -> Task 2, Task 3 → Task 4", "2<1 3<1 4<2 4<3"),
             ("La tarea 2 depende de la tarea 1", "2<1"),
             ("Task 2 depends on Task 1 and can run beside Task 3", "2<1"),
+            ("All other tasks depend on Task 1", "2<1 3<1"),
+            ("Tasks 1-3 must run sequentially", "2<1 3<2"),
+            ("Tasks 1-3 need not be sequential", ""),
             ("Tasks 3-4 can run in parallel", ""),
             ("Task 3 doesn't depend on Task 2", ""),
             ("Task 2 requires Python 3 and story 1.2", ""),

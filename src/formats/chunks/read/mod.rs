@@ -5,7 +5,7 @@ pub mod dependencies;
 pub mod names;
 pub mod overview;
 
-use std::{fmt, sync::Arc};
+use std::{collections::HashSet, fmt, sync::Arc};
 
 use super::discover;
 use crate::{
@@ -58,6 +58,12 @@ impl Plan {
             true => first..self.chunks.partition_point(|chunk| chunk.id.number <= id.number),
             false => same,
         }
+    }
+
+    /// The numbers of the chunks that the overview links. If one is missing, its broken link says so.
+    pub fn linked(&self) -> HashSet<u16> {
+        let entries = self.overview.iter().flat_map(|overview| &overview.entries).filter(|entry| entry.is_link);
+        entries.filter_map(|entry| Id::of_file(&entry.path)).map(|id| id.number).collect()
     }
 
     /// `01, 03, 07`

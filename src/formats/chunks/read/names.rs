@@ -230,8 +230,14 @@ fn is_definition(before: &str, after: &str) -> bool {
         }
         "" => opens_body && after.contains(')'),
         _ => {
-            let starts = ["func (", "public ", "private ", "protected ", "static ", "async "];
-            opens_body && before.ends_with(' ') && starts.iter().any(|start| before.trim_start().starts_with(start))
+            let starts = ["func (", "public ", "private ", "protected ", "internal ", "static ", "async "];
+            // C# opens the body on the next line, or with an arrow; a field's value is no definition.
+            let is_header =
+                after.starts_with('(') && !before.contains(['=', '{']) && (opens_body || !before.contains('('));
+            is_header
+                && before.ends_with(' ')
+                && !labels::is_any(previous, &["new", "with", "in"])
+                && starts.iter().any(|start| before.trim_start().starts_with(start))
         }
     }
 }
@@ -245,13 +251,17 @@ pub struct Mention {
     pub line: usize,
 }
 
-/// The patterns that these lines choose; those after "not" or "instead of" are rejected ones.
+/// The patterns that these lines choose; those after "not" or "instead of" in their clause are rejected ones.
 pub fn chosen(document: &Document, lines: Lines) -> Vec<Mention> {
     const REJECTIONS: &[&str] = &["not", "never", "avoid", "instead", "over", "than", "vs", "t", "no"];
     let mut mentions = Vec::new();
     for line in document.prose(lines).filter(|line| line.text.contains(['_', '`'])) {
-        for (at, word) in identifiers(line.text).take_while(|(_, word)| !labels::is_any(word, REJECTIONS)) {
-            let (before, after) = (&line.text[..at], &line.text[at + word.len()..]);
+        let clauses = line.text.split("; ");
+        let words = clauses.flat_map(|clause| {
+            let kept = identifiers(clause).take_while(|(_, word)| !labels::is_any(word, REJECTIONS));
+            kept.map(move |(at, word)| (&clause[..at], word, &clause[at + word.len()..]))
+        });
+        for (before, word, after) in words {
             let is_open = word.ends_with('_') && !word.starts_with('_') || before.ends_with('`');
             let sample = match () {
                 () if is_open && after.starts_with(['*', '[', '<', '{']) => format!("{word}_x"),
@@ -296,5 +306,7 @@ mod tests {
         let document = Document::new("a.md".into(), text.into());
         let read: Vec<_> = chosen(&document, document.body()).iter().map(|it| it.pattern).collect();
         assert_eq!(read, [Some(Pattern::Ensure), Some(Pattern::Make), Some(Pattern::OrRaise), None]);
+        let document = Document::new("a.md".into(), "Do not use `assert_*` vs. `require_*`; use `ensure_*`".into());
+        assert_eq!(chosen(&document, document.body()).iter().map(|it| &*it.stem).collect::<Vec<_>>(), ["ensure_"]);
     }
 }

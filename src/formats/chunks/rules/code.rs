@@ -8,13 +8,14 @@ use crate::{
         common::labels,
     },
     review::Severity,
-    text::{Lines, Message, safe, words},
+    text::{Line, Lines, Message, safe, words},
 };
 
 pub static NO_CODE: Rule = Rule {
     id: "chunk-no-code",
     severity: Severity::Warning,
-    finds: "A step that says to write or implement something and has no fence, or a chunk with no fence at all.",
+    finds: "A step that says to write or implement something and has no fence or only comments in it, or a chunk \
+            with no fence at all.",
     why: "The code is then designed by whoever implements the chunk, unreviewed.",
     check: check_code,
 };
@@ -63,6 +64,13 @@ fn step_hit(chunk: &Chunk, step: &Step, message: Message) -> Hit {
     Hit::new(format!("{} {}", chunk.name(), step.title), chunk.document.place(step.lines.first), message)
 }
 
+/// A fence that holds only comments and `...` leaves the code to be written.
+fn has_code(chunk: &Chunk, step: &Step) -> bool {
+    let is_filler = |text: &str| text.is_empty() || ["# ", "//", "...", "…"].iter().any(|mark| text.starts_with(mark));
+    let mut lines = chunk.document.fences_in(step.lines).iter().flat_map(|fence| chunk.document.lines(fence.code));
+    lines.any(|line| !is_filler(line.text.trim()))
+}
+
 fn check_code(context: &Context) -> Outcome {
     each_chunk(context, Message::new("chunk.most-no-code"), |chunk| {
         let document = &chunk.document;
@@ -73,8 +81,7 @@ fn check_code(context: &Context) -> Outcome {
         let is_vague = |step: &Step| document.prose(step.lines).any(|line| vague::phrase_in(chunk, line).is_some());
         // A phase has its code in its steps.
         let has_steps = |step: &Step| chunk.step_at(step.lines.last + 1).is_some_and(|next| next.word != step.word);
-        let bare = writing_steps(chunk)
-            .filter(|it| document.fences_in(it.lines).is_empty() && !is_vague(it) && !has_steps(it));
+        let bare = writing_steps(chunk).filter(|it| !has_code(chunk, it) && !is_vague(it) && !has_steps(it));
         bare.map(|step| step_hit(chunk, step, Message::new("chunk.step-no-code"))).collect()
     })
 }
@@ -82,9 +89,11 @@ fn check_code(context: &Context) -> Outcome {
 fn check_assertions(context: &Context) -> Outcome {
     each_chunk(context, Message::new("chunk.most-no-assertion"), |chunk| {
         let asserts_nothing = |step: &&Step| {
-            let mut code =
-                chunk.code_in(step.lines).map(|fence| chunk.document.slice(fence.code).to_ascii_lowercase()).peekable();
-            code.peek().is_some() && !code.any(|code| ASSERTIONS.iter().any(|word| code.contains(word)))
+            let code = chunk.code_in(step.lines).map(|fence| chunk.document.slice(fence.code).to_ascii_lowercase());
+            let code: Vec<String> = code.collect();
+            // A fence that calls nothing is the test's input or its expected output.
+            code.iter().any(|code| code.contains('('))
+                && !code.iter().any(|code| ASSERTIONS.iter().any(|word| code.contains(word)))
         };
         // "Write the code to pass the test" and "Write test helpers" write none.
         let writes_test = |step: &&Step| {
@@ -113,9 +122,15 @@ fn check_expected(context: &Context) -> Outcome {
             let Some((_, command)) = run.filter(|_| line.number > read_to) else { continue };
             let last =
                 chunk.step_at(line.number).map_or_else(|| document.passage_at(line.number), |step| step.lines).last;
-            let tells = |text: &str| labels::has_any(text, &["expected", "expect", "expects", "should", "esperado"]);
-            let told =
-                document.lines(Lines::new(line.number, last)).find(|line| tells(&words::without_code(line.text)));
+            let tells = |text: &str| {
+                labels::has_any(text, &["expected", "expect", "expects", "should", "esperado", "esperada"])
+            };
+            let is_left_blank = |line: &Line| {
+                line.text.trim_end_matches(['*', '_', ' ']).ends_with(':')
+                    && document.lines(Lines::new(line.number + 1, last)).all(|it| it.text.trim().is_empty())
+            };
+            let mut rest = document.lines(Lines::new(line.number, last));
+            let told = rest.find(|line| tells(&words::without_code(line.text)) && !is_left_blank(line));
             read_to = told.map_or(last, |told| told.number);
             if told.is_none() && !command.contains("git commit") && !command.contains("git add") {
                 let step = chunk.step_at(line.number).map_or("", |step| &step.title);
@@ -171,5 +186,17 @@ mod tests {
     fn an_expectation_belongs_to_its_own_step() {
         assert_eq!(with(&NO_EXPECTED, "Lint\n\nRun: `ruff check`").len(), 1);
         assert!(with(&NO_EXPECTED, "Lint\n\n**Run:** `ruff check`\nRun: `mypy`\n\n**Expected:** no output").is_empty());
+    }
+
+    #[test]
+    fn a_fence_of_comments_and_a_blank_expectation_say_nothing() {
+        assert_eq!(with(&NO_CODE, "Implement the reply\n```python\n# TODO\n...\n```").len(), 1);
+        assert_eq!(with(&NO_EXPECTED, "Lint\n\nRun: `ruff check`\n**Expected:**").len(), 1);
+        assert!(with(&NO_EXPECTED, "Lint\n\nRun: `ruff check`\nExpected:\n```\nAll clear\n```").is_empty());
+    }
+
+    #[test]
+    fn sample_output_is_no_test() {
+        assert!(with(&NO_ASSERTION, "Write the test of the receipt\n```\nHold 7, due on Monday\n```").is_empty());
     }
 }

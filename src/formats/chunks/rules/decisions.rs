@@ -132,6 +132,7 @@ mod tests {
         let says = |chunk, text: &str| hits(&MISSING, &[(chunk, FILES_LABEL, &format!("{text}\n\n{FILES_LABEL}"))]);
         let expected = "01-model:3 WARNING speaks of \"state pattern\" but has no Design Decisions section";
         assert_eq!(says(1, "A hold uses the State Pattern."), [expected]);
+        assert_eq!(says(1, "A hold uses the State Pattern.\n\n## Design Decisions\n\n## Paths"), [expected]);
         assert!(says(1, "The alternative is a heap.")[0].contains("INFO"));
         assert!(says(2, "A hold uses the State Pattern.").is_empty() && says(1, "Match the URL pattern.").is_empty());
     }

@@ -32,8 +32,10 @@ pub static CYCLE: Rule = Rule {
 fn check_unknown(context: &Context) -> Outcome {
     let (plan, stated) = (read::plan(context), dependencies::stated(context));
     let mut unknown: BTreeMap<&Place, Vec<Id>> = BTreeMap::new();
+    let linked = plan.linked();
+    let is_unknown = |id: &Id| plan.find(*id).is_empty() && (id.letter.is_some() || !linked.contains(&id.number));
     for dependency in &stated.0 {
-        for id in [dependency.after, dependency.before].into_iter().filter(|&id| plan.find(id).is_empty()) {
+        for id in [dependency.after, dependency.before].into_iter().filter(is_unknown) {
             unknown.entry(&dependency.place).or_default().push(id);
         }
     }
@@ -75,6 +77,7 @@ mod tests {
         let expected = "00-overview:15 WARNING a dependency names task 7, which no chunk has as its number";
         assert_eq!(hits(&UNKNOWN, &[(0, LINE, "Task 2 depends on Tasks 1 and 7")]), [expected]);
         assert!(hits(&UNKNOWN, &[(0, LINE, "Task 2 depends on Task 1 and Redis 7")]).is_empty());
+        assert!(hits(&UNKNOWN, &[(2, ALL, GONE)]).is_empty());
     }
 
     #[test]

@@ -7,6 +7,7 @@ use crate::{
     formats::{
         Context, Hit, Outcome, Rule,
         chunks::{discover, read},
+        common::rules::one_if_many,
     },
     review::Severity,
     text::Message,
@@ -15,7 +16,7 @@ use crate::{
 pub static NO_OVERVIEW: Rule = Rule {
     id: "chunk-no-overview",
     severity: Severity::Warning,
-    finds: "A plan without `00-overview.md`, or an overview without a chunk beside it.",
+    finds: "A plan without `00-overview.md` or an `INDEX.md` or `README.md` in its place, or an overview without a chunk.",
     why: "The overview is what says which chunks there are and in which order they run.",
     check: check_parts,
 };
@@ -56,7 +57,7 @@ fn check_links(context: &Context) -> Outcome {
         let message = Message::new("chunk.link-broken").with("name", entry.path.name());
         Hit::new(entry.path.name(), overview.document.place(entry.line), message)
     });
-    hits.collect()
+    Outcome::Ran(one_if_many(hits.collect(), Message::new("chunk.links-broken"), "name"))
 }
 
 fn check_listed(context: &Context) -> Outcome {
@@ -107,5 +108,13 @@ mod tests {
         );
         assert!(hits(&UNLISTED, &[(0, LINK, "`docs/plans/holds/03-route.md`")]).is_empty());
         assert_eq!(hits(&UNLISTED, &[(0, ".md", "")]).len(), 1);
+    }
+
+    #[test]
+    fn many_missing_chunks_are_one_finding() {
+        let more = format!("{LINK} [a](04-a.md) [b](05-b.md) [c](06-c.md) [d](07-d.md)");
+        let expected =
+            "00-overview:11 CRITICAL the overview lists 4 chunks that do not exist: 04-a.md, 05-b.md, 06-c.md, 07-d.md";
+        assert_eq!(hits(&BROKEN_LINK, &[(0, LINK, &more)]), [expected]);
     }
 }

@@ -111,12 +111,22 @@ mod tests {
 
     #[test]
     fn other_nouns_count_only_where_they_are_defined() {
-        for definition in
-            ["def make_reply(a):", "const makeReply = (a) => 1", "func (s *S) makeReply() {", "makeReply(a): R {"]
-        {
+        for definition in [
+            "def make_reply(a):",
+            "const makeReply = (a) => 1",
+            "func (s *S) makeReply() {",
+            "makeReply(a): R {",
+            "public Reply MakeReply(Hold a)",
+        ] {
             assert_eq!(hits(&MIXED, &[(3, RETURN, definition), NO_CONVENTIONS]).len(), 1, "{definition}");
         }
-        for other in ["make_reply(a)", "const newHolds = holds.map((it) => it)", "if (makeReply(a)) {"] {
+        for other in [
+            "make_reply(a)",
+            "const newHolds = holds.map((it) => it)",
+            "if (makeReply(a)) {",
+            "private Reply reply = makeReply(a);",
+            "async with make_reply(a) as reply:",
+        ] {
             assert!(hits(&MIXED, &[(3, RETURN, other), NO_CONVENTIONS]).is_empty(), "{other}");
         }
     }

@@ -1,13 +1,10 @@
 //! The chunks' numbers: in their files' names, their titles and the index.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::each_chunk;
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        chunks::read::{self, Id},
-    },
+    formats::{Context, Hit, Outcome, Rule, chunks::read, common::rules::one_if_many},
     review::Severity,
     text::Message,
 };
@@ -29,18 +26,18 @@ pub static MISMATCH: Rule = Rule {
     check: check_titles,
 };
 
+const SKIPPED: &str = "chunk.number-skipped";
+
 fn check_sequence(context: &Context) -> Outcome {
     let plan = read::plan(context);
-    // The broken link already says that this chunk is missing.
-    let entries = plan.overview.iter().flat_map(|overview| &overview.entries).filter(|entry| entry.is_link);
-    let linked: HashSet<u16> = entries.filter_map(|entry| Id::of_file(&entry.path)).map(|id| id.number).collect();
+    let linked = plan.linked();
     let is_in_tens = plan.chunks.iter().all(|chunk| chunk.id.number.is_multiple_of(10));
     let hits = plan.chunks.windows(2).filter_map(|pair| {
         let (previous, chunk) = (&pair[0], &pair[1]);
         let is_skip = !is_in_tens && (previous.id.number + 1..chunk.id.number).any(|it| !linked.contains(&it));
         let message = match previous.id == chunk.id {
             true => Message::new("chunk.number-repeated"),
-            false => is_skip.then(|| Message::new("chunk.number-skipped"))?,
+            false => is_skip.then(|| Message::new(SKIPPED))?,
         };
         Some(Hit::new(
             chunk.name(),
@@ -48,7 +45,8 @@ fn check_sequence(context: &Context) -> Outcome {
             message.with("name", chunk.name()).with("previous", previous.name()),
         ))
     });
-    hits.collect()
+    let (skips, repeats): (Vec<Hit>, Vec<Hit>) = hits.partition(|hit| hit.message.id == SKIPPED);
+    repeats.into_iter().chain(one_if_many(skips, Message::new("chunk.numbers-skipped"), "previous")).collect()
 }
 
 fn check_titles(context: &Context) -> Outcome {
@@ -91,5 +89,12 @@ mod tests {
         );
         assert_eq!(hits(&MISMATCH, &[(0, "| 3 |", "| 4 |")]).len(), 1);
         assert!(hits(&MISMATCH, &[(3, "Task 3: Serve", "HTTP 201 for")]).is_empty());
+    }
+
+    #[test]
+    fn many_jumps_are_one_finding() {
+        let sparse = ["11-a.md", "21-b.md", "31-c.md", "41-d.md"].map(|name| (name, "# More"));
+        let expected = "11-a:1 WARNING the numbers jump 4 times, after 03-route.md, 11-a.md, 21-b.md, 31-c.md";
+        assert_eq!(hits_in(&SEQUENCE, &extended(&[], &sparse)), [expected]);
     }
 }
