@@ -1,20 +1,22 @@
 //! A `requirements.md`. What tasks cite is the criterion: `2.3` is item 3 under `### Requirement 2`.
 
 use crate::{
-    formats::common::{ids, items::title, labels, spec},
+    formats::{
+        common::{ids, items::title, labels, spec},
+        toolkit::REQUIREMENT_WORDS,
+    },
     text::{Document, Heading, Lines, blocks},
     trace::{Item, ItemKind},
 };
 
-const REQUIREMENT: &[&str] =
-    &["requirement", "要件", "需求", "요구사항", "требование", "requisito", "exigence", "anforderung"];
 const CRITERIA: &[&str] = &["acceptance", "受け入れ", "受入", "验收", "驗收", "критерии", "criterios", "critérios"];
 
 /// Each `### Requirement N`, with its number and its title.
 pub fn headings(document: &Document) -> impl Iterator<Item = (&Heading, &str, &str)> {
     document.headings().iter().filter_map(|heading| {
         let words = labels::heading_words(&heading.title);
-        let rest = REQUIREMENT.iter().find_map(|word| labels::after(words, word))?.trim_start_matches([' ', '#']);
+        let rests = REQUIREMENT_WORDS.iter().filter_map(|word| labels::after(words, word));
+        let rest = rests.min_by_key(|rest| rest.len())?.trim_start_matches([' ', '#']);
         let number = ids::number_at_start(rest)?;
         Some((heading, number, rest[number.len()..].trim_start_matches('：').trim_start_matches(labels::SEPARATORS)))
     })
@@ -24,20 +26,30 @@ pub fn headings(document: &Document) -> impl Iterator<Item = (&Heading, &str, &s
 pub fn criteria(document: &Document, heading: &Heading) -> Vec<(usize, blocks::ListItem)> {
     let is_label = |text: &str| labels::starts_with_any(labels::lead(text.trim_start_matches('#')), CRITERIA);
     let label = document.prose(heading.content()).find(|line| is_label(line.text)).map(|line| line.number);
-    let lines = Lines::new(label.unwrap_or(heading.line()) + 1, heading.lines.last);
+    let own_section = label.and_then(|line| document.section_at(line).filter(|it| it.line() == line));
+    let lines = Lines::new(label.unwrap_or(heading.line()) + 1, own_section.unwrap_or(heading).lines.last);
     let mut items = blocks::list_items(document, lines);
     let marker = |item: &blocks::ListItem| -> Option<usize> {
         document.line(item.lines.first).trim_start().split(['.', ')']).next()?.parse().ok()
     };
     let is_numbered = items.iter().any(|item| item.depth == 0 && marker(item).is_some());
     items.retain(|item| item.depth == 0 && if is_numbered { marker(item).is_some() } else { label.is_some() });
+    // A list that counts from 1 again below some text, such as "Notes:", is another list.
+    let is_restart = |pair: &[blocks::ListItem]| {
+        let between = Lines::new(pair[0].extent.last + 1, pair[1].lines.first - 1);
+        marker(&pair[1]) == Some(1) && document.prose(between).next().is_some()
+    };
+    if let Some(at) = items.windows(2).position(is_restart).filter(|_| label.is_some()) {
+        items.truncate(at + 1);
+    }
     // Markdown counts on by itself where every item says "1.".
     let mut last = 0_usize;
     let number = |item: blocks::ListItem| {
         last = marker(&item).unwrap_or_default().max(last.saturating_add(1));
         (last, item)
     };
-    items.into_iter().map(number).collect()
+    // A struck criterion keeps its number, and needs no task.
+    items.into_iter().map(number).filter(|(_, item)| !item.text.starts_with("~~")).collect()
 }
 
 fn requirement(number: &str, text: &str, document: &Document, lines: Lines) -> Item {
@@ -57,12 +69,16 @@ pub fn self_numbered(document: &Document, lines: Lines) -> Vec<Item> {
 pub fn read(document: &Document) -> Vec<Item> {
     let mut items = Vec::new();
     for (heading, number, name) in headings(document) {
-        let mut own = self_numbered(document, heading.content());
-        if own.is_empty() {
+        let (mut own, listed) = (self_numbered(document, heading.content()), criteria(document, heading));
+        // Under a criterion, "- 2.5 MB at most" is a figure.
+        let is_criterion = |it: &Item| {
+            it.label.starts_with(&format!("R{number}.")) && blocks::indent(document.line(it.place.line())) == 0
+        };
+        if !listed.is_empty() && !own.iter().any(is_criterion) {
             let item = |(at, it): (usize, blocks::ListItem)| {
                 requirement(&format!("{number}.{at}"), &it.text, document, it.extent)
             };
-            own = criteria(document, heading).into_iter().map(item).collect();
+            own = listed.into_iter().map(item).collect();
         }
         let Some(first) = own.first() else {
             items.push(requirement(number, name, document, heading.lines));
@@ -97,5 +113,12 @@ mod tests {
     fn a_spec_off_the_template_is_read_by_its_numbers() {
         assert_eq!(names("## Expected Behavior\n\n2.1 WHEN due THEN remind"), ["R2.1 WHEN due THEN remind"]);
         assert_eq!(names("# Holds\n## Functional\n### 1.1 Queue\n- oldest first"), ["§1.1 Queue"]);
+    }
+
+    #[test]
+    fn figures_notes_and_struck_items_are_no_criteria() {
+        let text = "### Req 2 - Covers\n**Acceptance Criteria**\n1. Upload\n   - 2.5 MB at most\n2. ~~Crop~~\n3. Show\n\n\
+                    **Notes:**\n1. Ask the artist\n### Requisito 3\n#### Acceptance Criteria\n- Print\n#### Notes\n- Later";
+        assert_eq!(names(text), ["R2.1 Upload", "R2.3 Show", "R3.1 Print"]);
     }
 }

@@ -26,20 +26,29 @@ pub struct Delta<'a> {
 
 /// What follows `Requirement:` or `Scenario:`.
 fn after_label<'a>(text: &'a str, label: &str) -> Option<&'a str> {
-    Some(labels::after(text, label)?.trim_start().strip_prefix([':', '：'])?.trim())
+    Some(
+        labels::after(labels::heading_words(text), label)?
+            .trim_start_matches([' ', '*'])
+            .strip_prefix([':', '：'])?
+            .trim_matches([' ', '\t', '*']),
+    )
 }
 
 fn operation(heading: &Heading) -> Option<Operation> {
     use Operation::{Added, Modified, Removed, Renamed};
     let names = [("added", Added), ("modified", Modified), ("removed", Removed), ("renamed", Renamed)];
-    names.iter().find(|(name, _)| labels::after_word(&heading.title, &[name]).is_some()).map(|(_, it)| *it)
+    names
+        .iter()
+        .find(|(name, _)| labels::after_word(labels::heading_words(&heading.title), &[name]).is_some())
+        .map(|(_, it)| *it)
 }
 
 pub fn read(document: &Document) -> impl Iterator<Item = Delta<'_>> {
     let headings = document.headings();
     headings.iter().filter_map(move |heading| {
         let name = after_label(&heading.title, "requirement")?;
-        Some(Delta { operation: heading.parent.and_then(|parent| operation(&headings[parent])), name, heading })
+        let mut above = std::iter::successors(heading.parent, |&parent| headings[parent].parent);
+        Some(Delta { operation: above.find_map(|parent| operation(&headings[parent])), name, heading })
     })
 }
 

@@ -60,7 +60,11 @@ static INTENT: &[Phase] = &[
 const REQUEST: Check = Check::new("request", "It is what was asked for", &[])
     .asking("Do the changes cover the request, and nothing else?", agreement::with_request);
 const COVERED: Check = Check { rules: &[&shared::coverage::OUTCOME, &rules::CAPABILITY], ..shared::OUTCOMES_COVERED };
-const TARGETS: Check = Check::new("targets", "What is modified or removed exists", const { &[&rules::UNKNOWN_TARGET] });
+const TARGETS: Check = Check::new(
+    "targets",
+    "The change can be applied to the specs",
+    const { &[&rules::NO_DELTA, &rules::UNKNOWN_TARGET] },
+);
 const WORDING: Check = Check { rules: &[&shared::vague_word::RULE, &rules::NO_SHALL], ..shared::VAGUE_WORDS };
 const CRITERIA: Check = Check { rules: &[&rules::NO_SCENARIO], ..shared::CRITERIA };
 

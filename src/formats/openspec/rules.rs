@@ -8,9 +8,17 @@ use super::{
     proposal,
 };
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, common::listing::some_of, common::rules::one_if_many, toolkit},
+    formats::{
+        Context, Hit, Outcome, Rule,
+        common::{
+            listing::some_of,
+            rules::{one_if_many, own_items},
+        },
+        toolkit,
+    },
     review::{Severity, Stage},
     text::{Document, LineKind, Message, words},
+    trace::ItemKind,
 };
 
 pub static SECTIONS: Rule = Rule {
@@ -27,6 +35,15 @@ pub static CAPABILITY: Rule = Rule {
     finds: "The capabilities that a proposal lists and its change has no `specs/NAME/spec.md` for, as one finding.",
     why: "Archiving the change would leave that capability's spec as it was.",
     check: capabilities,
+};
+
+pub static NO_DELTA: Rule = Rule {
+    id: "openspec-no-delta",
+    severity: Severity::Warning,
+    finds: "A capability's spec, in an open change, with no `### Requirement:` under ADDED, MODIFIED, REMOVED or \
+            RENAMED Requirements.",
+    why: "Archiving applies only those, so whatever else the file says is lost.",
+    check: without_deltas,
 };
 
 pub static NO_SCENARIO: Rule = Rule {
@@ -86,6 +103,26 @@ fn capabilities(context: &Context) -> Outcome {
     missing.first().map(|(line, _)| Hit::new(names, document.place(*line), message)).into_iter().collect()
 }
 
+fn is_archived(context: &Context) -> bool {
+    context.unit.path.below("openspec/changes/archive").is_some()
+}
+
+fn without_deltas(context: &Context) -> Outcome {
+    // With no requirement at all, another rule has said so.
+    if is_archived(context) || own_items(context, &[ItemKind::Requirement]).is_empty() {
+        return Outcome::NotApplicable;
+    }
+    let mut specs = toolkit::spec_documents(context).0;
+    specs.retain(|it| {
+        deltas::read(it).all(|delta| delta.operation.is_none()) && deltas::renamed_to(it).next().is_none()
+    });
+    let hits = specs.iter().map(|spec| {
+        let name = deltas::capability(spec);
+        Hit::new(name, spec.start(), Message::new("openspec.no-delta").with("name", name))
+    });
+    Outcome::Ran(one_if_many(hits.collect(), Message::new("openspec.no-delta.many"), "name"))
+}
+
 fn hit(document: &Document, delta: &Delta, message: Message) -> Hit {
     let subject = format!("{}/{}", deltas::capability(document), comparable(delta.name));
     Hit::new(subject, document.place(delta.heading.line()), message.with("name", words::plain(delta.name)))
@@ -115,7 +152,7 @@ fn lacks_shall(document: &Document, delta: &Delta) -> bool {
 }
 
 fn unknown_targets(context: &Context) -> Outcome {
-    if context.unit.path.below("openspec/changes/archive").is_some() {
+    if is_archived(context) {
         return Outcome::NotRun(Message::new("openspec.not-run.archived"));
     }
     let mut hits = Vec::new();
@@ -191,5 +228,16 @@ mod tests {
         assert_eq!(hits(&UNKNOWN_TARGET, &context(Stage::Spec, &[(DELTA, text)])).len(), 1);
         let archived = "openspec/changes/archive/2026-01-05-a/specs/loans/spec.md";
         assert_eq!(hits(&UNKNOWN_TARGET, &context(Stage::Spec, &[(archived, text), current])), [""; 0]);
+    }
+
+    #[test]
+    fn each_spec_of_an_open_change_has_a_delta() {
+        let marked = "## ✨ ADDED Requirements\n### Desk\n#### **Requirement: Renew**";
+        let plain = "## Requirements\n### Requirement: Fine";
+        let files = [(DELTA, marked), ("openspec/changes/a/specs/fines/spec.md", plain)];
+        let expected = "1 WARNING The spec of fines adds, modifies, removes and renames no requirement";
+        assert_eq!(hits(&NO_DELTA, &context(Stage::Spec, &files)), [expected]);
+        let archived = "openspec/changes/archive/2026-01-05-a/specs/fines/spec.md";
+        assert_eq!(hits(&NO_DELTA, &context(Stage::Spec, &[(archived, plain)])), [""; 0]);
     }
 }

@@ -5,6 +5,7 @@ use crate::{
     formats::{
         Context, Hit, Outcome, Rule,
         common::{
+            ids,
             listing::some_of,
             rules::{coverage, recognised},
             views,
@@ -27,8 +28,9 @@ pub static NO_SCENARIO: Rule = Rule {
 pub static UNCOVERED: Rule = Rule {
     id: "speckit-uncovered",
     severity: Severity::Critical,
-    finds: "A user story with no task, when most have one. Functional requirements that no task cites, when most are \
-            cited, are one WARNING, as a story's tasks may cover them unsaid. Success criteria need no task.",
+    finds: "A user story with no task, when most have one. It is a WARNING if only some have one, or if the plan speaks \
+            of the story elsewhere. Functional requirements that no task cites, when most are cited, are one WARNING, \
+            as a story's tasks may cover them unsaid. Success criteria need no task.",
     why: "The tasks can all be done and still not deliver the spec.",
     check: uncovered,
 };
@@ -38,22 +40,34 @@ fn uncovered(context: &Context) -> Outcome {
         return outcome;
     }
     let coverage = context.coverage(views::requirements_by_tasks(&context.model()));
-    let stories = coverage::gaps(&coverage, |item| item.label.starts_with("US"));
-    let others = coverage::gaps(&coverage, |item| ["FR", "NFR", "R"].iter().any(|it| item.label.starts_with(it)));
-    if stories.is_none() && others.is_none() {
+    let is_story = |item: &Item| item.label.starts_with("US");
+    let rows = coverage.matrix.rows.iter().enumerate().filter(|(_, item)| is_story(item));
+    let (served, unserved): (Vec<_>, Vec<_>) = rows.partition(|&(row, _)| coverage.is_covered(row));
+    let is_usual = coverage::gaps(&coverage, is_story).is_some();
+    let tags_stories = is_usual || !served.is_empty();
+    let is_citable =
+        |item: &Item| ids::Id::at_start(&item.label).is_some_and(|id| ["FR", "NFR", "R", "REQ"].contains(&id.family));
+    let others = coverage::gaps(&coverage, is_citable);
+    if !tags_stories && others.is_none() {
         let has_spec = !coverage.matrix.rows.is_empty();
         return Outcome::NotRun(Message::new(if has_spec { "not-run.few-citations" } else { "not-run.no-spec" }));
     }
-    let story = |item: &Item| {
+    let spoken_of = toolkit::named_in(context.main(), &coverage.matrix.rows);
+    let story = |(_, item): (usize, &Item)| {
+        let is_lost = is_usual && !spoken_of.contains(&item.key);
         let message = Message::new("speckit.uncovered-story").with("story", item.name());
-        Hit::new(&item.key, item.place.clone(), message)
+        Hit::new(&item.key, item.place.clone(), message).severity(if is_lost {
+            Severity::Critical
+        } else {
+            Severity::Warning
+        })
     };
     let uncited = others.filter(|items| !items.is_empty()).map(|items| {
         let ids = some_of(items.iter().map(|item| &item.label));
         Hit::new(&ids, items[0].place.clone(), Message::new("speckit.uncited").with("ids", &ids))
             .severity(Severity::Warning)
     });
-    stories.into_iter().flatten().map(story).chain(uncited).collect()
+    unserved.into_iter().filter(|_| tags_stories).map(story).chain(uncited).collect()
 }
 
 fn without_scenarios(context: &Context) -> Outcome {
@@ -84,6 +98,19 @@ mod tests {
             testing::hits(&UNCOVERED, &testing::context(Stage::Plan, &files))
         };
         assert_eq!(hits("- [ ] T001 [US1] [US2] a (FR-001)"), ["3 CRITICAL No task is for US3 C"]);
+        let deferred = "- [ ] T001 [US1] [US2] a\n## Notes\nUser Story 3 waits for the next release.";
+        assert_eq!(hits(deferred), ["3 WARNING No task is for US3 C"]);
+        assert_eq!(hits("- [ ] T001 [US1] a"), ["2 WARNING No task is for US2 B", "3 WARNING No task is for US3 C"]);
+        assert!(
+            testing::why_not_run(
+                &UNCOVERED,
+                &testing::context(
+                    Stage::Plan,
+                    &[("specs/001-a/tasks.md", "- [ ] T001 a"), ("specs/001-a/spec.md", spec)]
+                )
+            )
+            .contains("cite")
+        );
         let tasks = "## Phase 1: User Story 3\n- [ ] T001 [US1] [US2] a\n\nCoverage: FR-001, FR-003 → T001";
         assert_eq!(hits(tasks), ["6 WARNING Most requirements are cited by a task, but not: FR-002"]);
     }

@@ -1,10 +1,15 @@
 //! A `spec.md`: user stories with their scenarios, `FR-001` and `SC-001`.
 
+use std::collections::HashSet;
+
 use crate::{
-    formats::common::{
-        ids,
-        items::{by_position, title},
-        labels, spec,
+    formats::{
+        common::{
+            identifiers, ids,
+            items::{by_position, title},
+            labels, spec,
+        },
+        toolkit::STORY_WORDS,
     },
     text::{Document, Heading, blocks},
     trace::{Item, ItemKind},
@@ -15,8 +20,7 @@ const FAMILIES: [&str; 5] = ["FR", "NFR", "SC", "R", "REQ"];
 pub fn stories(document: &Document) -> impl Iterator<Item = (&Heading, Item)> {
     document.headings().iter().filter_map(|heading| {
         let words = labels::heading_words(&heading.title);
-        let rest =
-            ["user story", "us", "ユーザーストーリー", "用户故事"].iter().find_map(|it| labels::after(words, it))?;
+        let rest = STORY_WORDS.iter().chain(&["us", "story"]).find_map(|it| labels::after(words, it))?;
         let rest = rest.trim_start_matches([' ', '-', '#']);
         let number = ids::number_at_start(rest)?;
         let name = rest[number.len()..].trim_start_matches(labels::SEPARATORS);
@@ -33,7 +37,7 @@ pub fn scenarios(document: &Document, story: &Heading) -> Vec<blocks::ListItem> 
     items
 }
 
-/// `- **FR-001**: …`, with or without the emphasis.
+/// `- **FR-001**: …`, with or without the emphasis; or a heading, a paragraph or a table's row that starts so.
 fn identified(document: &Document) -> Vec<Item> {
     let read = |item: blocks::ListItem| {
         let text = item.text.trim_start_matches(['*', '_']);
@@ -45,7 +49,13 @@ fn identified(document: &Document) -> Vec<Item> {
         let group = document.section_at(item.lines.first).map(|heading| title(&heading.title));
         is_stated.then(|| Item { group, ..Item::new(ItemKind::Requirement, id.text, name, document.span(item.extent)) })
     };
-    blocks::list_items(document, document.body()).into_iter().filter_map(read).collect()
+    let mut items: Vec<Item> = blocks::list_items(document, document.body()).into_iter().filter_map(read).collect();
+    let listed: HashSet<String> = items.iter().map(|item| item.key.clone()).collect();
+    let mut others = identifiers::defined(document, document.body(), ItemKind::Requirement);
+    others
+        .retain(|it| ["FR-", "NFR-", "SC-"].iter().any(|start| it.key.starts_with(start)) && !listed.contains(&it.key));
+    items.extend(others);
+    items
 }
 
 pub fn read(document: &Document) -> Vec<Item> {
@@ -73,5 +83,13 @@ mod tests {
                     * **FR-001**: MUST renew\n- FR-001 is urgent\n- **SC-001:** 9 of 10\n## Use cases";
         let names: Vec<String> = read(&Document::new("spec.md".into(), text.into())).iter().map(Item::name).collect();
         assert_eq!(names, ["US1 Renew", "AC1 Given a loan", "FR-001 MUST renew", "SC-001 9 of 10"]);
+    }
+
+    #[test]
+    fn a_requirement_need_not_be_a_bullet() {
+        let text =
+            "### FR-001: Renew\n\n**FR-002**: Remind\n\n| Id | Text |\n|--|--|\n| FR-003 | Fine |\n| FR-001 | US1 |";
+        let names: Vec<String> = read(&Document::new("spec.md".into(), text.into())).iter().map(Item::name).collect();
+        assert_eq!(names, ["FR-001 Renew", "FR-002 Remind", "FR-003 Fine"]);
     }
 }

@@ -15,8 +15,12 @@ pub const SPEC_STRUCTURE: Phase = Phase::new(
     "structure",
     &[PLACEHOLDERS, shared::LINKS, shared::SECTION_NUMBERS, shared::HEADINGS, shared::HAS_REQUIREMENTS],
 );
-pub const SPEC_COVERAGE: Phase =
-    Phase::new("coverage", &[shared::OUTCOMES_COVERED, shared::REQUIREMENTS_BOUND, shared::CONTRADICTIONS]);
+const DESIGN_CITES: Check =
+    Check::new("design-citations", "The design cites requirements that exist", const { &[&citations::UNKNOWN] });
+pub const SPEC_COVERAGE: Phase = Phase::new(
+    "coverage",
+    &[shared::OUTCOMES_COVERED, shared::REQUIREMENTS_BOUND, DESIGN_CITES, shared::CONTRADICTIONS],
+);
 pub const CONSISTENCY: Phase = Phase::new("consistency", &[changes::SUMMARY]);
 
 pub const PLAN_STRUCTURE: Phase =

@@ -5,17 +5,15 @@ use std::{
     ops::Range,
 };
 
-use super::TaskList;
+use super::{
+    lists::{REQUIREMENT_WORDS, STORY_WORDS, continued, listed, numbers_after, with_family},
+    tasks::{Entry, TaskList},
+};
 use crate::{
-    formats::common::{
-        ids::{self, Id, Span},
-        labels,
-    },
-    text::{Document, Lines, blocks, words},
+    formats::common::ids::{self, Id, Span},
+    text::{Document, Lines, words},
     trace::{Citation, Item, ItemKind},
 };
-
-const LABELS: &[&str] = &["requirements", "requirement", "req", "validates", "要件", "需求", "требования"];
 
 /// Finds items by their ids, in which `2` stands for all of `2.1` to `2.5`.
 pub struct Index {
@@ -57,50 +55,14 @@ impl Index {
         let short = short.map(|(group, _)| format!("{group}.{}", last.trim_start_matches(char::is_alphabetic)));
         match (self.of(first), self.of(short.as_ref().unwrap_or(last))) {
             (Some(start), Some(end)) => (start.start..end.end.max(start.end), None),
-            (Some(start), None) => (start.clone(), Some(last)),
+            // `7.1-7.9` still names all that 7 has from 7.1 on.
+            (Some(start), None) => {
+                let group = short.as_ref().unwrap_or(last).rsplit_once('.').and_then(|it| self.positions.get(it.0));
+                (start.start..group.map_or(0, |group| group.end).max(start.end), Some(last))
+            }
             (None, end) => (end.cloned().unwrap_or_default(), Some(first)),
         }
     }
-}
-
-/// Makes ids of a list's bare numbers: `R1.1, R7.1-R7.5`. Remarks in parentheses go.
-pub fn with_family(list: &str, family: char) -> String {
-    let (mut text, mut depth) = (String::new(), 0_usize);
-    for c in list.replace(" - ", "-").replace(['〜', '～', '~'], "-").chars() {
-        depth += usize::from(matches!(c, '(' | '（'));
-        let follows_family = text.strip_suffix('-').is_some_and(|it| it.ends_with(|c: char| c.is_ascii_alphabetic()));
-        match c {
-            ')' | '）' => depth = depth.saturating_sub(1),
-            _ if depth > 0 => {}
-            '0'..='9' if !follows_family && !text.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '.') => {
-                text.extend([family, c]);
-            }
-            _ if c == '_' || !c.is_ascii() && c.is_alphanumeric() => text.push(' '),
-            _ => text.push(c),
-        }
-    }
-    text
-}
-
-/// What follows a label such as `_Requirements:` or `**Validates: Requirements`.
-fn listed(line: &str) -> Option<&str> {
-    line.match_indices([':', '：']).take(4).find_map(|(at, colon)| {
-        let label = line[..at].trim_end_matches(['*', '_']);
-        let (before, word) = label.rsplit_once(['_', '*', '(', ' ']).unwrap_or(("", label));
-        let stands_alone =
-            labels::content(before).chars().all(|c| !c.is_alphanumeric()) || before.ends_with([' ', '*']);
-        (labels::is_any(word, LABELS) && stands_alone).then(|| &line[at + colon.len()..])
-    })
-}
-
-/// A line that goes on with the list above it: wrapped, or as a bullet that starts with a number such as `4.1`.
-fn continued(line: &str) -> Option<&str> {
-    let text = labels::content(line).trim_end_matches(['_', '*']);
-    let number = ids::number_at_start(text).filter(|_| blocks::checkbox(line).is_none())?;
-    let rest = &text[number.len()..];
-    let is_id = number.contains('.') && (rest.is_empty() || rest.starts_with([',', '-', '–', '、']));
-    let is_described = number.contains('.') && (rest.starts_with(':') || rest.starts_with(" ("));
-    is_id.then_some(text).or(is_described.then_some(number))
 }
 
 /// The requirements of a model, to be found in the lines that name them.
@@ -116,7 +78,7 @@ pub enum Named<'a> {
 }
 
 impl Named<'_> {
-    fn row(&self) -> &str {
+    pub fn row(&self) -> &str {
         match self {
             Self::Known(item) => &item.key,
             Self::Unknown(id) => id,
@@ -133,46 +95,91 @@ impl<'a> Requirements<'a> {
         Self { index: Index::new(items.iter().map(id)), items }
     }
 
+    /// The family that a bare number belongs to: a spec of `REQ-1`s or `FR-1`s is cited by `1.1` too.
+    fn usual_family(&self) -> &'static str {
+        ["R", "REQ", "FR"].into_iter().find(|family| self.index.families.contains(*family)).unwrap_or("R")
+    }
+
     /// Each requirement that these lines name, with its line.
     pub fn named(&self, document: &Document, lines: Lines) -> Vec<(Named<'a>, usize)> {
-        let (mut found, mut list_is_open) = (Vec::new(), false);
+        let (mut found, mut list_is_open, usual) = (Vec::new(), false, self.usual_family());
         for line in document.prose(lines) {
             let prose = words::without_code(line.text);
-            let list = listed(&prose).or_else(|| continued(&prose).filter(|_| list_is_open));
+            // In a list, a number may stand in backticks.
+            let list = listed(&prose).and_then(|list| line.text.get(prose.len() - list.len()..));
+            let list = list.or_else(|| continued(&prose).filter(|_| list_is_open));
             list_is_open = list.is_some();
-            if !prose.contains(|c: char| c.is_ascii_digit()) {
+            if !line.text.contains(|c: char| c.is_ascii_digit()) {
                 continue;
             }
-            let list = list.map(|list| with_family(list, 'R'));
-            let text = list.clone().unwrap_or_else(|| prose.replace("User Story ", "US"));
-            for (id, span) in ids::scan(&text) {
-                let is_bare = list.is_some() && id.family == "R";
-                if !self.index.families.contains(id.family) && !is_bare {
-                    continue;
+            let mut add =
+                |text: &str, is_list| found.extend(self.in_text(text, is_list).into_iter().map(|it| (it, line.number)));
+            match list {
+                Some(list) if usual == "R" => {
+                    add(&with_family(&list.replace("REQ-", "").replace("Req-", ""), usual), true)
                 }
-                let (range, missing) = self.index.find(&span);
-                found.extend(self.items[range].iter().map(|item| (Named::Known(item), line.number)));
-                // In running text, R2 may be anything.
-                if let Some(missing) = missing.filter(|_| is_bare || id.family != "R") {
-                    let id = if missing == span.0 { id.text } else { missing };
-                    let id = if is_bare { id.trim_start_matches('R') } else { id };
-                    found.push((Named::Unknown(id.to_owned()), line.number));
+                Some(list) => add(&with_family(list, usual), true),
+                None => {
+                    add(&prose, false);
+                    // In backticks, an id that the spec does not have is an example.
+                    let is_known = |span: &&str| {
+                        Id::at_start(span)
+                            .is_some_and(|id| id.text == *span && self.index.of(&id.canonical()).is_some())
+                    };
+                    words::code_spans(line.text).filter(is_known).for_each(|span| add(span, false));
+                    let criteria = numbers_after(&prose, REQUIREMENT_WORDS).filter(|list| list.contains('.'));
+                    criteria.for_each(|list| add(&with_family(list, usual), false));
+                    numbers_after(&prose, STORY_WORDS).for_each(|list| add(&with_family(list, "US"), false));
                 }
+            }
+        }
+        found
+    }
+
+    fn in_text(&self, text: &str, is_list: bool) -> Vec<Named<'a>> {
+        let mut found = Vec::new();
+        for (id, span) in ids::scan(text) {
+            let is_bare = is_list && id.family == "R";
+            if !self.index.families.contains(id.family) && !is_bare {
+                continue;
+            }
+            let (range, missing) = self.index.find(&span);
+            found.extend(self.items[range].iter().map(|item| Named::Known(item)));
+            // In running text, R2 may be anything.
+            if let Some(missing) = missing.filter(|_| is_bare || id.family != "R") {
+                let id = if missing == span.0 { id.text } else { missing };
+                found.push(Named::Unknown(if is_bare { id.trim_start_matches('R') } else { id }.to_owned()));
             }
         }
         found
     }
 }
 
-/// A task cites what its own lines, its group or its phase's heading name, and what a closing summary lists it for.
+/// The keys of the requirements that a document names anywhere.
+pub fn named_in(document: &Document, items: &[Item]) -> HashSet<String> {
+    let named = Requirements::new(items).named(document, document.body());
+    named.iter().map(|(named, _)| named.row().to_owned()).collect()
+}
+
+/// A phase's heading, and the `Requirements:` lines between it and its first task.
+fn of_phase<'a>(plan: &Document, requirements: &Requirements<'a>, first: &Entry) -> Vec<(Named<'a>, usize)> {
+    let last = plan.passage_at(first.phase).last.min(first.item.place.line() - 1);
+    let mut named = requirements.named(plan, Lines::new(first.phase, last));
+    named.retain(|&(_, line)| first.phase > 0 && (line == first.phase || listed(plan.line(line)).is_some()));
+    named
+}
+
+/// A task cites what its own lines, its group or its phase name, and what a closing summary lists it for.
 pub fn of_plan(plan: &Document, list: &TaskList, items: &[Item]) -> Vec<Citation> {
     let (requirements, mut cited) = (Requirements::new(items), Vec::new());
     let mut cite = |task: &Item, row: &str, line: usize| {
         cited.push(Citation { row: row.to_owned(), column: task.key.clone(), place: plan.place(line) });
     };
-    for task in list.leaves() {
-        for lines in list.lineage(task).map(|entry| entry.item.place.lines).chain([Lines::one(task.phase)]) {
-            requirements.named(plan, lines).iter().for_each(|(named, line)| cite(&task.item, named.row(), *line));
+    for phase in list.entries.chunk_by(|one, other| one.phase == other.phase) {
+        let shared = of_phase(plan, &requirements, &phase[0]);
+        for task in phase.iter().filter(|entry| !entry.is_group) {
+            let own: Vec<_> = list.lineage(task).flat_map(|it| requirements.named(plan, it.item.place.lines)).collect();
+            own.iter().chain(&shared).for_each(|(named, line)| cite(&task.item, named.row(), *line));
         }
     }
     let tasks: Vec<&Item> = list.leaves().map(|entry| &entry.item).collect();
@@ -219,7 +226,16 @@ mod tests {
             ("_Requirements: Requirement 2 (in 3 steps)_", "R2.1 R2.2"),
             ("- _要件：1.1〜1.2、2.2_", "R1.1 R1.2 R2.2"),
             ("- [ ] 1. Ship _Requirements: 2.1-2_", "R2.1 R2.2"),
-            ("_Requirements: 1.3, 2.1-2.99999999999999999999_", "?1.3 R2.1 ?2.99999999999999999999"),
+            ("_Requirements: 1.3, 2.1-2.99999999999999999999_", "?1.3 R2.1 R2.2 ?2.99999999999999999999"),
+            ("_Requirements: NFR 1.1, 2.2, WCAG 2.1, Property 1_", "R2.2"),
+            ("_Requirements: REQ-1.2, REQ 2.1_", "R1.2 R2.1"),
+            ("_Requisitos: 1.1_ ", "R1.1"),
+            ("- _関連要件: 2.2_", "R2.2"),
+            ("- Retry (Requirements 1.2 and 2.1) 2 times, as requirement 1 asks", "R1.2 R2.1"),
+            ("- _Requirements covered: `1.1`_", "R1.1"),
+            ("- Meet `R2.1`, and parse `R2.7` or `R1.1: text`", "R2.1"),
+            ("- Tune to freq 2.1", ""),
+            ("- 性能要件: 2秒", ""),
             ("_Requirements: All_", ""),
             ("Meet the memory requirements: 2 GB on R9", ""),
         ];
@@ -241,5 +257,26 @@ mod tests {
         let files = [(".kiro/specs/a/tasks.md", plan), (".kiro/specs/a/requirements.md", spec)];
         let model = crate::formats::testing::context(crate::review::Stage::Plan, &files).model();
         assert_eq!(model.citations.iter().map(|it| &*it.row).collect::<Vec<_>>(), ["R1.1", "R1.2", "R1.3", "R1.4"]);
+    }
+
+    #[test]
+    fn a_bare_number_is_of_the_specs_own_family() {
+        assert_eq!(named(&["REQ-1", "REQ-2"], "_Requirements: 1.1, REQ-2_"), "REQ-1 REQ-2");
+    }
+
+    #[test]
+    fn a_heading_may_name_several_stories() {
+        assert_eq!(named(&["US1", "US2", "US3"], "## Phase 3: User Stories 1 & 3 - 2 forms"), "US1 US3");
+    }
+
+    #[test]
+    fn a_list_under_a_phases_heading_holds_for_its_tasks() {
+        let spec = "### Requirement 1\n1. a\n2. b";
+        let plan =
+            "## 1. Store\n**Requirements:** 1.1\n\nUnlike R1.2.\n- [ ] 1.1 A\n- [ ] 1.2 B\n## 2. Ship\n- [ ] 2.1 C";
+        let files = [(".kiro/specs/a/tasks.md", plan), (".kiro/specs/a/requirements.md", spec)];
+        let model = crate::formats::testing::context(crate::review::Stage::Plan, &files).model();
+        let links: Vec<_> = model.citations.iter().map(|it| (&*it.row, &*it.column)).collect();
+        assert_eq!(links, [("R1.1", "T1.1"), ("R1.1", "T1.2")]);
     }
 }

@@ -48,6 +48,15 @@ pub fn add(design: &Document, model: &mut Model) {
             }
         }
     }
+    // In a design, "Requirements: Python 3.11" is as likely as a citation.
+    let is_meant = |id: &str, line| id.starts_with(char::is_alphabetic) || design.line(line).contains("Validates");
+    let mut unknown = requirements.named(design, design.body());
+    unknown.retain(|(named, line)| matches!(named, Named::Unknown(id) if is_meant(id, *line)));
+    model.citations.extend(unknown.into_iter().map(|(named, line)| Citation {
+        row: named.row().to_owned(),
+        column: String::new(),
+        place: design.place(line),
+    }));
     model.items.extend(parts);
 }
 
@@ -56,4 +65,20 @@ pub fn graph(model: &Model) -> Graph {
     let linked: HashSet<&str> = model.edges.iter().flat_map(|edge| [&*edge.before, &*edge.after]).collect();
     let nodes = model.all().filter(|item| linked.contains(&*item.key)).cloned().collect();
     Graph::new(Message::new("graph.requirements"), nodes, &model.edges)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{
+        formats::{common::rules::citations::UNKNOWN, testing},
+        review::Stage,
+    };
+
+    #[test]
+    fn a_design_cites_only_requirements_that_exist() {
+        let design = "## Correctness Properties\n### Property 1: Order\n**Validates: Requirements 1.1, 1.4**\n\nRequirements: Python 3.11";
+        let files = [(".kiro/specs/a/requirements.md", "### Requirement 1\n1. a"), (".kiro/specs/a/design.md", design)];
+        let hits = testing::hits(&UNKNOWN, &testing::context(Stage::Spec, &files));
+        assert_eq!(hits, ["3 WARNING The spec has no requirement 1.4"]);
+    }
 }

@@ -1,6 +1,9 @@
 //! Finds lists of numbers in a line, and makes ids of them.
 
-use crate::{formats::common::{ids, labels}, text::blocks};
+use crate::{
+    formats::common::{ids, labels},
+    text::blocks,
+};
 
 /// What a requirement is called, in a Kiro spec's headings and in the labels of citations.
 pub const REQUIREMENT_WORDS: &[&str] = &[
@@ -72,6 +75,7 @@ fn ends_with_owner(text: &str) -> bool {
 pub fn listed(line: &str) -> Option<&str> {
     line.match_indices([':', '：']).take(4).find_map(|(at, colon)| {
         let label = line[..at].trim_end_matches(['*', '_']);
+        let label = [" addressed", " covered", " met"].iter().find_map(|it| label.strip_suffix(it)).unwrap_or(label);
         let (before, word) = label.rsplit_once(['_', '*', '(', ' ']).unwrap_or(("", label));
         let stands_alone =
             labels::content(before).chars().all(|c| !c.is_alphanumeric()) || before.ends_with([' ', '*']);
@@ -93,7 +97,9 @@ pub fn numbers_after<'a>(line: &'a str, words: &'a [&str]) -> impl Iterator<Item
 fn ends_with_any(text: &str, words: &[&str]) -> bool {
     let is_last = |word: &&str| {
         let parts = text.len().checked_sub(word.len()).and_then(|at| text.split_at_checked(at));
-        parts.is_some_and(|(rest, last)| labels::is_any(last, &[word]) && !rest.ends_with(|c: char| c.is_ascii_alphanumeric()))
+        parts.is_some_and(|(rest, last)| {
+            labels::is_any(last, &[word]) && !rest.ends_with(|c: char| c.is_ascii_alphanumeric())
+        })
     };
     text.ends_with(char::is_alphabetic) && words.iter().any(is_last)
 }
@@ -118,4 +124,3 @@ pub fn continued(line: &str) -> Option<&str> {
     let is_described = number.contains('.') && (rest.starts_with(':') || rest.starts_with(" ("));
     is_id.then_some(text).or(is_described.then_some(number))
 }
-

@@ -4,6 +4,7 @@ pub mod checks;
 mod citations;
 mod design;
 mod discover;
+mod lists;
 mod order;
 mod paths;
 mod rules;
@@ -21,7 +22,11 @@ use crate::{
     trace::{Graph, ItemKind, Matrix, MatrixKind, Model},
 };
 
-pub use self::tasks::TaskList;
+pub use self::{
+    citations::named_in,
+    lists::{REQUIREMENT_WORDS, STORY_WORDS},
+    tasks::TaskList,
+};
 
 /// All that sets one toolkit apart from the others.
 pub struct Toolkit {

@@ -1,7 +1,8 @@
 //! Which task waits for which: as a task says, and as the list's own order has it.
 
 use super::{
-    citations::{Index, with_family},
+    citations::Index,
+    lists::with_family,
     tasks::{Entry, TaskList},
 };
 use crate::{
@@ -17,7 +18,7 @@ const MOST_EDGES: usize = 64;
 
 /// The ids right after "depends on". In a plan of `T014`s, a bare number is none.
 fn needed(line: &str, has_bare_ids: bool) -> Option<String> {
-    let text = words::without_code(line).replace('*', "").replace('：', ":").to_ascii_lowercase();
+    let text = words::without_code(line).replace('*', "").replace('：', ":").to_ascii_lowercase().replace("task-", "t");
     let (phrase, (before, list)) = DEPENDS.iter().find_map(|phrase| Some((phrase, text.split_once(phrase)?)))?;
     let is_id = |word: &str| word.trim_start_matches('t').starts_with(|c: char| c.is_ascii_digit());
     // "No longer depends on T4" needs nothing, and in "(T3 depends on T2)" it is T3 that needs.
@@ -35,7 +36,7 @@ fn needed(line: &str, has_bare_ids: bool) -> Option<String> {
         && words[0].bytes().all(|byte| byte.is_ascii_digit())
         && words.get(1).is_some_and(|next| next.starts_with(char::is_alphabetic));
     let list = words[..ids].join(", ").replace('t', "T");
-    (!is_a_count).then(|| if has_bare_ids { with_family(&list, 'T') } else { list })
+    (!is_a_count).then(|| if has_bare_ids { with_family(&list, "T") } else { list })
 }
 
 /// Whether these words are no more than the start of a task's own line.

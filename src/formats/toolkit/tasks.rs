@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::paths;
+use super::{lists, paths};
 use crate::{
     formats::{
         Project,
@@ -30,6 +30,8 @@ const RECAPS: &[&str] = &[
     "progress",
     "checklist",
     "status",
+    "deferred",
+    "remaining",
 ];
 const TASK_WORDS: &[&str] = &["task", "タスク", "任务", "задача"];
 
@@ -67,8 +69,11 @@ struct Start<'a> {
 
 /// `3.1`, `3.`, `T014` or `Task 3:`, and what follows it.
 fn split_id(text: &str) -> (Option<&str>, &str) {
-    let bare = text.trim_start_matches(['*', '[']);
-    let named = TASK_WORDS.iter().find_map(|word| labels::after(bare, word)).map(str::trim_start);
+    // A task that is done may have got a tick, or a stroke through it.
+    let bare = text.trim_start_matches(|c: char| "*[~ ".contains(c) || !c.is_ascii() && !c.is_alphanumeric());
+    let bare = bare.strip_prefix('`').filter(|rest| rest.starts_with('T')).unwrap_or(bare);
+    let named =
+        TASK_WORDS.iter().find_map(|word| labels::after(bare, word)).map(|rest| rest.trim_start_matches([' ', '-']));
     let start = named.unwrap_or(bare);
     let digits = start.strip_prefix('T').map_or(start, |rest| rest.trim_start_matches('-'));
     let Some(number) = ids::number_at_start(digits) else { return (None, text) };
@@ -79,7 +84,13 @@ fn split_id(text: &str) -> (Option<&str>, &str) {
     if is_plain_number && !rest.starts_with(['.', ')', ':', '*']) {
         return (None, text);
     }
-    (Some(id), rest.trim_start_matches([']', '：']).trim_start_matches(labels::SEPARATORS))
+    (
+        Some(id),
+        rest.strip_prefix('`')
+            .unwrap_or(rest)
+            .trim_start_matches([']', '：', '~'])
+            .trim_start_matches(labels::SEPARATORS),
+    )
 }
 
 fn list_start(line: Line<'_>) -> Option<Start<'_>> {
@@ -114,7 +125,8 @@ fn headings_above(plan: &Document, line: usize) -> impl Iterator<Item = &Heading
 /// The first way of writing tasks that the document uses.
 fn starts(plan: &Document) -> Vec<Start<'_>> {
     let headed = plan.headings().iter().filter_map(|heading| {
-        let (id, text) = split_id(&heading.title);
+        let unboxed = ["[ ]", "[x]", "[X]"].iter().find_map(|mark| heading.title.strip_prefix(mark));
+        let (id, text) = split_id(unboxed.unwrap_or(&heading.title));
         id.map(|_| Start { line: heading.line(), depth: heading.level, id, text, has_box: false, is_optional: false })
     });
     let headed: Vec<Start> = headed.collect();
@@ -122,10 +134,16 @@ fn starts(plan: &Document) -> Vec<Start<'_>> {
     drop_mentions(plan, &mut listed, &headed);
     let top = listed.iter().map(|it| it.depth).min().unwrap_or_default();
     if listed.iter().any(|it| it.has_box && it.id.is_some()) {
-        // A box without an id belongs to some checklist, unless it stands under a numbered heading.
+        // A box without an id belongs to some checklist, unless it stands under a numbered heading or cites.
         let is_numbered =
             |it: &Start| plan.section_at(it.line).is_some_and(|it| labels::numbered(&it.title).0.is_some());
-        listed.retain(|it| it.has_box && (it.id.is_some() || it.depth == top && is_numbered(it)));
+        let cites = |it: &Start| {
+            let below = plan.prose(Lines::new(it.line + 1, plan.line_count()));
+            let mut details =
+                below.take_while(|line| blocks::indent(line.text) > it.depth && blocks::checkbox(line.text).is_none());
+            details.any(|line| lists::listed(line.text).is_some())
+        };
+        listed.retain(|it| it.has_box && (it.id.is_some() || it.depth == top && (is_numbered(it) || cites(it))));
         return listed;
     }
     let is_task = |it: &Start| it.id.is_some_and(|id| id.contains(['.', 'T']));
@@ -150,6 +168,7 @@ fn extent(plan: &Document, first: usize, limit: usize) -> Lines {
         let belongs = match line.kind {
             LineKind::Heading | LineKind::Rule => is_heading,
             LineKind::Code | LineKind::FenceMarker => true,
+            _ if lists::listed(line.text).is_some() => true,
             _ => is_heading || is_under || line.number == last + 1 && !line.text.starts_with("**"),
         };
         if !belongs {
@@ -295,6 +314,7 @@ mod tests {
     #[test]
     fn tasks_need_neither_checkboxes_nor_ids() {
         assert_eq!(read("## 1. Store\n- 1.1 Table\n  - rows\n- 1.2 Index"), ["T1.1 Table 2-3", "T1.2 Index 4-4"]);
+        assert_eq!(read("- [ ] **TASK-001**: Table\n- [ ] TASK-002 Index"), ["T001 Table 1-1", "T002 Index 2-2"]);
         assert_eq!(read("1. Table\n   - rows\n2. Index"), ["T1 Table 1-2", "T2 Index 3-3"]);
         assert_eq!(read("## 1. Store\n### 1.1 Table\n- [ ] rows\n## Notes"), ["T1.1 Table 2-3"]);
         assert_eq!(read("## 1. Store\n- [ ] 3 tables\n- [ ] Index"), ["#1 3 tables 2-2", "#2 Index 3-3"]);
@@ -309,6 +329,21 @@ mod tests {
         );
         assert_eq!(read(&format!("## T001: Model\n## T002: Route\n{recap}")), ["T001 Model 1-1", "T002 Route 2-2"]);
         assert_eq!(read("- [ ] T001 Model\n## Progress\n- [x] T001 done\n- [ ] T002 Route").len(), 2);
+        assert_eq!(read("- [ ] T001 Model\n## Deferred\n- [ ] T001 waits for the schema").len(), 1);
         assert_eq!(read("- [ ] T001 Model\n## Routes\n- [ ] T001 Route").len(), 2);
+    }
+
+    #[test]
+    fn an_id_may_be_dressed_up() {
+        let text = "- [x] ✅ T001 Model\n- [ ] `T002` Route\n- [x] ~~T003~~ Fax\n## Later\n- [ ] `1.2` is the version";
+        assert_eq!(read(text), ["T001 Model 1-1", "T002 Route 2-2", "T003 Fax 3-3"]);
+        assert_eq!(read("## [x] T001 Model\n- [ ] rows"), ["T001 Model 1-2"]);
+    }
+
+    #[test]
+    fn a_citation_belongs_to_the_box_above_it() {
+        let text = "- [ ] 1. Store\n\n**Requirements:** 1.1\n- [ ] Ship\n  - _Requirements: 1.2_\n- [ ] Reviewed";
+        assert_eq!(read(text)[..1], ["T1 Store 1-3"]);
+        assert!(read(text)[1].starts_with("#2 Ship 4-") && read(text).len() == 2);
     }
 }

@@ -33,7 +33,8 @@ fn question(prose: &str) -> Option<&str> {
     let (before, after) = prose.split_once(QUESTION)?;
     // The template's own guidance shows the marker with "specific question", and a struck one has been answered.
     let is_live = !after.starts_with(": specific question]") && before.matches("~~").count().is_multiple_of(2);
-    let asks = is_live && before.ends_with('[') && after.starts_with([':', ' ']);
+    let is_answered = ["RESOLVED", "Resolved"].iter().any(|word| words::find_word(prose, word).is_some());
+    let asks = is_live && !is_answered && before.ends_with('[') && after.starts_with([':', ' ']);
     let is_value =
         before.trim_end_matches([' ', '*', '[']).ends_with(':') && after.trim_matches([']', ' ', '.']).is_empty();
     let end = before.len() + QUESTION.len() + after.find(']').unwrap_or(after.len());
@@ -102,5 +103,7 @@ mod tests {
     fn guidance_and_a_struck_question_ask_nothing() {
         assert_eq!(question("Use [NEEDS CLARIFICATION: specific question] for any assumption"), None);
         assert_eq!(question("~~[NEEDS CLARIFICATION: how long?]~~ Two weeks"), None);
+        assert_eq!(question("[NEEDS CLARIFICATION: how long?] → RESOLVED: two weeks"), None);
+        assert!(question("[NEEDS CLARIFICATION: how is a tie resolved?]").is_some());
     }
 }
