@@ -1,6 +1,6 @@
 //! Styles Markdown a line at a time, so that each row on screen keeps the file's own line number.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use ratatui::{
@@ -38,9 +38,12 @@ pub fn inline(text: &str, base: Style) -> Spans {
     const OPENER: &str = "x ";
     let source = format!("{OPENER}{}", displayable(text).replace('\n', " "));
     let (mut spans, mut styles) = (Spans::new(), vec![base]);
-    for event in Parser::new_ext(&source, Options::ENABLE_STRIKETHROUGH) {
+    for (event, range) in Parser::new_ext(&source, Options::ENABLE_STRIKETHROUGH).into_offset_iter() {
         let style = styles.last().copied().unwrap_or(base);
         match event {
+            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) if is_part_of_path(&source, &range) => {
+                spans.push(Span::styled("__", style))
+            }
             Event::Start(Tag::Strong) => styles.push(style.bold()),
             Event::Start(Tag::Emphasis) => styles.push(style.italic()),
             Event::Start(Tag::Strikethrough) => styles.push(style.crossed_out()),
@@ -58,6 +61,13 @@ pub fn inline(text: &str, base: Style) -> Spans {
         first.content = first.content.get(OPENER.len()..).unwrap_or_default().to_owned().into();
     }
     spans
+}
+
+/// `__tests__/a.ts` and `__init__.py` are bold to Markdown, but not to their authors.
+fn is_part_of_path(source: &str, strong: &Range<usize>) -> bool {
+    let (before, after) = (&source[..strong.start], &source[strong.end..]);
+    let has_extension = after.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_lowercase));
+    source[strong.start..].starts_with("__") && (before.ends_with('/') || after.starts_with('/') || has_extension)
 }
 
 /// Marks what a search for `query`, in lower case, finds.
@@ -179,6 +189,12 @@ mod tests {
     fn what_a_hard_wrapped_line_leaves_over_starts_the_next() {
         let rows = shown(&format!("{LONG}\nweeks.\n"), 62);
         assert_eq!(rows, [["Each reader may borrow five books at once, and keeps them for"], ["three weeks."]]);
+    }
+
+    #[test]
+    fn underscores_in_a_path_are_no_emphasis() {
+        let shown = Line::from(inline("__All__ of src/__tests__ and __init__.py", Style::new())).to_string();
+        assert_eq!(shown, "All of src/__tests__ and __init__.py");
     }
 
     #[test]
