@@ -129,6 +129,23 @@ fn carrying_a_plan_out_claims_the_newest_and_ticks_keep_it_open() {
 }
 
 #[test]
+fn an_intent_that_has_a_plan_has_no_result_to_gate() {
+    let project = Project::demo();
+    wrote(&project, "one", "docs/superpowers/intents/2026-03-02-rate-limits-intent.md");
+    will_use(&project, "one", "finishing-a-development-branch").exits(0);
+    wrote(&project, "one", INTENT);
+    will_use(&project, "one", "finishing-a-development-branch").exits(2);
+}
+
+#[test]
+fn a_package_with_documents_of_its_own_is_still_code() {
+    let project = Project::demo();
+    project.write("src/docs/specs/a.md", "# A\n");
+    wrote(&project, "one", PLAN);
+    will_write(&project, "one", "src/new.py").exits(2);
+}
+
+#[test]
 fn a_plan_that_has_not_changed_for_two_hours_gates_no_code() {
     let project = Project::demo();
     wrote(&project, "one", PLAN);

@@ -184,3 +184,22 @@ fn before_the_first_commit_every_topic_has_changed() {
     project.git(&["init", "-q"]);
     assert!(project.run(&["check", "plan", "--changed", "HEAD"]).exits(1).out.contains("new.md:5"));
 }
+
+#[test]
+fn a_deleted_upstream_document_touches_its_topic() {
+    let project = common::chain::labels();
+    project.commit("Start");
+    project.git(&["rm", "-q", common::chain::SPEC]);
+    let checked = project.run(&["check", "plan", "--changed", "HEAD", "--format", "json"]).json();
+    assert_eq!(checked["documents"][0]["path"], common::chain::PLAN);
+}
+
+#[test]
+fn changed_does_not_pass_over_a_project_below_the_current_folder() {
+    let project = Project::new(&[("README.md", "Two packages.")]);
+    project.commit("Start");
+    project.run(&["check", "--changed", "HEAD"]).exits(0);
+    project.write(&format!("api/{PLAN_PATH}"), faulty());
+    project.run(&["check", "--changed", "HEAD"]).complains(&["are in api"]);
+    project.run(&["check", "plan", "api", "--changed", "HEAD"]).exits(1);
+}

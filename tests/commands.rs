@@ -458,8 +458,80 @@ fn a_document_that_cannot_be_read_gets_one_line_from_every_command() {
 fn frontmatter_that_a_save_would_harm_is_left_alone() {
     let project = labels();
     let body = project.read(PLAN);
-    for (yaml, words) in [("review: by Friday", "rename that key"), ("about: |\n  one\n  ---\n  two", "line 4")] {
+    for (yaml, words) in [
+        ("review: by Friday", "rename that key"),
+        ("about: |\n  one\n  ---\n  two", "line 4"),
+        ("review:\n  findings:\n    F-007: {severity: CRITICAL, verdict: open}", "write it as a list"),
+    ] {
         project.write(PLAN, format!("---\n{yaml}\n---\n{body}"));
         is_refused(&project, &["sign", PLAN], &[PLAN, words]);
     }
+}
+
+#[test]
+fn a_file_is_not_taken_for_another_stage_than_it_was_reviewed_as() {
+    let project = labels();
+    project.run(&["sign", PLAN]).exits(0);
+    for stage in ["intent", "spec"] {
+        is_refused(&project, &["check", "--write", stage, PLAN], &[PLAN, "reviewed as the plan"]);
+    }
+    project.run(&["gate", "plan", PLAN]).exits(0);
+}
+
+#[test]
+fn a_note_replaces_only_ones_own_and_a_replaced_verdict_is_named() {
+    let project = blocked();
+    let note_after = |verdict, name, note| {
+        let output = project.run(&["verdict", verdict, "F-001", PLAN, "--as", name, "--note", note]).exits(0);
+        (stored(&project, PLAN)["review"]["findings"][0]["note"].take(), output.out.contains("was accepted by first"))
+    };
+    note_after("accepted", "first", "a slip");
+    assert_eq!(note_after("accepted", "first", "any font will do"), ("any font will do".into(), false));
+    assert_eq!(note_after("wontfix", "second", "agreed"), ("any font will do\nagreed".into(), true));
+}
+
+#[test]
+fn a_renamed_heading_reopens_its_finding_under_the_same_id() {
+    let project = blocked();
+    project.run(&["verdict", "accepted", "F-001", PLAN, "--note", "later"]).exits(0);
+    project.edit(PLAN, "Task 1: ", "Task 1: First, ");
+    project.run(&["check", "--write", PLAN]).exits(1);
+    let findings = &stored(&project, PLAN)["review"]["findings"];
+    let fields = ["id", "verdict", "earlier_verdict", "note"].map(|field| each(findings, field).join(" "));
+    assert_eq!(fields, ["F-001", "open", "accepted", "later"]);
+}
+
+#[test]
+fn no_report_and_no_task_log_is_written_over_a_document() {
+    let project = labels();
+    is_refused(&project, &["check", "--write", "--output", PLAN], &[PLAN, "--output"]);
+    project.run(&["check", "--output", "-"]).exits(0).says(PLAN);
+    project.write(".specwalk.toml", format!("task_log = \"{SPEC}\""));
+    let before = project.read(SPEC);
+    project.run(&["check", "--write", PLAN]).complains(&[SPEC, "task_log"]);
+    assert_eq!(project.read(SPEC), before);
+}
+
+#[test]
+fn a_signed_plan_is_checked_again_when_its_spec_gains_a_requirement() {
+    let project = labels();
+    project.run(&["sign", PLAN]).exits(0);
+    project.edit(SPEC, "### R2", "### R3. Reprint\n\nA label can be printed again.\n\n### R2");
+    project.run(&["check", PLAN]).exits(1).says("[uncovered-requirement]");
+}
+
+#[test]
+fn an_upstream_document_that_cannot_be_read_is_named() {
+    let project = labels();
+    project.write(SPEC, b"\0\x01\x02");
+    project.run(&["check", PLAN]).exits(0).says(&format!("checked without {SPEC}"));
+}
+
+#[test]
+fn a_blank_line_at_the_end_costs_no_signature() {
+    let project = labels();
+    project.run(&["sign", PLAN]).exits(0);
+    project.write(PLAN, project.read(PLAN) + "\n");
+    project.run(&["check", "--write", PLAN]).exits(0);
+    project.run(&["gate", PLAN]).exits(0);
 }

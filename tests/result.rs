@@ -131,3 +131,13 @@ fn an_intent_with_no_plan_is_reconciled_too() {
     project.run(&["sign", "result", intent]).exits(0);
     project.run(&["gate", "result", intent]).exits(0);
 }
+
+#[test]
+fn a_result_that_a_shallow_clone_hides_says_so() {
+    let project = part_done();
+    project.commit("route");
+    project.git(&["clone", "-q", "--depth", "1", &format!("file://{}", project.root.display()), "../shallow"]);
+    let mut command = project.command(common::BINARY, &["check", "result"]);
+    command.current_dir(project.root.join("../shallow"));
+    common::finish(command, "").exits(0).says("git fetch --unshallow");
+}

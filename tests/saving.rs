@@ -191,7 +191,7 @@ fn a_read_only_file_or_folder_is_refused_and_the_edits_wait() {
 fn one_read_only_document_keeps_no_other_from_the_log() {
     let project = labels();
     set_mode(&project, PLAN, 0o444);
-    project.run(&["sign", "labels"]).complains(&[PLAN]);
+    assert!(!project.run(&["sign", "labels"]).complains(&[PLAN]).out.contains("OK"));
     assert!(project.read(LOG).contains("| labels | in-progress | ✓ | ✓ | – |"));
 }
 

@@ -75,6 +75,9 @@ impl Where {
             (Some(word), Some(_)) if stage.is_none() => Error::refused(format!(
                 "`{word}` is no command and no stage; the stages are intent, spec, plan and result"
             )),
+            (first, second) if [first, second].into_iter().flatten().any(String::is_empty) => {
+                Error::refused("the target is empty; name a file or a topic, or leave it out")
+            }
             (first, second) => Ok(Target { stage, name: if stage.is_some() { second.clone() } else { first.clone() } }),
         }
     }

@@ -1,6 +1,6 @@
 //! `specwalk check`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use rayon::prelude::*;
@@ -14,7 +14,7 @@ use crate::{
     formats::{Assessment, HistoryError, NativeInput, NativeStyle, Unit},
     report::{self, Run, Scope, text::Paint},
     review::{Placing, State},
-    store::{self, Bounds},
+    store::{self, Bounds, root},
     text::{Language, safe},
     workspace::{self, Depth, Error, Saved, Selection, Session, Workspace},
 };
@@ -39,6 +39,13 @@ pub struct Arguments {
     /// Write the report to this file, not to standard output
     #[arg(long, value_name = "PATH")]
     output: Option<PathBuf>,
+}
+
+impl Arguments {
+    /// `-` is standard output.
+    fn output_file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| *path != Path::new("-"))
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -83,6 +90,7 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     if let Some(error) = errors.first().filter(|_| !goes_on) {
         return Err((*error).clone());
     }
+    arguments.output_file().map_or(Ok(()), |file| refuse_to_overwrite_work(file, &workspace, &sessions))?;
     if arguments.write && arguments.format == Format::Native {
         // A call that is refused writes nothing.
         native(&checked(&sessions, &walks), arguments)?;
@@ -155,7 +163,7 @@ fn check_topic(workspace: &Workspace, mut selection: Selection, arguments: &Argu
 fn render(run: &Run, workspace: &Workspace, arguments: &Arguments) -> Result<String, Error> {
     Ok(match arguments.format {
         Format::Text => {
-            report::text::render(run, if arguments.output.is_some() { Paint(false) } else { output::paint() })
+            report::text::render(run, if arguments.output_file().is_some() { Paint(false) } else { output::paint() })
         }
         Format::Json => report::json::render(run),
         Format::Markdown => report::markdown::render(run),
@@ -184,8 +192,20 @@ fn native(units: &[&Assessment], arguments: &Arguments) -> Result<String, Error>
     Ok(safe::visible(&reports.join("\n")).into_owned())
 }
 
+/// With its value left out, `--output` takes the target that follows it.
+fn refuse_to_overwrite_work(file: &Path, workspace: &Workspace, sessions: &[Session]) -> Result<(), Error> {
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| root::absolute(path));
+    let Some(path) = root::relative(&real(workspace.root()), &real(file)) else { return Ok(()) };
+    let is_work = workspace.is_document(&path)
+        || sessions.iter().any(|session| session.topic.files().any(|own| *own == path))
+        || path == workspace.config.task_log
+        || path.below(".specwalk").is_some() && path.has_extension("yaml");
+    let reason = "it holds a document or a review, which the report would replace; give --output another file";
+    if is_work { Err(store::FileError::new(path, reason).into()) } else { Ok(()) }
+}
+
 fn deliver(report: &str, arguments: &Arguments) -> Result<(), Error> {
-    let Some(path) = &arguments.output else { return output::print(report) };
+    let Some(path) = arguments.output_file() else { return output::print(report) };
     let name = path.display().to_string();
     if path.exists() && !path.is_file() {
         return Err(store::FileError::new(name, "it is not a file; name one, or leave --output out").into());

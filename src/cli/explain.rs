@@ -7,7 +7,7 @@ use crate::{formats, report::rules, workspace::Error};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A rule's id, as `check` prints it in brackets [default: list them all]
+    /// A rule's id, as `check` prints it in brackets, or a checklist item's [default: list them all]
     rule: Option<String>,
     /// Print every checklist and rule as Markdown
     #[arg(long, conflicts_with = "rule")]
@@ -20,7 +20,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit, Error> {
         None => rules::list(),
         Some(id) => match formats::rules().into_iter().find(|rule| rule.id.eq_ignore_ascii_case(id)) {
             Some(rule) => rules::explain(rule),
-            None => return Error::refused(format!("there is no rule `{id}`; `specwalk explain` lists them")),
+            None => rules::explain_item(id)
+                .ok_or_else(|| Error::Refused(format!("there is no rule `{id}`; `specwalk explain` lists them")))?,
         },
     };
     output::print(&text).map(|()| Exit::Fine)

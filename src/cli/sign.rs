@@ -47,7 +47,9 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
         }
     }
     let saved = session.save()?;
-    if saved.written.is_empty() && !saved.problems.is_empty() {
+    // A verdict line would pass off a signature that is not in its file.
+    if !saved.problems.is_empty() && (saved.written.is_empty() || !session.work.steps().is_empty()) {
+        output::print_lines(output::written(&saved, session.workspace.language()))?;
         return Ok(output::problems(&saved));
     }
     let run = Run {

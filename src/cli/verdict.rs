@@ -10,7 +10,7 @@ use super::{
     output,
 };
 use crate::{
-    review::{Conflict, Decision, Verdict},
+    review::{Conflict, Decision, Finding, Verdict},
     text::Language,
     workspace::{Depth, Error, Session},
 };
@@ -38,18 +38,25 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     }
     let (index, keys) = find(&mut session, &units, &ids)?;
     let decisions: Vec<_> = keys.iter().map(|key| (key.clone(), Decision::Verdict(arguments.verdict))).collect();
+    let (keys, reviewer) = (HashSet::<String>::from_iter(keys), session.workspace.reviewer());
+    let before = session.assessment(index)?.review.findings.iter().filter(|finding| keys.contains(&finding.key));
+    let by_others: Vec<Finding> = before.filter(|it| it.verdict_by.as_ref() != Some(&reviewer)).cloned().collect();
     session.decide(index, &decisions)?;
     if let Some(note) = &arguments.note {
-        session.annotate(index, &keys, note)?;
+        annotate(&mut session, index, &keys, &by_others, note)?;
     }
     let unit = session.slots[index].unit.clone();
     let saved = session.save()?;
     let review = &session.assessment(session.index_of(&unit).unwrap_or_default())?.review;
-    let keys: HashSet<String> = keys.into_iter().collect();
+
     let findings = || review.findings.iter().filter(|finding| keys.contains(&finding.key));
     if !saved.written.is_empty() || saved.problems.is_empty() {
         let lines = findings().map(|finding| format!("{} {}: {}", finding.id, finding.verdict.name(), finding.text));
-        output::print_lines(lines.chain(output::written(&saved, session.workspace.language())))?;
+        let replaced = by_others.iter().filter(|it| !it.is_open() && it.verdict != arguments.verdict).map(|it| {
+            format!("{} was {} by {}", it.id, it.verdict.name(), it.verdict_by.as_deref().unwrap_or("another tool"))
+        });
+        let replaced = replaced.filter(|_| saved.conflicts.is_empty());
+        output::print_lines(lines.chain(replaced).chain(output::written(&saved, session.workspace.language())))?;
     }
     if saved.conflicts.iter().any(|conflict| matches!(conflict, Conflict::Verdict { .. })) {
         return Error::refused(
@@ -62,6 +69,24 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
         );
     }
     Ok(output::problems(&saved))
+}
+
+/// The caller has not seen the note that is there, so one that is not their own stays above the new one.
+fn annotate(
+    session: &mut Session,
+    index: usize,
+    keys: &HashSet<String>,
+    by_others: &[Finding],
+    note: &str,
+) -> Result<(), Error> {
+    let mut replaced = keys.clone();
+    for (key, theirs) in by_others.iter().filter_map(|it| Some((&it.key, it.note.as_deref()?.trim_end()))) {
+        replaced.remove(key);
+        if !note.trim().is_empty() && !format!("\n{theirs}\n").contains(&format!("\n{note}\n")) {
+            session.annotate(index, std::slice::from_ref(key), &format!("{theirs}\n{note}"))?;
+        }
+    }
+    session.annotate(index, &Vec::from_iter(replaced), note)
 }
 
 /// The one unit that has all these findings, and their keys. Another tool may have given two findings one id.

@@ -9,7 +9,7 @@ use super::{Check, Context, Decisions, HistoryError, Outcome, Phase, Rule, Stora
 use crate::{
     review::{
         self, Closed, Conflict, Edit, Finding, Layout, PhaseSpec, Placing, Replay, Review, RuleRun, Sections, Severity,
-        Signing, Stage, Stamp, State, Texts,
+        ShownIds, Signing, Stage, Stamp, State, Texts,
     },
     text::{Language, Message, Place, yaml::Node},
     trace::{LinkChoice, Reconciliation},
@@ -44,6 +44,7 @@ pub struct Assessment {
     pub result: Option<Result<Reconciliation, HistoryError>>,
     /// How many findings [`Self::stop_at_block`] left out.
     pub held_back: usize,
+    pub shown_ids: ShownIds,
     /// The stored review, lapsed if the text has changed, and with its findings located once that was asked for.
     carried: Review,
     is_located: bool,
@@ -82,6 +83,7 @@ impl Assessment {
             outcomes: None,
             result: None,
             held_back: 0,
+            shown_ids: ShownIds::default(),
             is_located: false,
             guards: None,
             context,
@@ -147,6 +149,7 @@ impl Assessment {
         let guards = guards.as_deref().unwrap_or_default();
         let replay = Replay { specs, texts, upstream, sections, guards, today: &settings.today };
         self.review.apply(edits.iter().copied(), &replay, &mut self.conflicts);
+        self.shown_ids.assign(&mut self.review.findings);
     }
 
     fn guards(&self) -> &[RuleRun] {
@@ -235,6 +238,13 @@ impl Assessment {
     /// False for an item whose rules are all about another kind of document.
     pub fn applies(&self, check: &Check) -> bool {
         check.rules.is_empty() || check.rules.iter().any(|rule| self.outcome(rule) != Some(&Outcome::NotApplicable))
+    }
+
+    /// Whether an item has a question for the reviewer. Before a first signature, nothing has changed since one.
+    pub fn asks(&self, check: &Check) -> bool {
+        let is_moot =
+            check.id == common::changes::SUMMARY.id && self.carried.baseline.is_none() && !self.stored.all_passed();
+        check.question.is_some() && self.applies(check) && !is_moot
     }
 
     /// The recorded review is current, and no rule was run.

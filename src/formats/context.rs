@@ -98,6 +98,12 @@ impl Context {
         self.cached(read).0.clone()
     }
 
+    /// Those that [`Self::upstream`] has to leave out.
+    pub fn unreadable_upstream(&self) -> impl Iterator<Item = Unreadable> {
+        let paths = self.topic.format.upstream(&*self.project, &self.topic, &self.unit);
+        paths.into_iter().filter_map(|(_, path)| self.project.document(&path).err())
+    }
+
     /// The documents of a stage, be they this unit's own or upstream of it.
     pub fn documents_of(&self, stage: Stage) -> Vec<Arc<Document>> {
         if stage == self.unit.subject {

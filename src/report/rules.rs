@@ -26,6 +26,15 @@ pub fn explain(rule: &Rule) -> String {
     )
 }
 
+/// A checklist item's question and rules; `None` if no item has this id.
+pub fn explain_item(id: &str) -> Option<String> {
+    let (.., check) = items().find(|(.., check)| check.id.eq_ignore_ascii_case(id))?;
+    let question = check.question.iter().map(|question| format!("Asks: {}\n", question.ask));
+    let rules = check.rules.iter().map(|rule| format!("Rule {}: {}\n", rule.id, rule.finds));
+    let parts: Vec<String> = question.chain(rules).collect();
+    Some(format!("{} (a checklist item): {}\n\n{}", check.id, check.title, parts.join("\n")))
+}
+
 pub fn list() -> String {
     let rules = formats::rules();
     let width = rules.iter().map(|rule| rule.id.len()).max().unwrap_or_default();

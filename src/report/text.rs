@@ -51,7 +51,7 @@ pub fn render(run: &Run, paint: Paint) -> String {
     let mut lines = Vec::new();
     for unit in &run.units {
         let open: Vec<&Finding> = unit.review.findings.iter().filter(|finding| finding.is_open()).collect();
-        let shown = if unit.is_cached() { &[] } else { &open[..] };
+        let shown = if unit.is_cached() && run.scope == Scope::Project { &[] } else { &open[..] };
         if run.scope == Scope::Project && shown.is_empty() && unit.state() != State::Stale {
             continue;
         }

@@ -2,7 +2,7 @@
 
 use super::{Run, Scope};
 use crate::{
-    formats::{Assessment, Outcome},
+    formats::{Assessment, Outcome, Unreadable},
     review::{Severity, Stage, State},
     text::{Language, Message, safe},
     trace::{Reconciliation, TaskStatus},
@@ -40,6 +40,11 @@ pub fn stale_stages(unit: &Assessment) -> String {
 pub fn remarks(unit: &Assessment, language: Language) -> Vec<Message> {
     let mut remarks = Vec::new();
     remarks.extend(unit.reconciliation().filter(|result| !result.is_pending()).map(task_counts));
+    remarks.extend(shallow_history(unit));
+    if unit.outcomes.is_some() && !unit.is_pending() {
+        let left_out = |it: Unreadable| Message::new("state.left-out").with("path", it.path).with("reason", it.reason);
+        remarks.extend(unit.context.unreadable_upstream().map(left_out));
+    }
     if unit.state() > State::Unreviewed
         && let Some(changed) = unit.changed_since_signing().filter(|changed| !changed.is_empty())
     {
@@ -67,9 +72,19 @@ pub fn remarks(unit: &Assessment, language: Language) -> Vec<Message> {
     remarks
 }
 
+/// A result that is pending only as far as a shallow clone can tell.
+pub fn shallow_history(unit: &Assessment) -> Option<Message> {
+    let is_cut_off = unit.reconciliation().is_some_and(|result| result.changes.base_is_cut_off);
+    (is_cut_off && unit.is_pending()).then(|| Message::new("state.shallow"))
+}
+
 pub fn task_counts(result: &Reconciliation) -> Message {
     let base = result.changes.base.as_ref().map_or("–", |base| base.short_id());
-    TaskStatus::ALL.into_iter().fold(Message::new("state.tasks").with("base", base), |message, status| {
+    let counts = match &result.changes.until {
+        Some(until) => Message::new("state.tasks-until").with("until", until.short_id()),
+        None => Message::new("state.tasks"),
+    };
+    TaskStatus::ALL.into_iter().fold(counts.with("base", base), |message, status| {
         message.with(status.name(), result.tasks.iter().filter(|task| task.status == status).count())
     })
 }

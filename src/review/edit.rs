@@ -4,9 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Baseline, Finding, PhaseSpec, Review, RuleRun, Sections, Severity, Stage, Stamp, Texts, Verdict, record::take_id,
-};
+use super::{Baseline, Finding, PhaseSpec, Review, RuleRun, Sections, Severity, Stage, Stamp, Texts, Verdict};
 use crate::{
     text::FilePath,
     trace::{LinkChoice, LinkDecision, Overrule},
@@ -143,7 +141,7 @@ impl Review {
     /// All other edits. Replaying one that was already saved changes nothing.
     pub fn apply<'a>(&mut self, edits: impl Iterator<Item = &'a Edit>, on: &Replay, conflicts: &mut Vec<Conflict>) {
         let keys = |review: &Self| review.findings.iter().map(|it| it.key.clone()).zip(0..).collect();
-        let (mut index, mut next_number): (HashMap<String, usize>, _) = (keys(self), self.next_number());
+        let mut index: HashMap<String, usize> = keys(self);
         for edit in edits {
             match &edit.change {
                 Change::Decide { key, .. } | Change::Note { key, .. } if !index.contains_key(key) => {}
@@ -155,7 +153,7 @@ impl Review {
                 }
                 Change::Note { key, from, to } => annotate(&mut self.findings[index[key]].note, from, to),
                 Change::Raise(finding) if !index.contains_key(&finding.key) => {
-                    let mut finding = Finding { id: take_id(&mut next_number), ..(**finding).clone() };
+                    let mut finding = (**finding).clone();
                     on.sections.locate(&mut finding);
                     if on
                         .specs
@@ -185,7 +183,7 @@ impl Review {
             }
             if on.guards.iter().any(|guard| !guard.findings.is_empty()) {
                 self.absorb_guards(on.guards, on.today);
-                (index, next_number) = (keys(self), self.next_number());
+                index = keys(self);
             }
         }
         self.settle(on.specs);

@@ -64,6 +64,17 @@ pub enum Origin<'a> {
     Foreign,
 }
 
+impl<'a> Origin<'a> {
+    pub(super) fn of(key: &'a str) -> Self {
+        match key.rsplit_once('/') {
+            Some(("person", _)) => Self::Person,
+            Some(("agent", _)) => Self::Agent,
+            Some((rule, _)) => Self::Rule(rule),
+            None => Self::Foreign,
+        }
+    }
+}
+
 /// How a finding sits in today's text.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Anchor {
@@ -129,12 +140,7 @@ impl Finding {
     }
 
     pub fn origin(&self) -> Origin<'_> {
-        match self.key.rsplit_once('/') {
-            Some(("person", _)) => Origin::Person,
-            Some(("agent", _)) => Origin::Agent,
-            Some((rule, _)) => Origin::Rule(rule),
-            None => Origin::Foreign,
-        }
+        Origin::of(&self.key)
     }
 
     pub fn rule(&self) -> Option<&str> {

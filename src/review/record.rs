@@ -114,15 +114,4 @@ impl Review {
             phase.passed = phase.signed;
         }
     }
-
-    /// The number for the next `F-NNN`.
-    pub(super) fn next_number(&self) -> u64 {
-        let number = |finding: &Finding| finding.id.strip_prefix("F-")?.parse::<u32>().ok();
-        u64::from(self.findings.iter().filter_map(number).max().unwrap_or(0)) + 1
-    }
-}
-
-pub(super) fn take_id(next_number: &mut u64) -> String {
-    *next_number += 1;
-    format!("F-{:03}", *next_number - 1)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Baseline, Finding, Origin, PhaseSpec, Review, Sections, Signing, Texts, Verdict, record::take_id};
+use super::{Baseline, Finding, Origin, PhaseSpec, Review, Sections, Signing, Texts, Verdict, ids};
 
 /// A rule that ran. One that did not has no say over its earlier findings.
 #[derive(Debug, Clone)]
@@ -44,10 +44,10 @@ impl Review {
         earlier: &dyn Fn() -> Option<Sections>,
     ) {
         let earlier = std::cell::LazyCell::new(earlier);
-        let mut next_number = self.next_number();
+        let mut next_number = ids::next_number(self.findings.iter().map(|finding| finding.id.as_str()));
         for finding in &mut self.findings {
             if finding.id.is_empty() {
-                finding.id = take_id(&mut next_number);
+                finding.id = ids::take_id(&mut next_number);
             }
             if wanted == Placing::OpenOnly && !text_changed && !finding.is_open() {
                 continue;
@@ -77,12 +77,16 @@ impl Review {
     /// Adds what the rules found, and closes what they no longer find.
     pub fn absorb(&mut self, runs: &[RuleRun], today: &str) {
         let known: HashMap<String, usize> = self.findings.iter().map(|it| it.key.clone()).zip(0..).collect();
-        let (mut next_number, mut firing) = (self.next_number(), HashSet::new());
+        let firing: HashSet<&str> = runs.iter().flat_map(|run| &run.findings).map(|it| it.key.as_str()).collect();
+        // A key may hang on a heading. When that is renamed, the quote shows that it is the same finding.
+        let by_quote = |finding: &Finding| Some((finding.rule()?.to_owned(), finding.fragment.clone()?));
+        let silent = self.findings.iter().zip(0..).filter(|(it, _)| it.is_open() && !firing.contains(&*it.key));
+        let mut renamed: HashMap<_, usize> = silent.filter_map(|(it, index)| Some((by_quote(it)?, index))).collect();
+
         for found in runs.iter().flat_map(|run| &run.findings) {
-            firing.insert(found.key.as_str());
-            match known.get(&found.key) {
-                Some(&index) => fire_again(&mut self.findings[index], found),
-                None => self.findings.push(Finding { id: take_id(&mut next_number), ..found.clone() }),
+            match known.get(&found.key).copied().or_else(|| renamed.remove(&by_quote(found)?)) {
+                Some(index) => fire_again(&mut self.findings[index], found),
+                None => self.findings.push(found.clone()),
             }
         }
         let ran: HashSet<&str> = runs.iter().map(|run| run.rule).collect();

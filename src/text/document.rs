@@ -205,7 +205,7 @@ impl Document {
         hash::of_lines(between_rules(self.body_text()).flatten())
     }
 
-    /// Like the body hash, but blind to ticks and trailing spaces.
+    /// Like the body hash, but blind to ticks, trailing spaces and blank lines at the end.
     pub fn content_hash(&self) -> &str {
         self.content_hash.get_or_init(|| hash::of_content(self.hashed_lines()))
     }
@@ -215,7 +215,7 @@ impl Document {
     }
 
     fn hashed_lines(&self) -> impl Iterator<Item = &str> {
-        self.body_text().split_terminator('\n').filter(|line| line.trim_end() != "---")
+        self.body_text().trim_end().split_terminator('\n').filter(|line| line.trim_end() != "---")
     }
 }
 

@@ -37,9 +37,9 @@ impl Session {
         self.check(index, Depth::Checked)?;
         let unit = self.assessment(index)?;
         let is_stale = !unit.stale_upstream().is_empty();
-        let open = unit.checks().filter(|(phase, check)| {
-            check.question.is_some() && unit.applies(check) && (is_stale || !unit.review.has_passed(phase.name))
-        });
+        let open = unit
+            .checks()
+            .filter(|(phase, check)| unit.asks(check) && (is_stale || !unit.review.has_passed(phase.name)));
         Ok(report::brief::render(
             unit,
             &open.map(|(_, check)| (check, self.evidence(index, check))).collect::<Vec<_>>(),
@@ -92,6 +92,9 @@ fn find_list(answer: &str) -> Option<Vec<Value>> {
         match value {
             Some(Value::Object(mut object)) if object.get("findings").is_some_and(Value::is_array) => {
                 found = object.remove("findings").and_then(|list| serde_json::from_value(list).ok());
+            }
+            Some(one @ Value::Object(_)) if found.is_none() && one["check"].is_string() && !rest.contains('{') => {
+                found = Some(vec![one])
             }
             // `[ ]` in prose is a checkbox, and no answer.
             Some(Value::Array(list)) if list.first().map_or(answer.trim() == "[]", Value::is_object) => {

@@ -94,7 +94,11 @@ impl Hook {
             let newest = self.workspace.select(&Target { stage: Some(Stage::Plan), name: None }).ok()?;
             self.remember(newest.units.first()?);
         }
-        let path = self.newest(written).or_else(|| self.newest(Stage::Intent).filter(|_| gated == Stage::Result))?;
+        let has_no_plan = |intent: &FilePath| {
+            self.workspace.recognise(intent, None).is_some_and(|topic| topic.units_of(Stage::Plan).next().is_none())
+        };
+        let intent_alone = || self.newest(Stage::Intent).filter(|it| gated == Stage::Result && has_no_plan(it));
+        let path = self.newest(written).or_else(intent_alone)?;
         self.objection(&path, gated)
     }
 
@@ -112,10 +116,22 @@ impl Hook {
             return self.objection(&spec, Stage::Spec);
         }
         let files = &self.workspace.files;
-        let plan = self.newest(Stage::Plan)?;
-        let is_document = own.is_some() || path.below(files.docs_root()).is_some() || path == *files.task_log();
+        if own.is_some() || path.below(files.docs_root()).is_some() || path == *files.task_log() {
+            return None;
+        }
+        let Some(plan) = self.newest(Stage::Plan) else { return self.in_enclosing_project()?.before_write(file) };
         let is_fresh = files.modified(&plan)?.elapsed().unwrap_or_default() < PLAN_IS_FRESH_FOR;
-        if is_document || !is_fresh { None } else { self.objection(&plan, Stage::Plan) }
+        if is_fresh { self.objection(&plan, Stage::Plan) } else { None }
+    }
+
+    /// A package with documents of its own is still code to the plan of the project around it.
+    fn in_enclosing_project(&self) -> Option<Self> {
+        let here = self.workspace.root();
+        let encloses = |it: &&Written| it.stage == Stage::Plan && it.root != here && here.starts_with(&it.root);
+        let outer = self.written.iter().rfind(encloses).filter(|_| !here.join(".git").exists())?;
+        let options = Options { language: Some(self.workspace.language()), ..Options::default() };
+        let workspace = Workspace::at(outer.root.clone(), &options).ok()?;
+        Some(Self { id: self.id.clone(), workspace, written: self.written.clone() })
     }
 
     fn newest(&self, stage: Stage) -> Option<FilePath> {

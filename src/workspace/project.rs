@@ -117,6 +117,11 @@ impl Workspace {
         FORMATS.iter().find_map(|format| format.recognise(&*self.files, path, stage))
     }
 
+    /// Whether a file that is there is one of some topic's documents.
+    pub fn is_document(&self, path: &FilePath) -> bool {
+        self.files.exists(path) && self.recognise(path, None).is_some_and(|topic| topic.files().any(|own| own == path))
+    }
+
     pub fn complete(&self, topic: Topic) -> Topic {
         topic.format.complete(&*self.files, topic)
     }

@@ -236,7 +236,11 @@ impl Saved {
 }
 
 fn task_log_write(workspace: &Workspace, topics: &[(&Session, &Vec<Unit>)]) -> Result<PlannedWrite, FileError> {
-    let before = workspace.files.document_or_new(workspace.files.task_log())?;
+    let path = workspace.files.task_log();
+    if workspace.is_document(path) {
+        return Err(FileError::new(path, "it is a document under review; give `task_log` a file of its own"));
+    }
+    let before = workspace.files.document_or_new(path)?;
     let mut after = before.text().to_owned();
     for (session, units) in topics {
         let log = Document::new(before.path.clone(), after);

@@ -115,7 +115,11 @@ impl Session {
         let has_range = assessment.stage() == Stage::Result && self.workspace.inputs.range != Default::default();
         // A recorded review does not say which request or requirements it was held against.
         let has_baseline = self.workspace.inputs.requirements.is_some() || self.workspace.inputs.request.is_some();
-        let is_cached = slot.depth < Depth::Forced && assessment.gate.is_ok() && !has_range && !has_baseline;
+        let is_cached = slot.depth < Depth::Forced
+            && assessment.gate.is_ok()
+            && !has_range
+            && !has_baseline
+            && assessment.stale_upstream().is_empty();
         let run_rules = !is_cached || concern_unstored_findings(&edits, &assessment.stored);
         let tasks = || assessment.context.model().all().filter(|item| item.kind == ItemKind::Task).count();
         let is_far_over = || assessment.context.documents.iter().any(|it| limits::has_far_too_many_tasks(it.text()));
@@ -236,6 +240,9 @@ impl Session {
                 let has_run = old.assessment.as_ref().is_ok_and(|assessment| assessment.outcomes.is_some());
                 slot.depth = if has_run { Depth::Forced } else { old.depth };
                 slot.as_opened = old.as_opened.take().or(slot.as_opened.take());
+                if let (Ok(old), Ok(new)) = (&mut old.assessment, &mut slot.assessment) {
+                    new.shown_ids = std::mem::take(&mut old.shown_ids);
+                }
             }
         }
         (self.workspace, self.topic, self.slots) = (workspace, topic, slots);

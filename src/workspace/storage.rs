@@ -82,6 +82,11 @@ impl Holder {
                 let reason = format!("its `{key}` key holds something other than a review; rename that key");
                 return Err(FileError::new(&self.document.path, reason));
             }
+            let findings = map.get(key).get("findings");
+            if !findings.entries().is_empty() {
+                let reason = format!("its `{key}.findings` is a map; write it as a list, each with its `id`");
+                return Err(FileError::new(&self.document.path, reason));
+            }
             *map.entry(key) = unit.block_to_store(today);
             if self.storage == Storage::Frontmatter && unit.stage() != Stage::Result {
                 link_upstream(&mut map, unit);
@@ -89,7 +94,7 @@ impl Holder {
         }
         let unwritable = || {
             let reason =
-                "its YAML is too large, or in a form that cannot be changed safely; write it in plain block style";
+                "its YAML would pass 4 MB, or cannot be changed safely; split the topic, or write it in block style";
             FileError::new(&self.document.path, reason)
         };
         let patch = |text| yaml::patch(text, &self.map, &map).ok_or_else(unwritable);

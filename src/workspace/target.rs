@@ -2,10 +2,10 @@
 
 use std::{collections::HashSet, path::Path};
 
-use super::{Error, Options, Workspace};
+use super::{Error, Options, Workspace, storage::sidecar};
 use crate::{
-    formats::{FORMATS, Project, Topic, Unit},
-    review::Stage,
+    formats::{FORMATS, Project, Storage, Topic, Unit},
+    review::{Layout, Stage},
     store::{FileError, root},
     text::FilePath,
 };
@@ -79,11 +79,34 @@ impl Workspace {
     /// The topics whose documents a branch touches.
     pub fn select_changed(&self, stage: Option<Stage>, revision: &str) -> Result<Vec<Selection>, Error> {
         let changed: HashSet<FilePath> = self.files.history()?.changed_since(revision)?.into_iter().collect();
+        let topics = self.topics();
+        if topics.is_empty() {
+            self.refuse_project_below(&changed)?;
+        }
+        let deleted = changed.iter().filter(|path| !self.files.exists(path));
+        let bereft = deleted.flat_map(|path| {
+            let owners = FORMATS.iter().filter(|format| format.storage() == Storage::Frontmatter);
+            owners.filter_map(|format| Some((format.name(), format.recognise(&*self.files, path, None)?.name)))
+        });
+        let bereft: HashSet<(&str, String)> = bereft.collect();
         let is_touched = |topic: &Topic| {
-            self.complete(topic.clone()).files().chain([&super::storage::sidecar(topic)]).any(|it| changed.contains(it))
+            bereft.contains(&(topic.format.name(), topic.name.clone()))
+                || self.complete(topic.clone()).files().chain([&sidecar(topic)]).any(|it| changed.contains(it))
         };
-        let touched = self.topics().into_iter().filter(is_touched).map(|topic| Selection::of(topic, stage));
+        let touched = topics.into_iter().filter(is_touched).map(|topic| Selection::of(topic, stage));
         Ok(touched.filter(|selection| !selection.units.is_empty()).collect())
+    }
+
+    /// Hooks and CI steps run from the repository's top, where finding nothing must not pass for a clean check.
+    fn refuse_project_below(&self, changed: &HashSet<FilePath>) -> Result<(), Error> {
+        let documents = changed.iter().filter(|path| path.is_markdown());
+        let roots = documents.filter_map(|path| root::find(&self.files.absolute(&path.folder())));
+        match roots.filter_map(|root| root::relative(self.root(), &root)).filter(|folder| !folder.is_empty()).min() {
+            Some(folder) => {
+                Error::refused(format!("the changed documents are in {folder}; add that folder to the call"))
+            }
+            None => Ok(()),
+        }
     }
 
     pub fn no_documents(&self) -> Error {
@@ -110,8 +133,11 @@ impl Workspace {
         // specwalk prints paths from the project root, so those work from any folder too.
         let candidates = [root::absolute(Path::new(name)), root::absolute(&self.root().join(name))];
         let path = candidates.iter().filter(|path| path.exists()).find_map(|path| root::relative(self.root(), path));
-        if let Some(selection) = path.as_ref().and_then(|path| self.select_path(path, stage)) {
-            return Ok(selection);
+        if let Some(path) = &path {
+            self.refuse_other_stage(path, stage)?;
+            if let Some(selection) = self.select_path(path, stage) {
+                return Ok(selection);
+            }
         }
         let is_named =
             |topic: &Topic| topic.name == name || name.split_once(':') == Some((topic.format.name(), &topic.name));
@@ -127,12 +153,26 @@ impl Workspace {
                     .into())
             }
             ([], Some(_)) => {
-                Err(FileError::new(name, "it is no document of a known format; `specwalk status` lists the topics")
-                    .into())
+                let reason = "it is no document of a known format, and its name does not end in .md; \
+                              `specwalk status` lists the topics";
+                Err(FileError::new(name, reason).into())
             }
             ([], None) => candidates.iter().find_map(|path| self.select_missing(path, stage)).ok_or_else(|| {
                 FileError::new(name, "no such file or topic; `specwalk status` lists the topics").into()
             }),
+        }
+    }
+
+    /// A file holds one review, so taking it for another stage would pass that one's signatures off as this one's.
+    fn refuse_other_stage(&self, path: &FilePath, named: Option<Stage>) -> Result<(), FileError> {
+        let Some(named) = named.filter(|&stage| stage != Stage::Result && path.is_markdown()) else { return Ok(()) };
+        let document = self.files.document(path).ok();
+        let recorded = document.and_then(|it| Layout::recorded_stage(it.frontmatter().ok()?.get("review")));
+        let is_by_its_folder =
+            || self.recognise(path, None).is_some_and(|topic| topic.units_of(named).any(|unit| unit.path == *path));
+        match recorded.filter(|&recorded| recorded != named && !is_by_its_folder()) {
+            Some(own) => Err(FileError::new(path, format!("it was reviewed as the {own}; say {own}, not {named}"))),
+            None => Ok(()),
         }
     }
 

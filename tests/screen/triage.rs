@@ -135,7 +135,7 @@ fn a_rename_changes_a_body_only_after_its_diff_is_confirmed() {
     assert!(project.read(chunk).contains("ensure_below_limit") && !project.read(chunk).contains("assert_below_limit"));
 
     let conventions = project.read("docs/plans/00-conventions.md");
-    terminal.click("F-001").press("R").sees("change the files").press(ENTER).sees("00-conventions.md").press("n");
+    terminal.click("F-002").press("R").sees("change the files").press(ENTER).sees("00-conventions.md").press("n");
     terminal.no_longer_sees("change the files");
     assert!(!project.read(chunk).contains("make_hold"));
     assert_eq!(project.read("docs/plans/00-conventions.md"), conventions);

@@ -19,6 +19,11 @@ impl Layout {
         self.stage == Stage::Result
     }
 
+    /// The stage that a block was written for. It has its upstream's hashes too, so that is the last with one.
+    pub fn recorded_stage(block: &Node) -> Option<Stage> {
+        Stage::ALL.into_iter().rfind(|&stage| block.get(&hash_key(stage)).text().is_some())
+    }
+
     pub(super) fn stamp(self, block: &Node) -> Option<Stamp> {
         let body = block.get(&hash_key(self.subject)).text()?.to_owned();
         Some(Stamp { body, content: block.get("content_hash").text().map(str::to_owned) })

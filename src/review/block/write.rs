@@ -115,12 +115,7 @@ impl Review {
     }
 
     fn findings_node(&self, stored: &Self, node: &Node, folder: &FilePath) -> Node {
-        // Whatever stood here in place of a list is kept as the list's first item.
-        let mut items = match node {
-            Node::List(items) => items.clone(),
-            Node::Map(entries) if !entries.is_empty() => vec![node.clone()],
-            _ => Vec::new(),
-        };
+        let mut items = node.items().to_vec();
         for finding in &self.findings {
             let found = stored.findings.binary_search_by_key(&finding.stored_at, |own| own.stored_at).ok();
             match found.map(|index| &stored.findings[index]).zip(finding.stored_at) {

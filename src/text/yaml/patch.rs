@@ -44,6 +44,14 @@ struct Entry {
     end: usize,
 }
 
+/// Each with where it starts.
+fn comments(node: &YamlNode) -> Vec<(usize, String)> {
+    let around = node.as_node().and_then(|node| node.ancestors().find(|it| it.kind() == SyntaxKind::MAPPING_ENTRY));
+    let tokens = around.iter().flat_map(|it| it.descendants_with_tokens()).filter_map(|element| element.into_token());
+    let comments = tokens.filter(|token| token.kind() == SyntaxKind::COMMENT);
+    comments.map(|token| (token.text_range().start().into(), token.text().to_owned())).collect()
+}
+
 /// From a node's first token to its last, without the comments and white space around it.
 fn span(node: &YamlNode) -> Option<Range<usize>> {
     use SyntaxKind::{COMMENT, INDENT, NEWLINE, WHITESPACE};
@@ -116,9 +124,11 @@ impl Patcher<'_> {
         let start = self.after_colon(entry.key_span.end)?;
         let written = if is_flow { format!(" {}", emit::flow(value)) } else { emit::value(value, indent) };
         if written.starts_with('\n') {
-            // A comment after the old value stays on the key's line.
+            // A comment after the old value stays on the key's line, and those inside it go above the new one.
+            let inside = entry.value.iter().flat_map(comments).filter(|(at, _)| (start..entry.end).contains(at));
+            let kept: String = inside.map(|(_, comment)| format!("\n{}{comment}", " ".repeat(indent + 2))).collect();
             self.splices.push((start..entry.end, String::new()));
-            self.insert(self.line_end(entry.end), written);
+            self.insert(self.line_end(entry.end), kept + &written);
         } else {
             self.splices.push((start..entry.end, written));
         }
@@ -201,6 +211,13 @@ mod tests {
     fn an_empty_list_grows_in_block_style_and_keys_can_go() {
         let patched = changed("r:\n  list: [] # none\n  old: 1\nk: 2\n", "{r: {list: [{id: x, k: y1}]}, k: 2}");
         assert_eq!(patched, "r:\n  list: # none\n    - id: x\n      k: y1\nk: 2\n");
+    }
+
+    #[test]
+    fn comments_outlive_a_value_that_is_written_anew() {
+        let patched = changed("p: # all\n  - name: a # one\n  # two\n  - name: b\nk: 2\n", "{p: {name: 1, status: 2}, k: 2}");
+        assert_eq!(patched, "p:\n  # all\n  # one\n  # two\n  name: 1\n  status: 2\nk: 2\n");
+        assert_eq!(changed("f: [\n  1, # one\n  2]\n", "{f: [1, 2, 3]}"), "f:\n  # one\n  - 1\n  - 2\n  - 3\n");
     }
 
     #[test]

@@ -88,7 +88,7 @@ fn is_paperwork(context: &Context, path: &FilePath) -> bool {
         || path.below(context.project.docs_root()).is_some_and(|rest| rest.starts_with("reports/"))
         || path == context.project.task_log()
         || path.below(".specwalk").is_some()
-        || **path == *".specwalk.toml"
+        || path.name().starts_with(".specwalk")
         || context.topic.files().any(|file| file == path)
         || FORMATS.iter().any(|format| format.owns(path))
 }
@@ -116,7 +116,8 @@ mod tests {
 
     #[test]
     fn paperwork_alone_leaves_the_result_pending() {
-        let paperwork = ["docs/TODO.md", "docs/superpowers/reports/a.html", ".specwalk/kiro/a.yaml"];
+        let paperwork =
+            ["docs/TODO.md", "docs/superpowers/reports/a.html", ".specwalk/kiro/a.yaml", "docs/.specwalk-saving-1"];
         let result = reconcile(&Case::new(&["a.py"], &paperwork).context()).unwrap();
         assert!(result.is_pending() && result.tasks.is_empty());
     }

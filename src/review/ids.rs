@@ -1,0 +1,58 @@
+//! `F-NNN`. People talk of findings by their ids before these are saved, so an id that was shown stays.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Finding, Origin};
+
+/// The ids of the findings that are not stored yet, by key.
+#[derive(Debug, Default)]
+pub struct ShownIds(HashMap<String, String>);
+
+impl ShownIds {
+    /// Gives each new finding the id that it had, unless someone else has saved one under that, or else the next.
+    pub fn assign(&mut self, findings: &mut [Finding]) {
+        let (new, stored): (Vec<_>, Vec<_>) = findings.iter_mut().partition(|finding| finding.stored_at.is_none());
+        let taken: HashSet<&str> = stored.iter().map(|finding| finding.id.as_str()).collect();
+        let present: HashSet<&str> = new.iter().map(|finding| finding.key.as_str()).collect();
+        self.0.retain(|_, id| !taken.contains(id.as_str()));
+        // A rule's finding may come back at any time, but one that was undone only until another is written.
+        let is_live = |key: &str| present.contains(key) || matches!(Origin::of(key), Origin::Rule(_));
+        if present.iter().any(|&key| !self.0.contains_key(key)) {
+            self.0.retain(|key, _| is_live(key));
+        }
+        let mut next = next_number(taken.into_iter().chain(self.0.values().map(String::as_str)));
+        for finding in new {
+            finding.id.clone_from(self.0.entry(finding.key.clone()).or_insert_with(|| take_id(&mut next)));
+        }
+    }
+}
+
+pub(super) fn next_number<'a>(ids: impl Iterator<Item = &'a str>) -> u64 {
+    u64::from(ids.filter_map(|id| id.strip_prefix("F-")?.parse::<u32>().ok()).max().unwrap_or(0)) + 1
+}
+
+pub(super) fn take_id(next_number: &mut u64) -> String {
+    *next_number += 1;
+    format!("F-{:03}", *next_number - 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assigned(shown: &mut ShownIds, stored: &[&str], keys: &[&str]) -> Vec<String> {
+        let stored = stored.iter().map(|&id| Finding { id: id.into(), stored_at: Some(0), ..Finding::default() });
+        let mut findings: Vec<Finding> =
+            keys.iter().map(|&key| Finding { key: key.into(), ..Finding::default() }).chain(stored).collect();
+        shown.assign(&mut findings);
+        findings.into_iter().take(keys.len()).map(|finding| finding.id).collect()
+    }
+
+    #[test]
+    fn an_id_stays_when_the_finding_before_it_goes_and_moves_only_for_a_saved_one() {
+        let mut shown = ShownIds::default();
+        assert_eq!(assigned(&mut shown, &[], &["a/1", "b/1", "person/1"]), ["F-001", "F-002", "F-003"]);
+        assert_eq!(assigned(&mut shown, &[], &["b/1", "person/2"]), ["F-002", "F-003"]);
+        assert_eq!(assigned(&mut shown, &["F-002"], &["a/1", "b/1", "person/2"]), ["F-001", "F-004", "F-003"]);
+    }
+}
