@@ -66,11 +66,12 @@ fn every_way_of_typing_gives_the_same_findings_and_is_saved_back_as_it_came() {
     fn each_heading(text: &str, change: fn(&str) -> String) -> String {
         text.lines().map(|line| line.strip_prefix("## ").map_or(line.to_owned(), change) + "\n").collect()
     }
-    let habits: [fn(&str) -> String; 9] = [
+    let habits: [fn(&str) -> String; 10] = [
         |text| text.trim_end().to_owned(),
         |text| text.replace("\n- ", "\n* "),
         |text| text.replace("\n- ", "\n+\t"),
         |text| text.replace("# ", "#\t"),
+        |text| text.replace("Desired Outcomes", "Desired\tOutcomes").replace("Done when", "Done  when"),
         |text| text.replace(' ', "\u{a0}"),
         |text| text.replace('\n', "  \n"),
         |text| text.replacen('\n', "\r\n", 4),

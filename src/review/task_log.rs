@@ -160,6 +160,12 @@ mod tests {
     }
 
     #[test]
+    fn a_table_needs_no_outer_pipes() {
+        let log = |cell| format!("Topic | Status | Plan | Notes\n-|-|-|-\na | in-progress | {cell} | mine\n");
+        assert_eq!(saved(&log("–"), "a", [Skipped, Skipped, Passed, Unrecorded]), log("✓"));
+    }
+
+    #[test]
     fn an_unsigned_result_leaves_a_closed_row_closed() {
         let closed = saved("", "a", [Skipped, Skipped, Passed, Passed]);
         assert_eq!(saved(&closed, "a", [Skipped, Skipped, Passed, InProgress]), closed);

@@ -96,7 +96,9 @@ pub fn tables(document: &Document, lines: Lines) -> Vec<Table<'_>> {
 }
 
 pub fn is_table_rule(line: &str) -> bool {
-    line.bytes().all(|byte| b"|-: \t".contains(&byte)) && line.contains('|') && line.contains("--")
+    // `| - | - |` is more often a row that says "none" twice.
+    let is_a_row = || !line.contains("--") && line.trim().contains(' ');
+    line.bytes().all(|byte| b"|-: \t".contains(&byte)) && line.contains('|') && line.contains('-') && !is_a_row()
 }
 
 /// A row's trimmed cells. A `|` that is escaped or inside code does not end one.

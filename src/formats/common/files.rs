@@ -113,7 +113,7 @@ fn read_clause(clause: &str, line: usize, usual: FileAction) -> Vec<FileUse> {
     let named = before_comment(value);
     let is_move =
         ["→", "->"].iter().any(|arrow| named.contains(arrow)) || labels::starts_with_any(clause, &["renam", "move"]);
-    let found = listed_paths(&named);
+    let found = listed_paths(&named, action);
     let is_move = is_move && found.len() == 2;
     let describe = |(index, path): (usize, String)| {
         let action = if is_move { [FileAction::Delete, FileAction::Create][index] } else { action };
@@ -142,12 +142,14 @@ fn before_comment(text: &str) -> String {
 }
 
 /// In a list of files, the first code span is a path unless it plainly is not.
-fn listed_paths(text: &str) -> Vec<String> {
+fn listed_paths(text: &str, action: FileAction) -> Vec<String> {
     let mut found = paths(text);
     let first = words::code_spans(text).next().map(bare).filter(|_| text.starts_with('`'));
     let is_likely = |path: &&str| {
         let first_word = path.split(' ').next().unwrap_or_default();
-        let is_spaced = path.contains(' ') && !path.contains(" -") && has_extension(path) && first_word.contains('/');
+        // `my docs/a.md` may as well be a command, but not one that is created.
+        let is_no_command = first_word.contains('/') || action == FileAction::Create && !path.contains('(');
+        let is_spaced = path.contains(' ') && !path.contains(" -") && has_extension(path) && is_no_command;
         is_spaced || found.is_empty() && path.contains('.') && path.chars().all(is_path_character)
     };
     if let Some(path) = first.filter(is_likely) {
@@ -238,6 +240,7 @@ mod tests {
         assert_eq!(read("Rename: `a.md` → `b.md`"), "Delete a.md, Create b.md");
         assert_eq!(read("Modify: `Shelf.lend` in `my.py`"), "Modify my.py");
         assert_eq!(read("`docs/read me.md`"), "Modify docs/read me.md");
+        assert_eq!(read("Create: `my docs/a.md`"), "Create my docs/a.md");
         assert_eq!(read("tests/a.py: more cases"), "Modify tests/a.py");
         assert_eq!(read("none (by hand)"), "");
     }

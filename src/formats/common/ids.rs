@@ -47,7 +47,8 @@ pub fn number_at_start(text: &str) -> Option<&str> {
         end += 1;
     }
     let letter = usize::from(end > 0 && bytes.get(end).is_some_and(u8::is_ascii_alphabetic));
-    let is_whole = !text[end + letter..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
+    // Underscores at the end of a word are emphasis.
+    let is_whole = !text[end + letter..].trim_start_matches('_').starts_with(char::is_alphanumeric);
     (end > 0 && is_whole).then(|| &text[..end + letter])
 }
 
@@ -65,7 +66,7 @@ pub fn scan(text: &str) -> Vec<(Id<'_>, Span)> {
     while let Some(offset) = text.as_bytes()[from..].iter().position(u8::is_ascii_uppercase) {
         let at = from + offset;
         from = at + 1;
-        let is_joined = text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '-');
+        let is_joined = text[..at].trim_end_matches('_').ends_with(|c: char| c.is_alphanumeric() || c == '-');
         let Some(first) = Id::at_start(&text[at..]).filter(|_| !is_joined) else { continue };
         from = at + first.text.len();
         let mut last = first;
@@ -191,7 +192,7 @@ mod tests {
 
     #[test]
     fn ids_come_alone_and_in_ranges() {
-        let found = scan("R1-R5, R-008–R-010, R-01…R-17, R3-4 (R2a), not Model-R1 or R2D2.");
+        let found = scan("R1-R5, R-008–R-010, R-01…R-17, R3-4 (_R2a_), not Model-R1, A_R1 or R2D2.");
         assert_eq!(show(found.into_iter().map(|it| it.1)), "R1:R5 R8:R10 R1:R17 R3:R4 R2a:R2a");
     }
 

@@ -1,6 +1,6 @@
 //! `**Label:** value` lines, and comparing words in any letter case without allocating.
 
-use crate::text::blocks;
+use crate::text::{Line, LineKind, blocks};
 
 const LONGEST_LABEL: usize = 90;
 
@@ -23,7 +23,30 @@ pub fn labelled(line: &str) -> Option<(&str, &str)> {
     let text = lead(line);
     let colon = memchr::memchr2(b':', b'`', &text.as_bytes()[..text.len().min(LONGEST_LABEL)])?;
     let (label, value) = (&text[..colon], text[colon..].strip_prefix(':')?);
-    Some((label.trim_end_matches(['*', '_', ' ']), value.trim_start_matches(['*', '_']).trim()))
+    Some((label.trim_end_matches(['*', '_', ' ', '\t']), value.trim_start_matches(['*', '_']).trim()))
+}
+
+/// Follows lines down a document, to tell which bullets are the values of a `**Label:**` that stands alone above them.
+#[derive(Default)]
+pub struct ListLabel<'a> {
+    /// With the least indent of its bullets.
+    open: Option<(&'a str, usize)>,
+}
+
+impl<'a> ListLabel<'a> {
+    /// The label that this line is listed under.
+    pub fn over(&mut self, line: Line<'a>) -> Option<&'a str> {
+        if line.kind == LineKind::Blank {
+            return None;
+        }
+        let is_bullet = || blocks::after_marker(line.text).is_some() && blocks::checkbox(line.text).is_none();
+        let own = self.open.filter(|&(_, indent)| is_bullet() && blocks::indent(line.text) >= indent);
+        let stands_alone = line.kind == LineKind::Text && line.text.trim_ascii_end().ends_with([':', '*']);
+        let opened = stands_alone.then(|| labelled(line.text)).flatten().filter(|(_, value)| value.is_empty());
+        let least_indent = || blocks::indent(line.text) + usize::from(is_bullet());
+        self.open = opened.map(|(label, _)| (label, least_indent())).or(own);
+        own.map(|(label, _)| label).filter(|_| opened.is_none())
+    }
 }
 
 /// What follows `prefix`, which is given in lower case.
@@ -41,6 +64,15 @@ pub fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
 
 #[inline(never)]
 fn after_likely<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    after_exactly(text, prefix).or_else(|| {
+        // Between two words, any run of spaces and tabs is as good as one space.
+        let space = prefix.bytes().position(|byte| byte == b' ').filter(|&at| at + 1 < prefix.len())?;
+        let rest = after_exactly(text, &prefix[..space])?.strip_prefix([' ', '\t'])?;
+        after_likely(rest.trim_start_matches([' ', '\t']), &prefix[space + 1..])
+    })
+}
+
+fn after_exactly<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (start, rest) = text.split_at_checked(prefix.len())?;
     let is_same = match prefix.is_ascii() {
         true => start.eq_ignore_ascii_case(prefix),
@@ -67,7 +99,7 @@ pub fn after_word<'a>(text: &'a str, words: &[&str]) -> Option<&'a str> {
 }
 
 pub fn is_any(text: &str, words: &[&str]) -> bool {
-    words.iter().any(|word| word.len() == text.len() && after(text, word).is_some())
+    words.iter().any(|word| word.len() <= text.len() && after(text, word) == Some(""))
 }
 
 /// Whether one of the text's words is among `words`.
@@ -112,6 +144,7 @@ mod tests {
     fn words_match_in_any_case_and_whole() {
         assert_eq!(after_word("ЗАДАЧА 3", &["task", "задача"]), Some(" 3"));
         assert_eq!(after_word("Tasks 3", &["task"]), None);
+        assert!(is_any("Depends \t on", &["depends on"]) && !is_any("Dependson", &["depends on"]));
     }
 
     #[test]

@@ -22,7 +22,8 @@ const FILES_LABELS: &[&str] = &["files", "file", "файлы", "файл", "arch
 
 /// The number and the title of `Task 3: Title`.
 pub fn task_heading(heading: &str) -> Option<(&str, &str)> {
-    let text = heading.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let unticked = ["[x]", "[X]"].iter().find_map(|tick| heading.strip_prefix(tick)).unwrap_or(heading);
+    let text = unticked.trim_start_matches(|c: char| !c.is_alphanumeric());
     numbered_as(text, &["task", "задача"]).filter(|(_, rest)| is_title(rest)).map(trim_title)
 }
 

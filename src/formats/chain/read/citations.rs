@@ -137,7 +137,9 @@ pub fn read(plan: &Document, tasks: &[Item], targets: &Targets) -> Vec<Citation>
         return citations;
     }
     let positions = Positions::new(tasks.iter().map(|task| task.label.clone()).enumerate());
+    let mut list_label = labels::ListLabel::default();
     for line in plan.lines(plan.body()) {
+        let label_above = list_label.over(line);
         if !matches!(line.kind, LineKind::Heading | LineKind::Text | LineKind::Table | LineKind::Quote) {
             continue;
         }
@@ -154,6 +156,8 @@ pub fn read(plan: &Document, tasks: &[Item], targets: &Targets) -> Vec<Citation>
                 && labels::starts_with_any(label, LABELS)
             {
                 cite(&targets.described(value), task);
+            } else if label_above.is_some_and(|label| labels::starts_with_any(label, LABELS)) {
+                cite(&targets.described(labels::lead(line.text)), task);
             }
             continue;
         }
@@ -216,6 +220,7 @@ mod tests {
     fn a_task_cites_in_its_heading_and_under_a_label() {
         let plan = "## Task 1: A (R3)\nUnlike R1.\n## Task 2: B\n**Closes:** R-01–R-02, R9\n";
         assert_eq!(cited(WITH_IDS, plan), "R3>T1 R1>T2 R2>T2 R9?>T2");
+        assert_eq!(cited(WITH_IDS, "## [x] Task 1: A\n_Requirements: R3_\n\n**Closes:**\n- R1\n"), "R3>T1 R1>T1");
     }
 
     #[test]

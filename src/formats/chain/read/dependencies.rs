@@ -34,6 +34,8 @@ const REVERSALS: &[&str] =
 /// What may follow a task that is needed. In "Task 5 uses this", it is the one that needs.
 const SEQUELS: &[&str] =
     &["must", "has", "and", "first", "for", "is", "done", "complete", "completed", "being", "to", "before", "должна"];
+/// After one of these, a task's number is another plan's.
+const OTHER_PLANS: &[&str] = &["plan", "md", "план", "плана"];
 const NOTHING: &[&str] = &["none", "nothing", "no", "n/a", "нет"];
 const DEPENDS: &[&str] = &["depends on", "blocked by", "зависит от"];
 const FOLLOWS: &[&str] = &["after", "requires", "from", "created in", "added in", "defined in", "после", "из"];
@@ -78,6 +80,7 @@ fn claim(text: &str, mention: &TaskMention) -> Claim {
         let is_past = [". ", "; ", " — ", " – "].iter().any(|end| value.contains(end));
         return match labels::after_word(value, NOTHING) {
             Some(_) => Claim::Mention,
+            None if labels::has_any(value, OTHER_PLANS) => Claim::Mention,
             None if is_aside() && !value.ends_with('(') || is_past => Claim::NeedsIfEarlier,
             None => needs,
         };
@@ -105,13 +108,32 @@ fn claim(text: &str, mention: &TaskMention) -> Claim {
     }
 }
 
+/// `Depends on: Task 3`, for a bullet under that label and for `Depends on: 3`.
+fn spelled_out(label_above: Option<&str>, text: &str) -> Option<String> {
+    if let Some(label) =
+        label_above.filter(|label| labels::is_any(label, DEPENDS) || labels::is_any(label, &["dependencies"]))
+    {
+        let value = labels::lead(text);
+        return ids::task_mentions(value).first().filter(|it| it.at.start == 0).map(|_| format!("{label}: {value}"));
+    }
+    let (label, value) = text.ends_with(|c: char| c.is_ascii_digit()).then(|| labels::labelled(text))??;
+    let is_numbers = value.bytes().all(|byte| byte.is_ascii_digit() || b", -".contains(&byte));
+    (is_numbers && labels::is_any(label, DEPENDS)).then(|| format!("{label}: Task {value}"))
+}
+
 fn stated(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
     const MENTIONS_A_LINE: usize = 64;
     let positions = Positions::new(tasks.iter().map(|task| task.item.label.clone()).enumerate());
     let named = |mention: &TaskMention| mention.spans.iter().flat_map(|span| positions.find(span)).collect::<Vec<_>>();
     let mut found = Vec::new();
-    let is_read = |line: &Line| matches!(line.kind, LineKind::Text | LineKind::Quote | LineKind::Heading);
-    for line in plan.lines(plan.body()).filter(is_read) {
+    let mut list_label = labels::ListLabel::default();
+    for line in plan.lines(plan.body()) {
+        let label = list_label.over(line);
+        if !matches!(line.kind, LineKind::Text | LineKind::Quote | LineKind::Heading) {
+            continue;
+        }
+        let spelled_out = spelled_out(label, line.text);
+        let line = Line { text: spelled_out.as_deref().unwrap_or(line.text), ..line };
         let mentions = ids::task_mentions(line.text);
         if mentions.is_empty() {
             continue;
@@ -132,7 +154,10 @@ fn stated(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
                 let unknown =
                     mention.spans.iter().filter(|span| claim == Claim::Needs && positions.find(span).is_empty());
                 found.extend(unknown.filter_map(|(id, _)| on_unknown_task(tasks, user, id, line.number)));
-                let counts = |&needed: &usize| needed < user || needed > user && claim == Claim::Needs;
+                // In a range, or before "Step 2", a task's own number is a manner of speaking.
+                let is_alone =
+                    named(mention).len() == 1 && !line.text[mention.at.end..].contains(char::is_alphanumeric);
+                let counts = |&needed: &usize| needed < user || claim == Claim::Needs && (needed > user || is_alone);
                 found.extend(
                     named(mention).into_iter().filter(counts).map(|it| edges::stated(tasks, it, user, line.number)),
                 );
@@ -237,6 +262,19 @@ mod tests {
         let found =
             reasons(&["**Dependencies:** T3", "Start after Task 1.", "> Depends on: Task 2 (used by Task 4)", ""]);
         assert_eq!(found, ["T1 depends on T3", "T2 depends on T1", "T3 depends on T2"]);
+    }
+
+    #[test]
+    fn a_dependency_may_be_a_bullet_or_a_bare_number() {
+        let found =
+            reasons(&["**Depends on:**\n\n- Task 3\n\nSee:\n- Task 2", "Depends on: 1, 3", "- Depends on:\n- Task 1"]);
+        assert_eq!(found, ["T1 depends on T3", "T2 depends on T1", "T2 depends on T3"]);
+    }
+
+    #[test]
+    fn a_task_may_name_itself_but_not_another_plans_task() {
+        let found = reasons(&["Depends on: Plan A Task 3", "Depends on: Task 2", "Depends on: Task 3, Step 1"]);
+        assert_eq!(found, ["T2 depends on T2"]);
     }
 
     #[test]

@@ -11,7 +11,7 @@ use crate::{
         },
     },
     review::Severity,
-    text::{Heading, Message, words},
+    text::{Heading, Message, safe, words},
     trace::{Item, ItemKind},
 };
 
@@ -101,8 +101,9 @@ fn zones(context: &Context, heading: &Heading) -> Vec<Hit> {
 fn done_when(context: &Context, heading: &Heading) -> Vec<Hit> {
     // It may also stand inside another rule.
     let says_it = |rule: &Item| {
-        let text = words::fold(&context.text(&rule.place));
-        text.split_once("done when").is_some_and(|(_, criterion)| criterion.contains(char::is_alphanumeric))
+        let text = words::fold(&safe::one_line(&context.text(&rule.place)));
+        text.split_once("done when")
+            .is_some_and(|(before, criterion)| !before.ends_with("not ") && criterion.contains(char::is_alphanumeric))
     };
     let is_missing =
         !own_items(context, &[ItemKind::StopRule]).iter().any(|rule| rule.group.is_some() || says_it(rule));
@@ -119,7 +120,7 @@ fn strategic_context(context: &Context, heading: &Heading) -> Vec<Hit> {
         ("Interacts with", &["interacts with", "взаимодействует с", "затрагивает"]),
         ("Priority trade-off", &["priority trade", "priority / trade", "приоритет:", "компромисс"]),
     ];
-    let text = words::fold(context.main().slice(heading.content()));
+    let text = words::fold(&safe::one_line(context.main().slice(heading.content())));
     let missing = LABELS.iter().filter(|(_, forms)| !forms.iter().any(|form| text.contains(form)));
     lacking(context, heading, missing.map(|(name, _)| *name).collect(), Message::new("incomplete-context"))
 }
@@ -151,7 +152,8 @@ mod tests {
     #[test]
     fn done_when_needs_a_criterion() {
         assert_eq!(hits(&DONE_WHEN, &intent("## Stop Rules\n- Halt if: x\n- Done when:\n")).len(), 1);
-        assert!(hits(&DONE_WHEN, &intent("## Stop Rules\n- Halt if: x. Done when: y\n")).is_empty());
+        assert_eq!(hits(&DONE_WHEN, &intent("## Stop Rules\n- Not done when a test fails.\n")).len(), 1);
+        assert!(hits(&DONE_WHEN, &intent("## Stop Rules\n- Halt if: x. Done\n  when: y\n")).is_empty());
         assert!(hits(&DONE_WHEN, &intent("## Stop Rules\n- Done when a late loan shows its fine\n")).is_empty());
     }
 

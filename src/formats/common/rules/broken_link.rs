@@ -90,7 +90,13 @@ fn numbers(document: &Document) -> Vec<String> {
     found
 }
 
-/// `LLD §4`, `` `api.md` §2 ``, `RFC 9110 §3`, `§4 of the guide`.
+/// `BGB`, `UStG`: a law is named after its paragraph.
+fn is_a_statute(word: &str) -> bool {
+    let word = word.trim_end_matches(['.', ',', ')']);
+    word.len() > 2 && word.ends_with(['G', 'B']) && word.bytes().filter(u8::is_ascii_uppercase).count() > 1
+}
+
+/// `LLD §4`,  `` `api.md` §2 ``, `RFC 9110 §3`, `§4 of the guide`.
 fn is_about_another_document(before: &str, after: &str, is_plan: bool) -> bool {
     let mut earlier = before.rsplit([' ', '(']).map(|word| word.trim_end_matches(',')).filter(|word| !word.is_empty());
     let is_name = |word: &str| {
@@ -101,6 +107,7 @@ fn is_about_another_document(before: &str, after: &str, is_plan: bool) -> bool {
         || earlier.by_ref().take(2).any(is_name)
         || after.starts_with(" of ")
         || after.starts_with(" in ")
+        || after.split(' ').nth(1).is_some_and(is_a_statute)
 }
 
 fn sections(context: &Context, document: &Arc<Document>) -> Vec<Hit> {
@@ -142,7 +149,10 @@ mod tests {
 
     #[test]
     fn other_documents_and_encoded_anchors_are_fine() {
-        assert!(hits(&RULE, &spec("## 1. Ёж & co\n[a](#1-%D1%91%D0%B6--co), §1, `[b](#c)`\nLLD §4, §5\n")).is_empty());
+        assert!(
+            hits(&RULE, &spec("## 1. Ёж & co\n[a](#1-%D1%91%D0%B6--co), §1, `[b](#c)`\nLLD §4, §5\n§ 14 UStG.\n"))
+                .is_empty()
+        );
         assert!(hits(&RULE, &plan_for("## 3. Limits\nx", "As §3 says.")).is_empty());
     }
 }

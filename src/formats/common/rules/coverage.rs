@@ -8,7 +8,7 @@ use crate::{
         Context, Evidence, Hit, Outcome, Rule,
         common::{files, views},
     },
-    review::Severity,
+    review::{Severity, Stage},
     text::{Message, Place, words},
     trace::{Coverage, Item, ItemKind, LinkKind, Matrix, Model},
 };
@@ -58,11 +58,10 @@ fn requirements(context: &Context) -> Outcome {
         return Outcome::Ran(Vec::new());
     }
     let Some(gaps) = gaps(&coverage, has_id) else {
-        let has_ids = rows.iter().any(has_id);
-        return Outcome::NotRun(if has_ids {
-            Message::new("not-run.few-citations")
-        } else {
-            Message::new("not-run.no-ids")
+        return Outcome::NotRun(match () {
+            () if rows.iter().any(has_id) => Message::new("not-run.few-citations"),
+            () if context.documents_of(Stage::Spec).is_empty() => Message::new("not-run.no-spec"),
+            () => Message::new("not-run.no-ids"),
         });
     };
     let cited: HashSet<&str> = coverage.matrix.citations.iter().map(|citation| &*citation.row).collect();

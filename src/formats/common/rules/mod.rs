@@ -40,9 +40,9 @@ pub const OUTCOMES_COVERED: Check =
     Check::new("outcomes-covered", "Every outcome has a requirement", const { &[&coverage::OUTCOME] })
         .asking("Does some requirement deliver each outcome that was asked for?", coverage::open_outcomes);
 pub const REQUIREMENTS_BOUND: Check = Check::new("requirements-bound", "Every requirement serves an outcome", &[])
-    .asking("Did someone ask for each of these requirements?", coverage::extra_requirements);
+    .asking("Did someone ask for each requirement?", coverage::extra_requirements);
 pub const CONTRADICTIONS: Check = Check::new("contradictions", "Requirements agree with each other", &[])
-    .asking("Can all of these statements hold at once?", contradictions::evidence);
+    .asking("Can all of its statements hold at once?", contradictions::evidence);
 pub const VAGUE_WORDS: Check =
     Check::new("vague-words", "No vague word lacks a criterion", const { &[&vague_word::RULE] });
 pub const CRITERIA: Check = Check::new("criteria", "Every requirement has a criterion", const { &[&criteria::RULE] })
@@ -57,7 +57,7 @@ pub const REQUIREMENTS_COVERED: Check = Check::new(
 )
 .asking("Does some task really deliver each requirement?", coverage::open_requirements);
 pub const TASKS_BOUND: Check = Check::new("tasks-bound", "Every task serves a requirement", &[])
-    .asking("Does the spec call for each of these tasks?", coverage::extra_tasks);
+    .asking("Does the spec call for each task?", coverage::extra_tasks);
 pub const ORDER: Check =
     Check::new("order", "Tasks need only earlier tasks", const { &[&order::LATER_TASK, &order::UNKNOWN_TASK] });
 pub const CYCLES: Check = Check::new("cycles", "No tasks wait for each other", const { &[&order::CYCLE] });

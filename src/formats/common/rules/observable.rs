@@ -92,7 +92,7 @@ fn is_an_act(text: &str) -> bool {
     let (subject, rest) = (&words[..verb], &words[verb + 1..]);
     let nearby =
         if subject.is_empty() { &rest[..rest.len().min(4)] } else { &subject[subject.len().saturating_sub(4)..] };
-    let ends_there = subject.is_empty()
+    let ends_there = subject.is_empty() && rest.first() != Some(&"and")
         || rest.iter().all(|word| MORE_WORK.contains(word))
         || TAILS.contains(&rest[0]) && !rest.contains(&"and");
     let is_about_work = if is_made(words[verb]) {
@@ -167,6 +167,7 @@ mod tests {
             "A loan is added to the list.",
             "Paging is implemented, so long lists load.",
             "The code added by a reader is shown",
+            "Implemented and 3 tests pass",
         ] {
             assert_eq!(found(effect), 0, "{effect}");
         }

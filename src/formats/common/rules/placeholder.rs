@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::{
     formats::{Context, Hit, Outcome, Rule, common::labels},
     review::Severity,
-    text::{Document, Line, LineKind, Message, words},
+    text::{Document, Line, LineKind, Lines, Message, blocks, words},
 };
 
 pub static RULE: Rule = Rule {
@@ -26,6 +26,9 @@ const GOVERNORS: &[&str] = &["the", "in", "update", "close", "remove", "в", "о
 const STATES: &[&str] = &["IN_PROGRESS", "IN PROGRESS", "DOING", "DONE"];
 /// A line with one of these talks about markers.
 const TALK: &[&str] = &["placeholder", "marker", "плейсхолдер", "заглуш", "маркер"];
+
+/// How many lines around a marker are looked at.
+const NEARBY: usize = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Stand {
@@ -74,11 +77,35 @@ fn stand(document: &Document, line: Line, marker: &str, markers: &[&str]) -> Opt
         match line.kind {
             _ if is_joined(before, after) || is_quoted(before) => None,
             LineKind::Code | LineKind::Comment => is_comment(document, line, before).then_some(Stand::Comment),
+            LineKind::Text if is_indented_code(document, line) => None,
+            LineKind::Table if marker == "TODO" && !after.starts_with(':') && lists_states(document, line) => None,
             LineKind::Heading | LineKind::Text | LineKind::Table => in_prose(&line.text[..at], marker, after, markers),
             _ => None,
         }
     };
     text.match_indices(marker).take(8).filter_map(judge).min()
+}
+
+/// Set in by four spaces after a blank line, and not under a bullet.
+fn is_indented_code(document: &Document, line: Line) -> bool {
+    let is_set_in = |line: &Line| blocks::indent(line.text) >= 4 && blocks::after_marker(line.text).is_none();
+    let mut above = document.lines(Lines::new(line.number.saturating_sub(NEARBY), line.number - 1)).rev();
+    let is_lead_in = |lead: Line| {
+        blocks::indent(lead.text) == 0
+            && blocks::after_marker(lead.text).is_none()
+            && document.kind(lead.number + 1) == LineKind::Blank
+    };
+    is_set_in(&line) && above.find(|it| it.kind != LineKind::Blank && !is_set_in(it)).is_some_and(is_lead_in)
+}
+
+/// A table whose first column has TODO and another state.
+fn lists_states(document: &Document, line: Line) -> bool {
+    let names = |row: &Line, states: &[&str]| {
+        row.kind == LineKind::Table
+            && blocks::cells(row.text).first().is_some_and(|it| states.contains(&&*words::plain(it)))
+    };
+    let mut below = document.lines(Lines::new(line.number, line.number + NEARBY)).take_while(|it| it.kind == line.kind);
+    names(&line, &["TODO"]) && below.any(|row| names(&row, STATES))
 }
 
 /// Part of a word, a path or `TBD/TODO`.
@@ -94,7 +121,7 @@ fn is_quoted(before: &str) -> bool {
 }
 
 fn is_comment(document: &Document, line: Line, before: &str) -> bool {
-    let fence = document.fences_in(crate::text::Lines::new(0, line.number)).last();
+    let fence = document.fences_in(Lines::new(0, line.number)).last();
     let is_prose = line.kind == LineKind::Code && fence.is_some_and(|it| matches!(&*it.language, "md" | "markdown"));
     !is_prose && ["//", "#", "/*", "--"].iter().any(|opener| before.trim_end().ends_with(opener))
 }
@@ -136,9 +163,15 @@ mod tests {
 
     #[test]
     fn a_marker_in_a_slot_blocks() {
-        for text in
-            ["- TBD", "Must not exceed: **TBD**", "| a | ??? |", "Ports [TODO]", "1. FIXME: choose", "TODO(me): x"]
-        {
+        for text in [
+            "- TBD",
+            "Must not exceed: **TBD**",
+            "| a | ??? |",
+            "Ports [TODO]",
+            "1. FIXME: choose",
+            "TODO(me): x",
+            "- a\n\n    TBD",
+        ] {
             assert_eq!(severity(text).as_deref(), Some("CRITICAL"), "{text}");
         }
     }
@@ -161,6 +194,8 @@ mod tests {
             "Why???",
             "Update TODO: add a row",
             "~~~md\n# TODO\n~~~",
+            "It prints:\n\n    TODO: buy milk",
+            "| State | Means |\n|-|-|\n| TODO | waits |\n| DONE | over |",
         ];
         for text in talk {
             assert_eq!(severity(text), None, "{text}");
