@@ -78,7 +78,7 @@ fn a_review_leaves_the_documents_alone_and_outlives_ticks_and_archiving() {
     assert_eq!(project.read(&tasks), before);
     assert!(project.root.join(".specwalk/openspec/extend-loans.yaml").exists() && !project.root.join("docs").exists());
 
-    project.write(&tasks, before.replace("[ ]", "[x]"));
+    project.write(&tasks, before.replace("[ ]", "[x]").replace("\n-", "\n\n\n-"));
     let archived = project.root.join("openspec/changes/archive/2026-02-01-extend-loans");
     fs::create_dir(archived.parent().unwrap()).unwrap();
     fs::rename(project.root.join(CHANGE), &archived).unwrap();

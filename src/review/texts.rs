@@ -57,11 +57,8 @@ impl Texts {
             return self.documents[0].content_hash();
         }
         // Names count but folders do not, so that a topic keeps its review when it is moved to an archive.
-        let lines = self
-            .documents
-            .iter()
-            .flat_map(|file| std::iter::once(file.path.name()).chain(file.text().trim_end().lines()));
-        self.content_hash.get_or_init(|| hash::of_content(lines))
+        let lines = self.documents.iter().flat_map(|file| std::iter::once(file.path.name()).chain(file.text().lines()));
+        self.content_hash.get_or_init(|| hash::of_substance(lines))
     }
 
     /// The hashes that a save records.

@@ -1,5 +1,7 @@
 //! The hashes that a review hangs on. Each is the first 16 hex digits of a SHA-256.
 
+use std::borrow::Cow;
+
 use sha2::{Digest, Sha256};
 
 use super::blocks;
@@ -32,6 +34,16 @@ pub fn of_content<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
     finish(digest)
 }
 
+/// Like [`of_content`], but blind also to what Kiro does as it ticks: it adds blank lines, and drops the `*` of `[ ]*`.
+pub fn of_substance<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
+    let unstarred = |line: &'a str| match blocks::checkbox(line).filter(|mark| line[mark + 2..].starts_with('*')) {
+        Some(mark) => Cow::Owned([&line[..mark + 2], &line[mark + 3..]].concat()),
+        None => Cow::Borrowed(line),
+    };
+    let kept: Vec<Cow<str>> = lines.into_iter().filter(|line| !line.trim().is_empty()).map(unstarred).collect();
+    of_content(kept.iter().map(|line| &**line))
+}
+
 fn finish(digest: Sha256) -> String {
     let first = digest.finalize().iter().take(8).fold(0u64, |sum, &byte| sum << 8 | u64::from(byte));
     format!("{first:016x}")
@@ -44,6 +56,12 @@ mod tests {
     #[test]
     fn it_is_what_sha256sum_prints() {
         assert_eq!(of_lines(["abc"]), "edeaaff3f1774ad2");
+    }
+
+    #[test]
+    fn substance_outlives_kiros_way_of_ticking() {
+        assert_eq!(of_substance(["- [ ]* 1. Test", "  - a"]), of_substance(["- [x] 1. Test", "", "", "  - a"]));
+        assert_ne!(of_substance(["- [ ] 1. Test"]), of_substance(["- [ ] 1. Ship"]));
     }
 
     #[test]
