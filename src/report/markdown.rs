@@ -50,10 +50,11 @@ pub fn account(unit: &Assessment, is_new: &dyn Fn(&Finding) -> bool, language: L
     const LINES: usize = 12;
     let line = |finding: &Finding| {
         let by = finding.verdict_by.as_ref().map(|name| format!(" ({})", inline(name))).unwrap_or_default();
-        let note = finding.note.as_ref().map(|note| format!(" Note: {}", inline(note))).unwrap_or_default();
+        let note = finding.note.as_ref().map(|note| format!("\n  - Note: {}", inline(note))).unwrap_or_default();
         let (id, decision) = (inline(&finding.id), Decision::on(finding).name());
+        let place = if finding.is_open() { format!(" {}", code(&location(unit, finding))) } else { String::new() };
         format!(
-            "- {id} {} **{decision}**{by}: {}{note}\n",
+            "- {id} {} **{decision}**{by}{place}:  {}{note}\n",
             finding.severity.name(),
             inline(&safe::shorten(&finding.text, 160))
         )

@@ -31,6 +31,11 @@ pub struct Other {
     claim: Option<File>,
 }
 
+fn journals(folder: &StateFolder) -> impl Iterator<Item = PathBuf> {
+    let paths = fs::read_dir(folder.path()).into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(|path| path.extension().is_some_and(|it| it == EXTENSION))
+}
+
 fn lock_file(journal: &Path) -> PathBuf {
     journal.with_extension("alive")
 }
@@ -63,13 +68,13 @@ impl Journal {
         remove(&self.path);
     }
 
+    pub fn is_any_in(folder: &StateFolder) -> bool {
+        journals(folder).next().is_some()
+    }
+
     /// The other journals in a folder, oldest first.
     pub fn others(folder: &StateFolder, own: Option<&Self>) -> Vec<Other> {
-        let paths = fs::read_dir(folder.path()).into_iter().flatten().flatten().map(|entry| entry.path());
-        let is_other = |path: &PathBuf| {
-            path.extension().is_some_and(|it| it == EXTENSION) && own.is_none_or(|own| own.path != *path)
-        };
-        let mut paths: Vec<PathBuf> = paths.filter(is_other).collect();
+        let mut paths: Vec<PathBuf> = journals(folder).filter(|path| own.is_none_or(|own| own.path != *path)).collect();
         paths.sort_by_cached_key(|path| fs::metadata(path).and_then(|metadata| metadata.modified()).ok());
         let claim = |path: &Path| File::create(lock_file(path)).ok().filter(|file| file.try_lock().is_ok());
         paths.into_iter().map(|path| Other { claim: claim(&path), path }).collect()

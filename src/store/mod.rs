@@ -15,5 +15,5 @@ mod write;
 pub use error::FileError;
 pub use files::{Files, read_document};
 pub use lock::Lock;
-pub use state::StateFolder;
+pub use state::{StateFolder, is_running};
 pub use write::{Bounds, replace};

@@ -77,6 +77,15 @@ impl StateFolder {
     }
 }
 
+/// Whether the process that left a note is still there. Where that cannot be asked, it is taken to be.
+pub fn is_running(process: u32) -> bool {
+    #[cfg(unix)]
+    if let Some(process) = i32::try_from(process).ok().and_then(rustix::process::Pid::from_raw) {
+        return rustix::process::test_kill_process(process).is_ok();
+    }
+    process != 0
+}
+
 fn file_name(name: &str) -> String {
     format!("{}.json", hash::of(name))
 }

@@ -49,7 +49,7 @@ pub struct LinkChoice {
 
 impl LinkChoice {
     pub fn hash_of_ends(row_text: &str, column_text: &str) -> String {
-        hash::of_content(row_text.trim_end().lines().chain(column_text.trim_end().lines()))
+        hash::of_substance(row_text.lines().chain(column_text.lines()))
     }
 }
 
@@ -157,6 +157,10 @@ impl Coverage {
 
     pub fn is_covered(&self, row: usize) -> bool {
         self.links[row].iter().any(|link| link.kind.covers())
+    }
+
+    pub fn suspect_links(&self) -> usize {
+        self.links.iter().flatten().filter(|link| link.kind == LinkKind::Suspect).count()
     }
 
     pub fn covered_rows(&self) -> usize {

@@ -130,8 +130,8 @@ pub const GROUPS: &[(&str, &[Entry])] = &[
         &[
             entry(Action::NextDecision, "next", "space", "go to the next finding or question that needs a decision"),
             entry(Action::AskForFix, "ask-for-fix", "x", "ask for a fix: it stays open, and waits for its author"),
-            entry(Action::Accept, "accept", "a", "accept it as it is"),
-            entry(Action::Wontfix, "wontfix", "w", "won't fix"),
+            entry(Action::Accept, "accept", "a", "accept it: the document is right as it is"),
+            entry(Action::Wontfix, "wontfix", "w", "won't fix: it is a fault, and stays"),
             entry(Action::Fixed, "fixed", "f", "mark it fixed"),
             entry(Action::Reopen, "reopen", "o", "reopen it"),
             entry(Action::NewFinding, "new-finding", "c", "write a finding on the selected lines"),

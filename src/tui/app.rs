@@ -28,6 +28,15 @@ enum Screen {
     Review(Box<ReviewScreen>),
 }
 
+impl Screen {
+    fn hints(&self) -> Vec<(Action, &'static str)> {
+        match self {
+            Self::Topics(list) => list.hints(),
+            Self::Review(review) => review.hints(),
+        }
+    }
+}
+
 /// Whom `--follow` follows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Follow {
@@ -151,7 +160,10 @@ impl App {
 
     fn act(&mut self, action: Action) -> Result<(), Error> {
         match (action, &mut self.screen) {
-            (Action::Help, _) => self.shell.dialog(help::keys(&self.shell.keymap)),
+            (Action::Help, screen) => {
+                let apt = screen.hints().into_iter().map(|(action, _)| action);
+                self.shell.dialog(help::keys(&self.shell.keymap, apt))
+            }
             (Action::Palette, _) => self.shell.menu(help::palette(&self.shell.keymap)),
             (Action::Suspend, _) => self.request = Some(Request::Suspend),
             (Action::Redraw, _) => self.request = Some(Request::Redraw),
@@ -268,17 +280,11 @@ impl App {
             );
         }
         let area = widgets::split_rows(screen, usize::from(screen.height) - 1).0;
-        let hints = match &mut self.screen {
-            Screen::Topics(list) => {
-                list.draw(buffer, area);
-                list.hints()
-            }
-            Screen::Review(review) => {
-                review.draw(buffer, area, &self.shell.keymap);
-                review.hints()
-            }
-        };
-        self.shell.draw(buffer, screen, &hints);
+        match &mut self.screen {
+            Screen::Topics(list) => list.draw(buffer, area),
+            Screen::Review(review) => review.draw(buffer, area, &self.shell.keymap),
+        }
+        self.shell.draw(buffer, screen, &self.screen.hints());
         if !self.has_colour {
             buffer.content.iter_mut().for_each(|cell| (cell.fg, cell.bg) = (Color::Reset, Color::Reset));
         }

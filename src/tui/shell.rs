@@ -18,6 +18,10 @@ use super::{
 };
 use crate::{formats::Topic, workspace::Error};
 
+/// The columns between a notice and the hints, and the fewest in which hints are of use.
+const GAP: usize = 4;
+const LEAST_FOR_HINTS: usize = 24;
+
 /// What a screen cannot do by itself.
 pub enum Effect {
     Open(Topic),
@@ -32,10 +36,18 @@ pub enum Request {
     Redraw,
 }
 
+/// The command line's refusals are worded to follow `specwalk:`.
+fn as_sentence(text: &str) -> String {
+    let first = text.split(' ').next().unwrap_or_default();
+    let is_a_word = first != "specwalk" && first.bytes().all(|byte| byte.is_ascii_lowercase());
+    let (initial, rest) = text.split_at(usize::from(is_a_word).min(text.len()));
+    format!("{}{rest}{}", initial.to_ascii_uppercase(), if text.ends_with(['.', '?']) { "" } else { "." })
+}
+
 pub struct Shell {
     pub keymap: Keymap,
     pub overlay: Option<Overlay>,
-    /// It stands in place of the hints until the next key.
+    /// It stands before the hints until the next key.
     notice: Option<(Style, String)>,
     pub effect: Option<Effect>,
 }
@@ -64,7 +76,7 @@ impl Shell {
     pub fn report(&mut self, outcome: Result<(), Error>) {
         match outcome {
             Ok(()) => {}
-            Err(Error::Refused(why)) => self.warn(why),
+            Err(Error::Refused(why)) => self.warn(as_sentence(&why)),
             Err(error) => self.notice = Some((theme::BAD.bold(), error.to_string())),
         }
     }
@@ -88,10 +100,17 @@ impl Shell {
     /// The bottom line, and the overlay. A notice that is too long for one row covers those above it.
     pub fn draw(&mut self, buffer: &mut Buffer, screen: Rect, hints: &[(Action, &str)]) {
         let width = usize::from(screen.width).saturating_sub(2);
-        let lines = match &self.notice {
+        let mut lines = match &self.notice {
             Some((style, text)) => widgets::wrap(&[widgets::said(text, *style)], width),
             None => vec![self.hints(hints, width)],
         };
+        if let (Some(_), [notice]) = (&self.notice, &mut lines[..])
+            && let Some(room) = width.checked_sub(notice.width() + GAP).filter(|&room| room >= LEAST_FOR_HINTS)
+        {
+            let hints = self.hints(hints, room);
+            notice.push_span(" ".repeat((width + 2).saturating_sub(notice.width() + hints.width())));
+            notice.extend(hints);
+        }
         let area = widgets::split_rows(screen, usize::from(screen.height).saturating_sub(lines.len().min(4))).1;
         Clear.render(area, buffer);
         widgets::put(buffer, widgets::padded(area), lines);

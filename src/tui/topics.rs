@@ -164,9 +164,11 @@ impl TopicList {
                 let mark = listed.stage(stage).map_or(Span::raw(""), |(state, open)| theme::state(state, open));
                 Span::styled(format!("{:^STAGE_COLUMN$}", mark.content), mark.style)
             };
+            let unsaved = Span::styled(if listed.has_unsaved_work { "unsaved " } else { "" }, theme::DOUBT.bold());
             let name = [
                 Span::raw(if row == self.cursor { "▶ " } else { "  " }),
-                Span::raw(safe::pad(&listed.topic.name, name_column.saturating_sub(1)) + " "),
+                Span::raw(safe::pad(&listed.topic.name, name_column.saturating_sub(1 + unsaved.width())) + " "),
+                unsaved,
                 Span::styled(safe::pad(listed.topic.format.name(), format_column), theme::MUTED),
             ];
             let age =

@@ -80,9 +80,10 @@ impl Session {
         let (assessment, reviewer) = (self.assessment(index)?, self.workspace.reviewer());
         let raise = |new: NewFinding| {
             let NewFinding { key, phase, check, severity, place, quote: fragment, text, fix, source } = new;
-            let raised_by = source.or_else(|| Some(reviewer.clone()));
-            let mut finding =
-                Finding { key, phase, check, severity, fragment, text, fix, raised_by, ..Finding::default() };
+            // Whoever writes a finding asks for its fix; only an agent's waits for a person's decision.
+            let (fix_requested, raised_by) = (source.is_none(), source.or_else(|| Some(reviewer.clone())));
+            let mut finding = Finding { key, phase, check, severity, fragment, text, fix, ..Finding::default() };
+            (finding.fix_requested, finding.raised_by) = (fix_requested, raised_by);
             assessment.sections.stamp(&mut finding, place);
             Change::Raise(Box::new(finding))
         };

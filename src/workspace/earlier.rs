@@ -81,7 +81,11 @@ impl Session {
         let as_opened = self.slots[index].as_opened.as_ref();
         let own = own.or_else(|| as_opened.map(Texts::stamp)).map(|stamp| (&unit.texts, stamp));
         let upstream = unit.upstream.iter().filter_map(|(stage, texts)| {
-            Some((texts, unit.review.upstream.iter().find(|(own, _)| own == stage)?.1.clone()))
+            let signed = unit.review.upstream.iter().find(|(own, _)| own == stage).map(|(_, stamp)| stamp.clone());
+            let is_same = |then: &&Texts| then.documents[0].path == texts.documents[0].path;
+            let opened = || self.slots.iter().filter_map(|slot| slot.as_opened.as_ref()).find(is_same);
+            let opened = || opened().filter(|then| then.documents.len() == texts.documents.len()).map(Texts::stamp);
+            Some((texts, signed.or_else(opened)?))
         });
         for (now, stamp) in own.into_iter().chain(upstream).filter(|(now, stamp)| !now.matches(stamp)) {
             let opened = self.slots.iter().filter_map(|slot| slot.as_opened.as_ref()).find(|it| it.matches(&stamp));

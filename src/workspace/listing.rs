@@ -8,7 +8,7 @@ use super::{Session, Workspace};
 use crate::{
     formats::{Topic, Unit},
     review::{Stage, State},
-    store::FileError,
+    store::{FileError, journal::Journal},
 };
 
 pub struct Listed {
@@ -16,6 +16,7 @@ pub struct Listed {
     pub topic: Topic,
     pub units: Vec<ListedUnit>,
     pub modified: Option<SystemTime>,
+    pub has_unsaved_work: bool,
 }
 
 pub struct ListedUnit {
@@ -50,7 +51,8 @@ impl Workspace {
                     .count(),
                 problem: slot.assessment.as_ref().err().cloned(),
             });
-            Listed { topic: (*session.topic).clone(), units: units.collect(), modified }
+            let has_unsaved_work = Journal::is_any_in(&session.state());
+            Listed { topic: (*session.topic).clone(), units: units.collect(), modified, has_unsaved_work }
         };
         self.topics().into_par_iter().map(list).collect()
     }

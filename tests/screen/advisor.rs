@@ -28,7 +28,7 @@ fn its_answer_arrives_open_and_never_twice() {
 #[test]
 fn a_failure_a_time_out_and_a_cancellation_lose_nothing() {
     let (_project, mut terminal) = with_advisor("echo 'no credit' >&2; exit 3", "");
-    terminal.press("a@").sees("the advisor failed").sees("no credit").sees("1 unsaved");
+    terminal.press("a@").sees("The advisor failed").sees("no credit").sees("1 unsaved");
 
     let (_project, mut terminal) = with_advisor("sleep 600", "advisor_timeout_seconds = 0");
     terminal.press("a@").sees("gave no answer").sees("1 unsaved");
@@ -40,7 +40,7 @@ fn a_failure_a_time_out_and_a_cancellation_lose_nothing() {
 #[test]
 fn a_project_cannot_name_an_advisor() {
     let project = Project::demo();
-    Terminal::on_plan(&project).press("@").sees("no advisor is set");
+    Terminal::on_plan(&project).press("@").sees("No advisor is set");
     project.write(".specwalk.toml", "advisor = \"true\"\n");
     assert!(project.run(&["status"]).exits(2).err.contains("`advisor`"));
 }

@@ -40,7 +40,7 @@ fn the_screen_follows_a_file_however_it_is_replaced() {
 fn after_a_one_line_fix_it_is_signed_and_saved_in_under_ten_keys() {
     let project = Project::demo();
     let mut terminal = Terminal::on_plan(&project);
-    terminal.press("aaa/\"100\"").press(ENTER).press("cThe default should be 60\t").press(ENTER).press("x").press(SAVE);
+    terminal.press("aaa/\"100\"").press(ENTER).press("cThe default should be 60\t").press(ENTER).press(SAVE);
     assert_eq!(terminal.sees("Saved").press("q").ends(), 0);
 
     project.edit(PLAN, "\"100\"", "\"60\"");
@@ -65,7 +65,7 @@ fn one_key_keeps_the_verdicts_that_a_change_reopened() {
             .contains("all")
     };
     terminal.until("the new word, marked", is_inserted);
-    terminal.press("K").sees("F-002 accepted").press("P").press(ENTER).press(SAVE).sees("The gate is open");
+    terminal.press("K").sees("1 verdict kept").press("P").press(ENTER).press(SAVE).sees("The gate is open");
 }
 
 #[test]
@@ -108,4 +108,41 @@ fn nobody_signs_text_that_they_did_not_see() {
     terminal.press(SAVE).sees("The text changed after you signed it").no_longer_sees("unsaved");
     project.run(&["gate", "plan", PLAN]).exits(1);
     assert_eq!(stored(&project, "F-003")["verdict"], "accepted");
+}
+
+#[test]
+fn an_id_stays_when_the_finding_before_it_is_mended() {
+    let project = Project::demo();
+    let mut terminal = Terminal::on_plan(&project);
+    terminal.press("xxx").sees("F-003 fix asked");
+    project.edit(PLAN, "**Closes:** R1", "**Closes:** R1, R4");
+    terminal.sees("1 finding fixed").press(SAVE).sees("Saved");
+    assert_eq!(stored(&project, "F-002")["text"], "T3 depends on T4, which comes later");
+}
+
+#[test]
+fn space_leads_first_to_a_finding_that_may_be_fixed() {
+    let project = Project::demo();
+    let mut terminal = Terminal::on_plan(&project);
+    terminal.press("aaa/\"100\"").press(ENTER).press("cThe default should be 60").press(ENTER).sees("fix asked");
+    terminal.press("[[[[").sees("2 Findings ─ structure");
+    project.edit(PLAN, "\"100\"", "\"60\"");
+    terminal.sees("1 finding may be fixed").press(" f").sees("F-004 fixed");
+}
+
+#[test]
+fn an_upstream_change_is_shown_before_any_signature_with_the_links_that_it_puts_in_doubt() {
+    let project = Project::demo();
+    let mut terminal = Terminal::on_plan(&project);
+    terminal.press("4+").sees("confirmed;");
+    project.edit(SPEC, "whole seconds", "milliseconds");
+    terminal.sees("1 link turned suspect").sees(", 1 suspect").press("d").sees("→milliseconds");
+}
+
+#[test]
+fn ticks_in_a_saved_plan_say_how_the_gate_opens_again() {
+    let project = signed();
+    let mut terminal = Terminal::on_plan(&project);
+    project.write(PLAN, project.read(PLAN).replace("- [ ]", "- [x]"));
+    terminal.sees("opens the gate again").press(SAVE).sees("The gate is open");
 }

@@ -80,3 +80,13 @@ fn a_follower_mirrors_the_driver_and_can_break_away_and_rejoin() {
     driver.press("qd").ends();
     follower.sees("first has left").sees("Plan  ●2");
 }
+
+#[test]
+fn a_follower_notices_that_its_driver_was_cut_off() {
+    let project = Project::demo();
+    let mut driver = Terminal::on_plan(&project);
+    let mut follower = Terminal::start(&project, &["--follow", "rate-limits"], (160, 45));
+    follower.sees("following first");
+    driver.signal("KILL").ends();
+    follower.sees("first has left");
+}

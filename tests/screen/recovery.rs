@@ -38,6 +38,7 @@ fn quitting_can_keep_unsaved_work_for_later_or_discard_it() {
     let mut terminal = Terminal::on_plan(&project);
     assert_eq!(terminal.press("aq").sees("1 unsaved edit").press("k").ends(), 0);
     assert!(terminal.text().contains("1 edit kept for later"));
+    Terminal::start(&project, &[], (80, 24)).sees(" unsaved ");
     assert_eq!(project.git(&["status", "--porcelain"]), "");
 
     assert_eq!(Terminal::on_plan(&project).sees("Brought back 1").press("qd").ends(), 0);

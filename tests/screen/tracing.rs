@@ -112,3 +112,17 @@ fn the_base_is_chosen_from_the_log_and_kept() {
     terminal.press("b").press(&base[..8]).press(ENTER).sees("0 done").press(SAVE).sees("Saved");
     assert_eq!(project.checked(&["result", HOLDS])["base"], base);
 }
+
+#[test]
+fn a_topic_whose_documents_are_signed_opens_on_its_result() {
+    let project = Project::demo();
+    Terminal::start(&project, &["holds"], (200, 50)).sees("1 done, 1 partial, 1 missing, 1 manual");
+}
+
+#[test]
+fn the_walkthrough_opens_on_the_chosen_task_and_space_shows_all_of_it() {
+    let project = Project::demo();
+    let mut terminal = Terminal::start(&project, &["plan", "rate-limits"], (80, 14));
+    terminal.sees("2 Findings").press("/Task 2:").press(ENTER).press("W").sees("1 Task ─ T2");
+    terminal.sees("space more").press(" ").no_longer_sees("### Task 2").sees("1 Task ─ T2");
+}

@@ -215,7 +215,8 @@ mod tests {
 
     #[test]
     fn comments_outlive_a_value_that_is_written_anew() {
-        let patched = changed("p: # all\n  - name: a # one\n  # two\n  - name: b\nk: 2\n", "{p: {name: 1, status: 2}, k: 2}");
+        let patched =
+            changed("p: # all\n  - name: a # one\n  # two\n  - name: b\nk: 2\n", "{p: {name: 1, status: 2}, k: 2}");
         assert_eq!(patched, "p:\n  # all\n  # one\n  # two\n  name: 1\n  status: 2\nk: 2\n");
         assert_eq!(changed("f: [\n  1, # one\n  2]\n", "{f: [1, 2, 3]}"), "f:\n  # one\n  - 1\n  - 2\n  - 3\n");
     }

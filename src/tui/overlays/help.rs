@@ -1,18 +1,20 @@
 //! The help and the palette, both from the live key table.
 
+use crossterm::event::KeyCode;
 use ratatui::text::Span;
 
 use super::{Choice, Dialog, Menu, MenuItem};
 use crate::{
     text::safe,
     tui::{
-        action::{self, Action},
+        action::{self, Action, Entry},
         keymap::Keymap,
         theme,
         widgets::pager::Paragraph,
     },
 };
 
+const MOST_APT: usize = 8;
 const SIGNS: [(&str, &str); 6] = [
     ("stages", "✓ signed   ○ not signed   ● open CRITICAL   ↻ stale   – pending"),
     ("checklist", "✓ passed   ✗ has findings   ? a question for you   – not run"),
@@ -22,25 +24,29 @@ const SIGNS: [(&str, &str); 6] = [
     ("tasks", "✓ done   ◐ partial   ✗ missing   ? manual   * overruled"),
 ];
 
-pub fn keys(keymap: &Keymap) -> Dialog {
+/// `apt` are the actions that the screen hints at just now.
+pub fn keys(keymap: &Keymap, apt: impl Iterator<Item = Action>) -> Dialog {
     let row = |lead: &str, text: &'static str| {
         Paragraph::led(Span::styled(safe::pad(lead, 11), theme::KEY), vec![text.into()])
     };
-    let mut paragraphs = Vec::new();
-    for (title, entries) in action::GROUPS {
-        paragraphs.push(Span::styled(*title, theme::heading(2)).into());
-        paragraphs
-            .extend(entries.iter().map(|it| row(&keymap.labels(it.action).collect::<Vec<_>>().join(" "), it.help)));
-        paragraphs.push(Paragraph::default());
-    }
-    paragraphs.push(Span::styled("Signs", theme::heading(2)).into());
-    paragraphs.extend(SIGNS.map(|(place, signs)| row(place, signs)));
-    Dialog::new("Keys", paragraphs).wide()
+    let key = |entry: &Entry| row(&keymap.labels(entry.action).collect::<Vec<_>>().join(" "), entry.help);
+    let here = apt.take(MOST_APT).filter_map(|action| action::entries().find(|entry| entry.action == action));
+    let first = [("Here", here.map(key).collect()), ("Signs", SIGNS.map(|(place, signs)| row(place, signs)).into())];
+    let groups = action::GROUPS.iter().map(|(title, entries)| (*title, entries.iter().map(key).collect()));
+    let titled = |(title, rows): (&'static str, Vec<Paragraph>)| {
+        [vec![Span::styled(title, theme::heading(2)).into()], rows].concat()
+    };
+    let groups: Vec<_> = first.into_iter().chain(groups).map(titled).collect();
+    let dialog = Dialog::new("Keys", groups.join(&Paragraph::default())).wide();
+    dialog.answer(KeyCode::Char('/'), "search", Choice::Act(Action::Palette))
 }
 
 pub fn palette(keymap: &Keymap) -> Menu {
-    let item = |entry: &action::Entry| MenuItem {
-        label: format!("{}: {}", entry.name, entry.help),
+    let item = |entry: &Entry| MenuItem {
+        label: match entry.help.starts_with(&entry.name.replace('-', " ")) {
+            true => entry.help.to_owned(),
+            false => format!("{}: {}", entry.name, entry.help),
+        },
         aside: keymap.labels(entry.action).next().unwrap_or_default(),
         choice: Choice::Act(entry.action),
     };

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     formats::Assessment,
     text::{Language, hash, words},
-    trace::{Coverage, FileAction, Graph, Item, LinkKind, MatrixKind, Shape, Task},
+    trace::{Coverage, FileAction, Graph, Item, Link, LinkKind, MatrixKind, Shape, Task},
     tui::{
         theme,
         widgets::{
@@ -50,11 +50,7 @@ impl Walkthrough {
             shape.order.iter().position(|&node| Some(&graph.nodes[node].key) == bookmark.at.as_ref()).unwrap_or(0);
         (!graph.nodes.is_empty()).then(|| Self {
             coverages: matrices.map(|matrix| context.suggested_coverage(matrix)).collect(),
-            hashes: graph
-                .nodes
-                .iter()
-                .map(|node| hash::of_content(context.text(&node.place).trim_end().lines()))
-                .collect(),
+            hashes: graph.nodes.iter().map(|node| hash::of_substance(context.text(&node.place).lines())).collect(),
             brief: Pager::default(),
             graph,
             shape,
@@ -138,12 +134,12 @@ impl Walkthrough {
         let sections = [
             ("Serves", self.serves(unit), has_rows.then_some("Nothing is linked to it.")),
             ("Files", task.map(files).unwrap_or_default(), None),
+            ("Needs", self.graph.needs(self.node()).take(30).map(edge).collect(), None),
             (
                 "Verified by",
                 task.map(verification).unwrap_or_default(),
                 task.map(|_| "Nothing says how it is verified."),
             ),
-            ("Needs", self.graph.needs(self.node()).take(30).map(edge).collect(), None),
             ("Unblocks", self.graph.unblocks(self.node()).take(30).map(unblocked).collect(), None),
         ];
         let mut brief = Vec::new();
@@ -162,20 +158,21 @@ impl Walkthrough {
         self.brief = Pager::new(brief);
     }
 
-    /// The requirements that it serves, quoted. A guess is shown only where it is a row's best.
+    /// The requirements that it serves, quoted. A guess is shown where it is a row's best, or the best that there is.
     fn serves(&self, unit: &Assessment) -> Vec<Paragraph> {
         let mut served = Vec::new();
         for coverage in &self.coverages {
             let column = coverage.matrix.columns.iter().position(|item| item.key == self.item().key);
             for (row, links) in coverage.matrix.rows.iter().zip(&coverage.links) {
-                let is_shown = |&(rank, link): &(usize, &crate::trace::Link)| {
-                    Some(link.column) == column && (link.kind.covers() || rank == 0 && link.kind == LinkKind::Suggested)
-                };
-                served.extend(links.iter().enumerate().find(is_shown).map(|(_, link)| (link, row)));
+                let is_own =
+                    |(_, link): &(usize, &Link)| Some(link.column) == column && link.kind != LinkKind::Rejected;
+                served.extend(links.iter().enumerate().find(is_own).map(|(rank, link)| (rank, link, row)));
             }
         }
-        served.sort_by_key(|(link, _)| (link.kind, !link.strong));
-        let describe = |(link, row): (&crate::trace::Link, &Item)| {
+        served.sort_by_key(|&(rank, link, _)| (link.kind, !link.strong, if link.kind.covers() { 0 } else { rank }));
+        let likely = served.iter().take_while(|&&(rank, link, _)| link.kind.covers() || rank == 0).count();
+        served.truncate(likely.max(1));
+        let describe = |(_, link, row): (usize, &Link, &Item)| {
             let guess = if link.kind == LinkKind::Suggested { " (suggested)" } else { "" };
             let name = Paragraph {
                 lead: vec![theme::link(link.kind, link.strong), " ".into()],
@@ -217,9 +214,15 @@ fn files(task: &Task) -> Vec<Paragraph> {
 }
 
 fn verification(task: &Task) -> Vec<Paragraph> {
+    const SHOWN: usize = 8;
+    const SET_UP: [&str; 9] =
+        ["Produces:", "cd ", "mkdir ", "export ", "cp ", "mv ", "rm ", "git checkout ", "git switch "];
     let mut seen = std::collections::HashSet::new();
-    let lines = task.verification.iter().filter(|line| seen.insert(*line)).take(30);
-    lines
-        .map(|line| Paragraph::led(Span::styled("• ", theme::ACCENT), vec![said(&words::plain(line), theme::PLAIN)]))
-        .collect()
+    let mut lines: Vec<&String> = task.verification.iter().filter(|line| seen.insert(*line)).collect();
+    lines.sort_by_key(|line| SET_UP.iter().any(|command| line.starts_with(command)) && !line.contains("&&"));
+    let bullet = |line: &&String| {
+        Paragraph::led(Span::styled("• ", theme::ACCENT), vec![said(&words::plain(line), theme::PLAIN)])
+    };
+    let more = (lines.len() > SHOWN).then(|| Span::styled(format!("  and {} more", lines.len() - SHOWN), theme::MUTED));
+    lines.iter().take(SHOWN).map(bullet).chain(more.map(Paragraph::from)).collect()
 }

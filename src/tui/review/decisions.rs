@@ -57,16 +57,17 @@ impl ReviewScreen {
     }
 
     pub(super) fn commit_decisions(&mut self, decisions: &[(String, Decision)], shell: &mut Shell) -> Done {
+        let earlier = |(key, _): &(String, Decision)| self.unit().ok()?.review.finding(key)?.earlier_verdict;
+        let are_kept = decisions.iter().all(|it| earlier(it).map(Decision::Verdict) == Some(it.1));
         self.session.decide(self.index, decisions)?;
         self.refresh_review()?;
         let what = match decisions {
+            _ if are_kept => format!("{} kept", count(decisions.len(), "verdict")),
             [(key, decision)] => {
                 format!("{} {}", self.unit()?.review.finding(key).map_or("", |it| &it.id), decision.name())
             }
-            [(_, first), ..] if decisions.iter().all(|(_, other)| other == first) => {
-                format!("{} {}", count(decisions.len(), "finding"), first.name())
-            }
-            _ => format!("{} kept", count(decisions.len(), "verdict")),
+            [(_, first), ..] => format!("{} {}", count(decisions.len(), "finding"), first.name()),
+            [] => return Ok(()),
         };
         let is_reopened = decisions.iter().all(|(_, decision)| *decision == Decision::Verdict(Verdict::Open));
         let (unit, panes) = self.parts()?;
@@ -76,6 +77,7 @@ impl ReviewScreen {
             self.what_is_left(shell)?
         };
         shell.say(format!("{what}; {} undoes. {rest}", shell.key(Action::Undo)));
+        self.prefer_question_with_evidence()?;
         self.lead_from_findings()
     }
 
@@ -107,10 +109,11 @@ impl ReviewScreen {
         let before = panes.findings.selected_id().cloned();
         let has_moved = panes.findings.next_decision(unit, false) && panes.findings.selected_id() != before.as_ref();
         if panes.walk.is_some() && !(has_moved && panes.findings.is_after(before.as_ref(), unit)) {
-            return self.turn_page(true, shell);
+            return if panes.artifact.turn_screen() { Ok(()) } else { self.turn_page(true, shell) };
         }
-        if !has_moved {
-            let is_waiting = panes.findings.findings(unit).iter().any(|finding| finding.needs_decision());
+        let selected = panes.findings.findings(unit);
+        if !has_moved && !selected.iter().any(|finding| finding.needs_decision() && finding.anchor.changed) {
+            let is_waiting = selected.iter().any(|finding| finding.needs_decision());
             shell.say(if is_waiting {
                 "This is the last one that needs a decision.".into()
             } else {
@@ -118,6 +121,7 @@ impl ReviewScreen {
             });
         }
         self.focus_on(Pane::Findings)?;
+        self.prefer_question_with_evidence()?;
         self.lead_from_findings()
     }
 
@@ -133,7 +137,10 @@ impl ReviewScreen {
         if !unit.review.all_passed() || unit.stale_upstream().is_empty() {
             return Error::refused("No verdict was reopened, and nothing upstream has changed since a signature.");
         }
-        self.sign(None, shell)
+        let stage = unit.stage();
+        self.sign(None, shell)?;
+        shell.cheer(format!("The {stage} still holds; {} saves.", shell.key(Action::Save)));
+        Ok(())
     }
 
     pub(super) fn start_note(&mut self, shell: &mut Shell) -> Done {

@@ -3,7 +3,7 @@
 use super::{Beside, ReviewScreen};
 use crate::{
     formats::Assessment,
-    review::{Finding, Stage},
+    review::{Closed, Finding, Stage},
     trace::LinkKind,
     tui::action::{Action, Motion, Pane},
 };
@@ -33,11 +33,19 @@ impl ReviewScreen {
         let Ok(unit) = self.unit() else { return vec![(Action::Quit, "quit")] };
         let (panes, mut hints) = (&self.panes, Hints::default());
         let (finding, is_walking) = (panes.findings.row().and_then(|row| row.finding(unit)), panes.walk.is_some());
+        if self.following.as_ref().is_some_and(|following| following.is_joined && following.driver.is_some()) {
+            return vec![(Action::Follow, "(or any key) break away"), (Action::Quit, "quit")];
+        }
         hints.offer(self.following.as_ref().is_some_and(|following| !following.is_joined), &[(Action::Follow, "join")]);
+        hints.offer(is_walking && panes.artifact.has_more_below(), &[(Action::NextDecision, "more")]);
         hints.offer(is_walking, &[(Action::NextDecision, "next"), (Action::Move(Motion::Left), "back")]);
         match self.focus {
             Pane::Artifact if panes.artifact.is_selecting() => {
                 hints.offer(true, &[NEW_FINDING, (Action::Close, "cancel")])
+            }
+            Pane::Findings if panes.findings.is_selecting() => {
+                hints.offer(true, &VERDICTS);
+                hints.offer(true, &[(Action::Note, "note"), (Action::Close, "cancel")]);
             }
             Pane::Findings | Pane::Artifact | Pane::Dependencies if is_walking => {
                 hints.offer(finding.is_some_and(Finding::is_open), &VERDICTS);
@@ -45,7 +53,9 @@ impl ReviewScreen {
                     self.focus == Pane::Findings && panes.findings.has_evidence(),
                     &[(Action::Open, "evidence")],
                 );
-                hints.offer(true, &[NEW_FINDING, (Action::Close, "leave"), (Action::NextPane, "pane")]);
+                hints.offer(true, &[NEW_FINDING, (Action::Close, "leave")]);
+                hints.offer(panes.artifact.has_more_below(), &[(Action::Move(Motion::Right), "next task")]);
+                hints.offer(true, &[(Action::NextPane, "pane")]);
             }
             Pane::Findings => self.hint_at_findings(unit, finding, &mut hints),
             Pane::Artifact => {
@@ -83,7 +93,8 @@ impl ReviewScreen {
         }
         hints.offer(self.is_zoomed, &[(Action::Zoom, "zoom out")]);
         hints.offer(true, &[(Action::NextDecision, "next")]);
-        hints.offer(!self.session.work.steps().is_empty(), &[(Action::Save, "save")]);
+        let needs_saving = !self.session.work.steps().is_empty() || unit.gate == Err(Closed::NeedsRestamp);
+        hints.offer(needs_saving, &[(Action::Save, "save")]);
         hints.offer(!unit.review.all_passed() && !unit.is_pending(), &[(Action::SignStage, "sign")]);
         hints.offer(
             self.focus == Pane::Findings && finding.is_some(),

@@ -32,9 +32,13 @@ impl ReviewScreen {
         area.width >= ROOMY.0 && area.height >= ROOMY.1 && !self.is_zoomed && self.panes.walk.is_none()
     }
 
+    /// All the panes, as last drawn.
+    pub(super) fn body(&self) -> Rect {
+        self.areas.iter().map(|(_, area)| *area).reduce(Rect::union).unwrap_or_default()
+    }
+
     pub(super) fn shows_findings(&self) -> bool {
-        let body = self.areas.iter().map(|(_, area)| *area).reduce(Rect::union).unwrap_or_default();
-        self.layout_of(body).iter().any(|(pane, _)| *pane == Pane::Findings)
+        self.layout_of(self.body()).iter().any(|(pane, _)| *pane == Pane::Findings)
     }
 
     fn layout_of(&self, area: Rect) -> Vec<(Pane, Rect)> {

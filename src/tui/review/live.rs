@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::{Beside, Done, ReviewScreen, count, saving};
 use crate::{
-    review::{Decision, Finding, Texts},
+    formats::Assessment,
+    review::{Closed, Decision, Finding, Texts},
     tui::{
         action::Action,
         panes::{findings::RowId, walkthrough::Walkthrough},
@@ -52,6 +53,7 @@ impl ReviewScreen {
             unit.review.findings.iter().map(|it| (it.key.clone(), Decision::on(it))).collect();
         let (conflicts, was_signed, selected) =
             (unit.conflicts.clone(), unit.review.all_passed(), self.panes.findings.selected_id().cloned());
+        let (was_open, were_suspect) = (unit.gate.is_ok(), suspect_links(unit));
         self.session.reload(std::slice::from_ref(&self.panes.unit))?;
         if self.disk_problem.take().is_some() {
             shell.say("The file can be read again.");
@@ -62,6 +64,14 @@ impl ReviewScreen {
         let text_changed = !news.is_empty();
         let unit = self.unit()?;
         news.extend(changed_findings(&decisions, &unit.review.findings));
+        let suspect = suspect_links(unit).saturating_sub(were_suspect);
+        news.extend((suspect > 0).then(|| format!("{} turned suspect.", count(suspect, "link"))));
+        let to_confirm = |it: &&Finding| it.is_open() && it.anchor.changed && it.earlier_verdict.is_none();
+        let maybe_fixed = unit.review.findings.iter().filter(to_confirm).count();
+        news.extend((text_changed && maybe_fixed > 0).then(|| {
+            format!("{} may be fixed: {} goes there.", count(maybe_fixed, "finding"), shell.key(Action::NextDecision))
+        }));
+        news.extend((was_open && unit.gate == Err(Closed::NeedsRestamp)).then(|| saving::restamp_advice(shell)));
         news.extend((!was_signed && unit.review.all_passed()).then(|| "The stage is signed now.".to_owned()));
         let new_conflict = unit.conflicts.iter().find(|conflict| !conflicts.contains(conflict));
         news.extend(new_conflict.map(|conflict| saving::describe(conflict, shell)));
@@ -113,7 +123,7 @@ impl ReviewScreen {
         let (unit, panes) = self.parts()?;
         panes.unit = unit.context.unit.clone();
         panes.are_views_loaded = false;
-        panes.findings.evidence.clear();
+        panes.findings.forget_what_was_gathered();
         panes.findings.refresh(unit);
         panes.artifact.bring_up_to_date(&unit.context);
         match &mut panes.beside {
@@ -136,12 +146,18 @@ impl ReviewScreen {
     }
 }
 
+fn suspect_links(unit: &Assessment) -> usize {
+    let context = &unit.context;
+    let matrices = if context.decisions.links.is_empty() { Vec::new() } else { context.topic.format.matrices(context) };
+    matrices.into_iter().map(|matrix| context.coverage(matrix).suspect_links()).sum()
+}
+
 fn changed_findings(before: &HashMap<String, Decision>, now: &[Finding]) -> Vec<String> {
     let differing = || now.iter().filter(|it| before.get(&it.key).is_some_and(|was| *was != Decision::on(it)));
     let new = now.iter().filter(|it| !before.contains_key(&it.key)).count();
     let gone = before.len() + new - now.len();
     let counts = [
-        (new, "new"),
+        (new, "added"),
         (differing().filter(|it| !it.is_open() && it.verdict_by.is_none()).count() + gone, "fixed"),
         (differing().filter(|it| it.earlier_verdict.is_some()).count(), "reopened"),
     ];

@@ -30,7 +30,7 @@ use super::{
 };
 use crate::{
     formats::{Assessment, Unit},
-    review::Stage,
+    review::{Stage, State},
     store::advisor::Advisor,
     text::{FilePath, Language, Place},
     workspace::{Depth, Error, Session},
@@ -97,7 +97,7 @@ impl ReviewScreen {
         let drafted = draft.as_ref().and_then(|draft| slot_of(&session, &draft.unit));
         let edited = session.work.edits().last().and_then(|edit| session.slots.iter().position(|slot| slot.owns(edit)));
         let named = unit.and_then(|unit| session.index_of(unit));
-        let index = drafted.or(named).or(edited).unwrap_or_else(|| session.first_needing_work());
+        let index = drafted.or(named).or(edited).unwrap_or_else(|| first_needing_work(&mut session));
         let panes = Panes::new(session.check(index, Depth::Checked)?);
         let mut screen = Self {
             reviewer: session.workspace.reviewer(),
@@ -148,6 +148,16 @@ impl ReviewScreen {
     fn result_slot(&self) -> Option<usize> {
         slot_of(&self.session, &(Stage::Result, self.panes.unit.path.clone()))
     }
+}
+
+/// Only git can tell a result that waits for its review from one that waits for its code.
+fn first_needing_work(session: &mut Session) -> usize {
+    if session.slots.iter().all(|slot| slot.state() <= State::Pending) {
+        let pending: Vec<usize> =
+            (0..session.slots.len()).filter(|&at| session.slots[at].state() == State::Pending).collect();
+        pending.into_iter().for_each(|index| drop(session.check(index, Depth::Checked)));
+    }
+    session.first_needing_work()
 }
 
 fn slot_of(session: &Session, (stage, path): &(Stage, FilePath)) -> Option<usize> {

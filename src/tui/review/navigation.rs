@@ -1,15 +1,15 @@
 //! Moving about: within a pane, between panes, phases and stages, and with the mouse.
 
-use super::{Beside, Done, Panes, ReviewScreen, Tab};
+use super::{Beside, Done, Panes, ReviewScreen, Tab, saving};
 use crate::{
-    formats::Evidence,
+    formats::{Check, Evidence},
     report::verdict,
-    review::State,
+    review::{Closed, State},
     text::Place,
     tui::{
         action::{Action, Motion, Pane},
         overlays::Dialog,
-        panes::findings::Speech,
+        panes::findings::{RowId, Speech},
         shell::Shell,
     },
     workspace::{Depth, Error},
@@ -30,6 +30,9 @@ impl ReviewScreen {
         match (unit.state(), &unit.result, escalation) {
             (.., Some(escalation)) => shell.warn(escalation.say(language)),
             (State::Pending, Some(Err(error)), _) => shell.warn(error.to_string()),
+            (State::Pending, ..) if let Some(remark) = verdict::shallow_history(unit) => {
+                shell.warn(remark.say(language))
+            }
             (State::Pending, ..) => shell.say(format!(
                 "Nothing has changed since the plan, so the result is pending; {base} picks another base."
             )),
@@ -40,10 +43,30 @@ impl ReviewScreen {
                 ));
             }
             (State::Stale, ..) => shell.warn(format!("The text has changed since it was signed; {changes} shows how.")),
+            _ if unit.gate == Err(Closed::NeedsRestamp) => shell.warn(saving::restamp_advice(shell)),
             (State::Ok, ..) => shell.cheer(verdict::of_unit(unit).say(language)),
             _ => {}
         }
+        self.prefer_question_with_evidence()?;
         self.lead_from_findings()
+    }
+
+    /// When the queue has come to a question with nothing to look at, one that has something goes before it.
+    pub(super) fn prefer_question_with_evidence(&mut self) -> Done {
+        let (unit, findings) = (self.session.assessment(self.index)?, &mut self.panes.findings);
+        let Some(selected) = findings.check().filter(|_| self.panes.walk.is_none()) else { return Ok(()) };
+        let checks = unit.phases().iter().enumerate().flat_map(|(at, it)| it.checks.iter().map(move |own| (at, own)));
+        let unseen = checks.filter(|(at, check)| findings.is_unseen(*at, check, unit));
+        let mut unseen: Vec<&Check> = unseen.map(|(_, check)| check).collect();
+        let Some(here) = unseen.iter().position(|check| check.id == selected.id) else { return Ok(()) };
+        unseen.rotate_left(here);
+        let gathered = &mut findings.evidence;
+        let has_evidence =
+            |it: &&Check| !gathered.entry(it.id).or_insert_with(|| self.session.evidence(self.index, it)).is_empty();
+        if let Some(check) = unseen.into_iter().find(has_evidence) {
+            findings.select(&RowId::Check(check.id.to_owned()), unit);
+        }
+        Ok(())
     }
 
     /// For the selected question, which is when it is first needed.
@@ -296,6 +319,11 @@ impl ReviewScreen {
     pub fn wheel(&mut self, x: u16, y: u16, motion: Motion, shell: &mut Shell) -> Done {
         let Some(&(pane, _)) = self.areas.iter().find(|(_, area)| area.contains((x, y).into())) else { return Ok(()) };
         let steps = if matches!(pane, Pane::Artifact | Pane::Beside) { 3 } else { 1 };
+        match (pane, &mut self.panes.beside) {
+            (Pane::Artifact, _) => self.panes.artifact.roll(motion, steps),
+            (Pane::Beside, Some(Beside::Document { viewer, .. })) => viewer.roll(motion, steps),
+            _ => {}
+        }
         (0..steps).try_for_each(|_| self.go(pane, motion, shell))
     }
 }

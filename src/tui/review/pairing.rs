@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Done, ReviewScreen, slot_of};
 use crate::{
     review::{Edit, Stage},
-    store::StateFolder,
+    store::{self, StateFolder},
     text::{FilePath, Place, safe},
     tui::{
         action::{Action, Pane},
@@ -22,6 +22,7 @@ const PRESENCE: &str = "presence";
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Presence {
     pub name: String,
+    process: u32,
     /// `format:name`
     pub topic: String,
     unit: (Stage, FilePath),
@@ -35,7 +36,7 @@ pub struct Presence {
 impl Presence {
     /// Of the driver who moved last, in a project's or a topic's state folder.
     pub fn read(folder: &StateFolder) -> Option<Self> {
-        folder.recall(PRESENCE).flatten()
+        folder.recall::<Option<Self>>(PRESENCE).flatten().filter(|driver| store::is_running(driver.process))
     }
 }
 
@@ -55,6 +56,7 @@ impl ReviewScreen {
     pub fn publish(&mut self) {
         let presence = Presence {
             name: self.reviewer.clone(),
+            process: std::process::id(),
             topic: self.topic_id(),
             unit: (self.panes.unit.stage, self.panes.unit.path.clone()),
             place: self.panes.artifact.place(),

@@ -4,7 +4,7 @@ use super::{Beside, Done, ReviewScreen, count};
 use crate::{
     review::Stage,
     text::FilePath,
-    trace::{Commit, TaskStatus},
+    trace::{Commit, ItemKind, TaskStatus},
     tui::{
         action::{Action, Pane},
         overlays::{Choice, Menu, MenuItem, Purpose},
@@ -33,12 +33,17 @@ impl ReviewScreen {
         }
     }
 
-    /// Those of the selected rows, or else the one at the artifact's cursor.
+    /// Those of the selected rows, or else the one in the matrix's cell or at the artifact's cursor.
     fn selected_tasks(&self) -> Result<Vec<String>, Error> {
         let unit = self.unit()?;
         let rows = self.panes.findings.selected_rows().iter().filter(|_| self.focus == Pane::Findings);
         let places: Vec<_> = rows.filter_map(|row| row.place(unit).cloned()).collect();
-        let places = if places.is_empty() { vec![self.panes.artifact.place()] } else { places };
+        let cell = self.panes.coverage.cell().filter(|_| self.focus == Pane::Coverage);
+        let places = match cell {
+            Some((row, column)) => vec![if row.kind == ItemKind::Task { row } else { column }.place.clone()],
+            None if places.is_empty() => vec![self.panes.artifact.place()],
+            None => places,
+        };
         let tasks = unit.reconciliation().into_iter().flat_map(|result| &result.tasks);
         Ok(tasks
             .filter(|it| places.iter().any(|place| it.task.place.holds(place)))

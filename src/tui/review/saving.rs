@@ -33,9 +33,15 @@ fn as_diff(writes: &[PlannedWrite]) -> Vec<Paragraph> {
     writes.iter().map(file).collect::<Vec<_>>().join(&Paragraph::default())
 }
 
+pub(super) fn restamp_advice(shell: &Shell) -> String {
+    format!("Only checkboxes or spacing changed; {} opens the gate again.", shell.key(Action::Save))
+}
+
 pub(super) fn describe(conflict: &Conflict, shell: &Shell) -> String {
     match conflict {
-        Conflict::Verdict { .. } => "Someone saved another verdict than yours; choose one.".into(),
+        Conflict::Verdict { .. } => {
+            format!("Someone saved another verdict than yours; {} goes to it.", shell.key(Action::NextDecision))
+        }
         Conflict::Lapsed => format!("The text changed after you signed it; {} shows how.", shell.key(Action::Changes)),
         Conflict::Overtaken(what) => {
             format!("Someone decided otherwise on {what}, and theirs stands until you decide again.")

@@ -20,13 +20,13 @@ use crate::{
 
 impl ReviewScreen {
     /// Shows the first finding that stops this phase from being signed.
-    fn refuse_if_blocked(&mut self, phase: usize) -> Done {
+    fn refuse_if_blocked(&mut self, phase: usize, shell: &Shell) -> Done {
         let (unit, panes) = self.parts()?;
         let phase_of = |finding: &&Finding| Review::phase_index(&unit.specs, finding);
         let blocking = unit.review.findings.iter().filter(|finding| finding.blocks() && phase_of(finding) <= phase);
         let Some(first) = blocking.min_by_key(phase_of) else { return Ok(()) };
-        let why =
-            format!("{} is CRITICAL and open, and that stops signing; it has to be mended or accepted.", first.id);
+        let (id, [accept, copy]) = (&first.id, [Action::Accept, Action::Copy].map(|action| shell.key(action)));
+        let why = format!("{id} is CRITICAL and open: {accept} accepts it, or {copy} copies it for the author.");
         panes.findings.select(&RowId::Finding(first.key.clone()), unit);
         self.focus_on(Pane::Findings)?;
         self.lead_from_findings().and(Error::refused(why))
@@ -34,19 +34,18 @@ impl ReviewScreen {
 
     pub(super) fn sign_phase(&mut self, shell: &mut Shell) -> Done {
         let phase = self.panes.findings.phase;
-        self.refuse_if_blocked(phase)?;
+        self.refuse_if_blocked(phase, shell)?;
         self.sign(Some(phase), shell)
     }
 
     /// Lists the questions that have not been looked at first, since signing answers them.
     pub(super) fn ask_to_sign_stage(&mut self, shell: &mut Shell) -> Done {
         let first = self.unit()?.unsigned().next().map_or(usize::MAX, |(phase, _)| phase);
-        self.refuse_if_blocked(first)?;
+        self.refuse_if_blocked(first, shell)?;
         let unit = self.unit()?;
         let phases = unit.phases().iter().enumerate().take(unit.review.blocked_at(&unit.specs).unwrap_or(usize::MAX));
         let checks = phases.flat_map(|(at, phase)| phase.checks.iter().map(move |check| (at, check)));
-        let unseen =
-            checks.filter(|(at, check)| unit.applies(check) && self.panes.findings.is_unseen(*at, check, unit));
+        let unseen = checks.filter(|(at, check)| self.panes.findings.is_unseen(*at, check, unit));
         let ask = |(at, check): (usize, &'static Check)| {
             let phase = Span::styled(format!(" ({})", unit.specs[at].name), theme::MUTED);
             Paragraph::led(

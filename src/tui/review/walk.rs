@@ -32,6 +32,10 @@ impl ReviewScreen {
             panes.follow(unit, &walk.item().place, Pane::Artifact);
             return self.focus_on(Pane::Findings);
         }
+        let chosen = match self.focus {
+            Pane::Artifact | Pane::Dependencies => Some(self.panes.artifact.place()),
+            _ => self.panes.findings.row().and_then(|row| Some(row.task(self.unit().ok()?)?.task.place.clone())),
+        };
         // From an intent or a spec, it is still the plan that is meant.
         let plan = self.session.slots.iter().position(|slot| slot.unit.stage == Stage::Plan);
         if let Some(plan) = plan.filter(|_| self.panes.unit.stage < Stage::Plan) {
@@ -39,8 +43,11 @@ impl ReviewScreen {
         }
         let bookmark = self.session.state().recall(&self.bookmark_name()).unwrap_or_default();
         self.panes.walk = Walkthrough::new(self.unit()?, bookmark);
-        if self.panes.walk.is_none() {
+        let Some(walk) = &mut self.panes.walk else {
             return Error::refused("No task was recognised here, so there is nothing to walk through.");
+        };
+        if let Some(place) = chosen {
+            walk.turn_to(&place);
         }
         let (unit, panes) = self.parts()?;
         panes.come_home(unit);
@@ -74,13 +81,14 @@ impl ReviewScreen {
         }
         // The diff is a bonus here: where git cannot give it, the page does without.
         let result_slot = self.result_slot().filter(|&slot| self.session.check(slot, Depth::Forced).is_ok());
+        let rows = usize::from(self.body().height) * 3 / 5;
         let (name, state, language) = (self.bookmark_name(), self.session.state(), self.language());
         let (unit, panes) = (self.session.assessment(self.index)?, &mut self.panes);
         let Some(walk) = &mut panes.walk else { return Ok(()) };
         let place = walk.item().place.clone();
         walk.write_brief(unit, language);
         if let Some(sheet) = Sheet::at(&unit.context, &place) {
-            panes.artifact = Viewer::within(sheet, place.lines);
+            panes.artifact = Viewer::within(sheet, place.lines, rows);
         }
         let result = result_slot.and_then(|slot| self.session.assessment(slot).ok()?.reconciliation());
         let has_diff =

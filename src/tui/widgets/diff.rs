@@ -45,13 +45,18 @@ fn by_word(removed: &[&str], added: &[&str]) -> Paragraph {
     let [old, new] =
         [removed, added].map(|lines| lines.iter().map(|line| displayable(line)).collect::<Vec<_>>().join("\n"));
     let diff = TextDiff::configure().timeout(PATIENCE).diff_words(&old, &new);
-    let span = |change: similar::Change<&str>| {
+    let (mut spans, mut previous) = (Vec::new(), ChangeTag::Equal);
+    for change in diff.iter_all_changes() {
+        // Where strikethrough does not show, the old word would run into the new.
+        if (std::mem::replace(&mut previous, change.tag()), change.tag()) == (ChangeTag::Delete, ChangeTag::Insert) {
+            spans.push(Span::styled("→", theme::MUTED));
+        }
         let style = match change.tag() {
             ChangeTag::Equal => theme::PLAIN,
             ChangeTag::Delete => theme::BAD.crossed_out(),
             ChangeTag::Insert => theme::GOOD.bold().underlined(),
         };
-        Span::styled(change.value().to_owned(), style)
-    };
-    Paragraph::led(Span::styled("~ ", theme::DOUBT), diff.iter_all_changes().map(span).collect())
+        spans.push(Span::styled(change.value().to_owned(), style));
+    }
+    Paragraph::led(Span::styled("~ ", theme::DOUBT), spans)
 }

@@ -152,7 +152,7 @@ fn extra_columns(context: &Context, matrix: Matrix) -> Vec<Evidence> {
         let note = |note: String| Evidence::new(item.place.clone(), format!("{}: {note}", item.name()));
         match best.map(|(_, _, row)| &rows[row]) {
             Some(row) => note(format!("no link; it may serve {}", row.label)).beside(row.place.clone()),
-            None if rows.is_empty() => note("there is no upstream document to hold it against".into()),
+            None if rows.is_empty() => Evidence::new(item.place.clone(), item.name()),
             None => note("no link, and none is suggested".into()),
         }
     };

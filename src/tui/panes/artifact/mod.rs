@@ -76,10 +76,16 @@ impl Viewer {
         }
     }
 
-    /// Only these lines of the file, from their top.
-    pub fn within(sheet: Sheet, lines: Lines) -> Self {
+    /// Only these lines of the file, from their top. Code is unfolded if they all fit in `rows`.
+    pub fn within(sheet: Sheet, lines: Lines, rows: usize) -> Self {
         let bounds = sheet.shown_lines(lines);
-        Self { bounds, cursor: bounds.first, top: bounds.first, ..Self::new(sheet) }
+        Self {
+            bounds,
+            folds_by_default: bounds.count() > rows,
+            cursor: bounds.first,
+            top: bounds.first,
+            ..Self::new(sheet)
+        }
     }
 
     pub fn path(&self) -> &FilePath {
@@ -180,6 +186,31 @@ impl Viewer {
         self.has_jumped = matches!(motion, Motion::NextHeading | Motion::PreviousHeading);
         (self.cursor, self.top) = (cursor.unwrap_or(self.cursor), top.unwrap_or(self.top));
         (self.spotlight, self.rows_skipped, self.rows_overflowing) = (None, 0, 0);
+    }
+
+    /// Moves the view, for a cursor that is about to move as far.
+    pub fn roll(&mut self, motion: Motion, lines: usize) {
+        let step = |&line: &usize| if motion == Motion::Up { self.above(line) } else { self.below(line) };
+        self.top = std::iter::successors(Some(self.top), step).take(lines + 1).last().unwrap_or(self.top);
+    }
+
+    /// Brings up what follows the last row. False if the end is in view.
+    pub fn turn_screen(&mut self) -> bool {
+        let Some(&last) = self.drawn.last().filter(|&&last| self.has_text_below(last)) else { return false };
+        // A line that fills the pane by itself has to give way too.
+        let next = if last > self.top { last } else { self.below(last).unwrap_or(last) };
+        (self.cursor, self.top, self.is_at_top, self.rows_skipped) = (next, next, true, 0);
+        self.drawn.clear();
+        true
+    }
+
+    pub fn has_more_below(&self) -> bool {
+        self.drawn.last().is_some_and(|&last| self.has_text_below(last))
+    }
+
+    fn has_text_below(&self, line: usize) -> bool {
+        let rest = Lines::new(self.below(line).unwrap_or(usize::MAX), self.bounds.last);
+        self.sheet.shown.lines(rest).any(|line| !matches!(line.kind, LineKind::Blank | LineKind::Rule))
     }
 
     pub fn is_on_fold(&self) -> bool {

@@ -39,7 +39,9 @@ impl CoveragePane {
         match title.split_once(" × ") {
             Some((rows, columns)) if self.is_turned => format!("{columns} × {rows}"),
             _ if coverage.matrix.kind == MatrixKind::Coverage && !coverage.links.is_empty() => {
-                format!("{title}, {} of {} covered", coverage.covered_rows(), coverage.links.len())
+                let suspect = Some(coverage.suspect_links()).filter(|&count| count > 0);
+                let suspect = suspect.map(|count| format!(", {count} suspect")).unwrap_or_default();
+                format!("{title}, {} of {} covered{suspect}", coverage.covered_rows(), coverage.links.len())
             }
             _ => title,
         }
@@ -113,6 +115,7 @@ impl CoveragePane {
         let columns = self.left..self.left + shown;
         let (first, last) = (&matrix.columns[columns.start].label, &matrix.columns[columns.end - 1].label);
         let corner = match shown < matrix.columns.len() {
+            true if shown == 1 => format!("1 of {}", matrix.columns.len()),
             true => format!("{first}–{last} of {}", matrix.columns.len()),
             false if is_crowded => format!("{first}–{last}"),
             false => String::new(),
@@ -194,8 +197,11 @@ impl CoveragePane {
 
 fn remark(coverage: &Coverage, row: usize) -> Option<Span<'static>> {
     let is_file = coverage.matrix.rows[row].kind == ItemKind::File;
+    let has_strong_guess = coverage.links[row].iter().any(|link| link.kind == LinkKind::Suggested && link.strong);
     match (coverage.matrix.kind, coverage.links[row].len()) {
-        (MatrixKind::Coverage, _) if !coverage.is_covered(row) => Some(Span::styled(" no link", theme::BAD)),
+        (MatrixKind::Coverage, _) if coverage.is_covered(row) => None,
+        (MatrixKind::Coverage, _) if has_strong_guess => Some(Span::styled(" to confirm", theme::DOUBT)),
+        (MatrixKind::Coverage, _) => Some(Span::styled(" no link", theme::BAD)),
         (MatrixKind::Facts, 0) if is_file => Some(Span::styled(" in no task", theme::DOUBT)),
         (MatrixKind::Facts, count @ 2..) if is_file => Some(Span::styled(format!(" shared ×{count}"), theme::MUTED)),
         _ => None,

@@ -199,8 +199,8 @@ impl CoveragePane {
         match (matrix.rows.is_empty(), matrix.columns.is_empty()) {
             (false, false) => None,
             _ if matrix.kind == MatrixKind::Facts => Some(format!("Nothing ties {rows} to {columns} here.")),
-            (true, _) => Some(format!("There are no {rows} to hold against {columns}.")),
-            (_, true) => Some(format!("There are no {columns} to hold against {rows}.")),
+            (true, _) => Some(format!("No {rows} to hold against the {columns}.")),
+            (_, true) => Some(format!("No {columns} to hold against the {rows}.")),
         }
     }
 }

@@ -79,8 +79,14 @@ impl FindingsPane {
             let (evidence, open) = (self.evidence_of(check), speech.keymap.label(Action::Open));
             let has_skipped = check.rules.iter().any(|rule| matches!(unit.outcome(rule), Some(Outcome::NotRun(_))));
             let guide = match self.step {
-                _ if evidence.is_empty() && has_skipped => String::new(),
-                _ if evidence.is_empty() => "Nothing was found that points to a fault.".to_owned(),
+                _ if !unit.asks(check) => "It has not been signed before, so there is nothing to compare.".to_owned(),
+                _ if evidence.is_empty() && (has_skipped || unit.review.has_passed(unit.specs[phase].name)) => {
+                    String::new()
+                }
+                _ if evidence.is_empty() => {
+                    let [next, new] = [Action::NextDecision, Action::NewFinding].map(|it| speech.keymap.label(it));
+                    format!("Nothing points to a fault. If you see none, {next} goes on; {new} writes a finding.")
+                }
                 Some(step) => format!(
                     "{} of {}; {open} for the next, {} to write a finding",
                     step + 1,

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     formats::{Assessment, Check, Outcome},
-    review::{Decision, Finding, Severity},
+    review::{Decision, Finding, Severity, Verdict},
     tui::{
         action::Action,
         theme,
@@ -78,7 +78,10 @@ impl FindingsPane {
             () => unit.specs.get(self.phase).map_or("", |spec| spec.name),
         };
         let filters = self.severity.map(Severity::name).into_iter().chain(self.verdict.map(|verdict| verdict.name()));
-        filters.fold(listed.to_owned(), |title, filter| format!("{title}, only {filter}"))
+        match filters.collect::<Vec<_>>().join(", ") {
+            none if none.is_empty() => listed.to_owned(),
+            filters => format!("only {filters}; {listed}"),
+        }
     }
 
     fn line(&self, row: &Row, unit: &Assessment, speech: Speech, width: usize) -> Line<'static> {
@@ -109,17 +112,13 @@ impl FindingsPane {
     }
 
     fn check_line(&self, phase: usize, check: &Check, unit: &Assessment, width: usize) -> Line<'static> {
-        let gravest = unit
-            .review
-            .findings
-            .iter()
-            .filter(|it| it.is_open() && stands_under(it, check) && self.is_in_scope(it))
-            .map(|it| it.severity)
-            .min();
+        let own = || unit.review.findings.iter().filter(|it| stands_under(it, check) && self.is_in_scope(it));
+        let gravest = own().filter(|it| it.is_open()).map(|it| it.severity).min();
         let has_run = |rule| matches!(unit.outcome(rule), Some(Outcome::Ran(_) | Outcome::WhileCritical(_)));
         let has_passed = unit.review.has_passed(unit.specs[phase].name);
         let (sign, style, remark) = match gravest {
             Some(severity) => ("✗ ", theme::severity(severity), String::new()),
+            None if check.question.is_some() && !has_passed && !unit.asks(check) => ("– ", theme::MUTED, String::new()),
             None if check.question.is_some() && !has_passed => {
                 let count = Some(self.evidence_of(check).len()).filter(|&count| count > 0).map(|it| format!(" ({it})"));
                 (
@@ -128,6 +127,7 @@ impl FindingsPane {
                     count.unwrap_or_default(),
                 )
             }
+            None if own().any(|it| it.verdict != Verdict::Fixed) => ("✗ ", theme::MUTED, String::new()),
             None if check.question.is_some() || unit.is_cached() || check.rules.iter().any(|rule| has_run(rule)) => {
                 ("✓ ", theme::GOOD, String::new())
             }

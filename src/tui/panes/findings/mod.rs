@@ -38,6 +38,8 @@ pub struct FindingsPane {
     step: Option<usize>,
     /// The questions that have been on screen.
     pub seen: HashSet<&'static str>,
+    /// The findings that a change brought back, and that the queue has led to once already.
+    greeted: HashSet<String>,
     /// The selected row's text did not fit when it was last drawn.
     pub is_cut_short: bool,
 }
@@ -128,7 +130,7 @@ impl FindingsPane {
     }
 
     pub fn is_unseen(&self, phase: usize, check: &Check, unit: &Assessment) -> bool {
-        check.question.is_some()
+        unit.asks(check)
             && !self.seen.contains(check.id)
             && !unit.review.has_passed(unit.specs[phase].name)
             && !unit.is_pending()
@@ -148,17 +150,32 @@ impl FindingsPane {
         );
     }
 
-    /// Goes to the next row, in any phase, that needs a decision. False if none does.
+    /// Goes to the next row, in any phase, that needs a decision. False if none does. What a change to the text or
+    /// someone's save has brought back comes first, once.
     pub fn next_decision(&mut self, unit: &Assessment, findings_first: bool) -> bool {
         let all = self.build_rows(unit, true);
         let here = self.selected.as_ref().and_then(|id| all.iter().position(|row| row.is(id, unit)));
         let (before, after) = all.split_at(here.map_or(0, |here| here + 1));
         let waiting = || after.iter().chain(before).filter(|row| self.waits(row, unit));
-        let finding = waiting().find(|row| findings_first && matches!(row, Row::Finding(_)));
-        match finding.or_else(|| waiting().next()).and_then(|row| row.id(unit)) {
-            Some(id) => self.select(&id, unit),
-            None => false,
-        }
+        let has_come_back = |finding: &&Finding| {
+            (finding.anchor.changed || finding.earlier_verdict.is_some() || rows::conflict_on(unit, finding).is_some())
+                && !self.greeted.contains(&finding.key)
+        };
+        let back = waiting().filter_map(|row| row.finding(unit)).find(has_come_back).map(|it| it.key.clone());
+        let next = match findings_first {
+            // After the last finding, the questions start from the top.
+            true => waiting().find(|row| matches!(row, Row::Finding(_))).or(all.iter().find(|it| self.waits(it, unit))),
+            false => waiting().next(),
+        };
+        let id = back.clone().map(RowId::Finding).or_else(|| next?.id(unit));
+        self.greeted.extend(back);
+        id.is_some_and(|id| self.select(&id, unit))
+    }
+
+    /// After the files were read again.
+    pub fn forget_what_was_gathered(&mut self) {
+        self.evidence.clear();
+        self.greeted.clear();
     }
 
     /// Starts on the first finding that needs a decision, or else in the first phase that has not passed.
@@ -197,6 +214,10 @@ impl FindingsPane {
 
     pub fn toggle_selection(&mut self) {
         self.anchor = self.anchor.is_none().then_some(self.cursor);
+    }
+
+    pub fn is_selecting(&self) -> bool {
+        self.anchor.is_some()
     }
 
     /// True if there was one.

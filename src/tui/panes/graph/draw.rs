@@ -22,6 +22,8 @@ use crate::{
 const WORDS: (usize, usize) = (26, 4);
 /// The columns that titles need beside lanes.
 const TITLES: usize = 32;
+/// Titles line up behind ids of up to this width. One long id must not push them all aside.
+const ALIGNED_ID: usize = 7;
 
 fn mark_edge(cell: &mut Cell, is_faulty: bool) {
     cell.set_style(if is_faulty { theme::BAD } else { theme::ACCENT }.bold().not_dim());
@@ -97,11 +99,16 @@ impl GraphPane {
         let has_lanes = self.picture.as_ref().is_some_and(|it| it.form == Form::Lanes);
         let signs = [
             (has_lanes && !has_fault, "○ needs nothing", theme::MUTED),
-            (self.shape.longest_chain.len() > 1 && self.is_of_tasks(), "«» longest chain", theme::MUTED),
+            (self.marks_longest_chain(), "«» longest chain", theme::MUTED),
             (has_fault, "!! cycle or wrong order", theme::BAD),
         ];
         let shown = signs.into_iter().filter(|(is_shown, ..)| *is_shown);
         shown.map(|(_, sign, style)| vec![Span::styled(sign, style)]).collect::<Vec<_>>().join(&Span::raw("  "))
+    }
+
+    /// Not if it is the whole graph.
+    fn marks_longest_chain(&self) -> bool {
+        self.is_of_tasks() && (2..self.shape.order.len()).contains(&self.shape.longest_chain.len())
     }
 
     fn is_of_tasks(&self) -> bool {
@@ -133,7 +140,9 @@ impl GraphPane {
         for &(node, row, column, size) in drawing.boxes.iter().filter(|it| (top..top + height).contains(&it.1)) {
             let (open, close, style) = match () {
                 () if faulty.contains(&node) => ('!', '!', theme::BAD.bold()),
-                () if self.is_of_tasks() && self.shape.longest_chain.contains(&node) => ('«', '»', theme::heading(2)),
+                () if self.marks_longest_chain() && self.shape.longest_chain.contains(&node) => {
+                    ('«', '»', theme::heading(2))
+                }
                 () => ('[', ']', theme::PLAIN),
             };
             let style = if node == self.selected { theme::cursor(is_focused) } else { style };
@@ -150,7 +159,7 @@ impl GraphPane {
                 }
                 Form::Lanes => {
                     let label = Span::styled(format!("{open}{}{close}", graph.short_label(node)), style);
-                    let gap = Span::raw(" ".repeat(size.saturating_sub(label.width()) + 1));
+                    let gap = Span::raw(" ".repeat(size.min(ALIGNED_ID).saturating_sub(label.width()) + 1));
                     let style = if node == self.selected { theme::KEY } else { theme::PLAIN };
                     widgets::ending_with(vec![label, gap], &item.title, style, room)
                 }
