@@ -53,8 +53,11 @@ fn trim_title<'a>((number, rest): (&'a str, &'a str)) -> (&'a str, &'a str) {
 }
 
 pub fn items(plan: &Document) -> Vec<Item> {
+    let is_review = |heading: &Heading| labels::starts_with_any(&heading.title, &["self-review"]);
+    let own =
+        plan.headings().iter().filter(|it| it.parent.is_none_or(|at| at == 0 || !is_review(&plan.headings()[at])));
     let mut found: Vec<(&Heading, (&str, &str))> =
-        plan.headings().iter().filter_map(|heading| Some((heading, task_heading(&heading.title)?))).collect();
+        own.filter_map(|heading| Some((heading, task_heading(&heading.title)?))).collect();
     // "Task 3: Results" under Task 3, and "Task 3 (continued)" after it, are parts of it.
     found.dedup_by(|(later, (number, rest)), (earlier, (own, _))| {
         number == own && (later.level > earlier.level || labels::starts_with_any(rest, &["(cont", "(продолж"]))
@@ -72,7 +75,7 @@ pub fn items(plan: &Document) -> Vec<Item> {
     let item = |(index, (heading, (number, rest))): (usize, &(&Heading, (&str, &str)))| {
         let next = found.get(index + 1).map_or(usize::MAX, |(next, _)| next.line() - 1);
         let review = plan.headings_in(Lines::new(heading.line() + 1, heading.lines.last.min(next)));
-        let review = review.iter().find(|inner| labels::starts_with_any(&inner.title, &["self-review"]));
+        let review = review.iter().find(|inner| is_review(inner));
         let last = heading.lines.last.min(next).min(review.map_or(usize::MAX, |review| review.line() - 1));
         let place = plan.span(Lines::new(heading.line(), last));
         let parent = heading.parent.map(|parent| &plan.headings()[parent]);

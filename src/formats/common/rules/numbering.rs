@@ -150,6 +150,6 @@ mod tests {
         let context = plan("## Task 1: A\n## Task 1: B\n## Task 3: C\n");
         assert_eq!(hits(&REPEATED_TASK, &context), ["2 CRITICAL T1 is already the id of \"A\""]);
         assert!(hits(&TASKS, &context).is_empty());
-        assert!(hits(&REPEATED_TASK, &plan("## Task 1: A\n## Task 1b: A\n")).is_empty());
+        assert!(hits(&REPEATED_TASK, &plan("## Task 1: A\n## Task 1b: A\n## Self-review\n### Task 1: A\n")).is_empty());
     }
 }
