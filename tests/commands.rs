@@ -4,6 +4,8 @@ pub mod common;
 
 use std::{fs::File, time::SystemTime};
 
+use std::collections::BTreeSet;
+
 use common::{Project, chain::*};
 use serde_json::{Value, json};
 
@@ -488,6 +490,7 @@ fn a_note_replaces_only_ones_own_and_a_replaced_verdict_is_named() {
     note_after("accepted", "first", "a slip");
     assert_eq!(note_after("accepted", "first", "any font will do"), ("any font will do".into(), false));
     assert_eq!(note_after("wontfix", "second", "agreed"), ("any font will do\nagreed".into(), true));
+    assert_eq!(note_after("wontfix", "second", "really").0, "any font will do\nagreed\nreally");
 }
 
 #[test]
@@ -505,6 +508,9 @@ fn a_renamed_heading_reopens_its_finding_under_the_same_id() {
 fn no_report_and_no_task_log_is_written_over_a_document() {
     let project = labels();
     is_refused(&project, &["check", "--write", "--output", PLAN], &[PLAN, "--output"]);
+    project.write("notes/loose.md", project.read(PLAN));
+    project.run(&["sign", "plan", "notes/loose.md"]).exits(0);
+    is_refused(&project, &["check", "plan", "--output", "notes/loose.md"], &["--output"]);
     project.run(&["check", "--output", "-"]).exits(0).says(PLAN);
     project.write(".specwalk.toml", format!("task_log = \"{SPEC}\""));
     let before = project.read(SPEC);
@@ -534,4 +540,49 @@ fn a_blank_line_at_the_end_costs_no_signature() {
     project.write(PLAN, project.read(PLAN) + "\n");
     project.run(&["check", "--write", PLAN]).exits(0);
     project.run(&["gate", PLAN]).exits(0);
+}
+
+#[test]
+fn a_verdict_on_a_requirement_reopens_when_that_is_rewritten() {
+    let project = Project::demo();
+    let verdict = || project.checked(&["plan", "rate-limits"])["findings"][0]["verdict"].take();
+    project.run(&["verdict", "accepted", "F-001", "plan", "rate-limits"]).exits(0);
+    assert_eq!(verdict(), "accepted");
+    project.edit("docs/superpowers/specs/2026-03-01-rate-limits-design.md", "carries Retry-After", "is logged");
+    assert_eq!(verdict(), "open");
+}
+
+#[test]
+fn a_verdict_does_not_pass_to_a_new_finding_under_a_heading_of_the_same_name() {
+    for (first, second) in [("## A\n### Notes", "## B\n### Notes"), ("## Notes", "## Notes")] {
+        let project = Project::new(&[("a.md", &format!("# A\n{first}\nNone.\n{second}\n- Logo: TBD\n"))]);
+        project.run(&["verdict", "accepted", "F-001", "spec", "a.md"]).exits(0);
+        project.edit("a.md", "None.", "- Hashing: TBD");
+        let findings = project.checked(&["spec", "a.md"])["findings"].take();
+        let new = findings.as_array().unwrap().iter().find(|it| it["fragment"] == "Hashing: TBD").unwrap();
+        assert_eq!(new["verdict"], "open", "{first}");
+    }
+}
+
+#[test]
+fn a_signed_plan_that_is_moved_among_the_specs_is_not_a_signed_spec() {
+    let (project, moved) = (labels(), "docs/superpowers/specs/moved-design.md");
+    project.run(&["sign", PLAN]).exits(0);
+    project.write(moved, project.read(PLAN));
+    project.run(&["check", "--write", moved]);
+    project.run(&["gate", moved]).exits(1);
+}
+
+#[test]
+fn held_back_findings_keep_their_ids_when_the_others_are_stored() {
+    let (project, intent) = (Project::demo(), "docs/superpowers/intents/2026-02-24-due-reminders-intent.md");
+    project.edit(intent, "## Objective", "**Status:** approved\n\n## Objective");
+    let ids = || {
+        let findings = project.checked(&[intent])["findings"].take();
+        BTreeSet::from_iter(each(&findings, "id").into_iter().zip(each(&findings, "rule")))
+    };
+    let before = ids();
+    assert!(before.iter().any(|(_, rule)| rule == "approved-but-invalid"));
+    project.run(&["check", "--write", intent]).exits(1).says("more in later phases");
+    assert_eq!(ids(), before);
 }

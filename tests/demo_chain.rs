@@ -52,7 +52,7 @@ fn the_flawed_intent_has_findings_in_four_phases() {
     let intent = Project::demo().checked(&["intent", "due-reminders"]);
     let mut phases = each(&intent["findings"], "phase");
     phases.dedup();
-    assert_eq!(phases, ["structure", "completeness", "clarity", "consistency"]);
+    assert_eq!(phases, ["structure", "consistency", "completeness", "clarity"]);
 }
 
 #[test]

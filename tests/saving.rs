@@ -283,3 +283,29 @@ fn findings_and_the_status_guard_are_saved_under_the_ids_that_were_shown() {
     let keys = each(&stored(&project, INTENT)["review"]["findings"], "key");
     assert_eq!(keys, Vec::from_iter(shown.into_iter().map(|finding| finding.key)));
 }
+
+#[test]
+fn an_unsaved_verdict_and_note_follow_their_finding_to_a_renamed_heading() {
+    let project = blocked();
+    let (mut session, plan) = open(&project, PLAN, "first");
+    decide(&mut session, plan, "F-001", Verdict::Wontfix);
+    let key = session.assessment(plan).unwrap().review.findings[0].key.clone();
+    session.annotate(plan, &[key], "any font will do").unwrap();
+    project.edit(PLAN, "Task 1: ", "Task 1: First, ");
+    session.save().unwrap();
+    let finding = &stored(&project, PLAN)["review"]["findings"][0];
+    assert_eq!(
+        [&finding["verdict"], &finding["earlier_verdict"], &finding["note"]],
+        ["open", "wontfix", "any font will do"]
+    );
+}
+
+#[test]
+fn kiros_way_of_ticking_reopens_no_unsaved_verdict() {
+    let (project, tasks) = (Project::demo(), ".kiro/specs/reading-lists/tasks.md");
+    let (mut session, plan) = open(&project, tasks, "first");
+    ["F-001", "F-002"].iter().for_each(|id| decide(&mut session, plan, id, Verdict::Accepted));
+    project.write(tasks, project.read(tasks).replace("[ ]", "[x]").replace("\n", "\n\n"));
+    session.save().unwrap();
+    assert!(session.assessment(plan).unwrap().review.findings.iter().all(|finding| !finding.is_open()));
+}

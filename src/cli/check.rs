@@ -1,6 +1,9 @@
 //! `specwalk check`
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use clap::{Args, ValueEnum};
 use rayon::prelude::*;
@@ -11,11 +14,11 @@ use super::{
     output::{self, Progress},
 };
 use crate::{
-    formats::{Assessment, HistoryError, NativeInput, NativeStyle, Unit},
+    formats::{Assessment, HistoryError, NativeInput, NativeStyle, Project, Unit},
     report::{self, Run, Scope, text::Paint},
     review::{Placing, State},
     store::{self, Bounds, root},
-    text::{Language, safe},
+    text::{Document, Language, safe},
     workspace::{self, Depth, Error, Saved, Selection, Session, Workspace},
 };
 
@@ -195,11 +198,17 @@ fn native(units: &[&Assessment], arguments: &Arguments) -> Result<String, Error>
 /// With its value left out, `--output` takes the target that follows it.
 fn refuse_to_overwrite_work(file: &Path, workspace: &Workspace, sessions: &[Session]) -> Result<(), Error> {
     let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| root::absolute(path));
-    let Some(path) = root::relative(&real(workspace.root()), &real(file)) else { return Ok(()) };
+    let Some(path) = root::relative(&real(workspace.root()), &real(file)).filter(|_| file.exists()) else {
+        return Ok(());
+    };
+    let mut inputs = workspace.inputs.request.iter().chain(&workspace.inputs.requirements);
+    let holds_review = |document: Arc<Document>| document.frontmatter().is_ok_and(|it| it.find("review").is_some());
     let is_work = workspace.is_document(&path)
         || sessions.iter().any(|session| session.topic.files().any(|own| *own == path))
+        || inputs.any(|input| input.path == path)
         || path == workspace.config.task_log
-        || path.below(".specwalk").is_some() && path.has_extension("yaml");
+        || path.starts_with(".specwalk") && (path.has_extension("yaml") || path.has_extension("toml"))
+        || workspace.files.document(&path).is_ok_and(holds_review);
     let reason = "it holds a document or a review, which the report would replace; give --output another file";
     if is_work { Err(store::FileError::new(path, reason).into()) } else { Ok(()) }
 }

@@ -40,19 +40,21 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     let decisions: Vec<_> = keys.iter().map(|key| (key.clone(), Decision::Verdict(arguments.verdict))).collect();
     let (keys, reviewer) = (HashSet::<String>::from_iter(keys), session.workspace.reviewer());
     let before = session.assessment(index)?.review.findings.iter().filter(|finding| keys.contains(&finding.key));
-    let by_others: Vec<Finding> = before.filter(|it| it.verdict_by.as_ref() != Some(&reviewer)).cloned().collect();
+    let before: Vec<Finding> = before.cloned().collect();
     session.decide(index, &decisions)?;
     if let Some(note) = &arguments.note {
-        annotate(&mut session, index, &keys, &by_others, note)?;
+        annotate(&mut session, index, &before, note)?;
     }
     let unit = session.slots[index].unit.clone();
     let saved = session.save()?;
     let review = &session.assessment(session.index_of(&unit).unwrap_or_default())?.review;
 
     let findings = || review.findings.iter().filter(|finding| keys.contains(&finding.key));
+    let is_replaced =
+        |it: &&Finding| !it.is_open() && it.verdict != arguments.verdict && it.verdict_by.as_ref() != Some(&reviewer);
     if !saved.written.is_empty() || saved.problems.is_empty() {
         let lines = findings().map(|finding| format!("{} {}: {}", finding.id, finding.verdict.name(), finding.text));
-        let replaced = by_others.iter().filter(|it| !it.is_open() && it.verdict != arguments.verdict).map(|it| {
+        let replaced = before.iter().filter(is_replaced).map(|it| {
             format!("{} was {} by {}", it.id, it.verdict.name(), it.verdict_by.as_deref().unwrap_or("another tool"))
         });
         let replaced = replaced.filter(|_| saved.conflicts.is_empty());
@@ -72,21 +74,18 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
 }
 
 /// The caller has not seen the note that is there, so one that is not their own stays above the new one.
-fn annotate(
-    session: &mut Session,
-    index: usize,
-    keys: &HashSet<String>,
-    by_others: &[Finding],
-    note: &str,
-) -> Result<(), Error> {
-    let mut replaced = keys.clone();
-    for (key, theirs) in by_others.iter().filter_map(|it| Some((&it.key, it.note.as_deref()?.trim_end()))) {
-        replaced.remove(key);
+fn annotate(session: &mut Session, index: usize, findings: &[Finding], note: &str) -> Result<(), Error> {
+    let (reviewer, mut replaced) = (Some(session.workspace.reviewer()), Vec::new());
+    for Finding { key, note: theirs, note_by, .. } in findings {
+        let Some(theirs) = theirs.as_deref().filter(|_| *note_by != reviewer).map(str::trim_end) else {
+            replaced.push(key.clone());
+            continue;
+        };
         if !note.trim().is_empty() && !format!("\n{theirs}\n").contains(&format!("\n{note}\n")) {
             session.annotate(index, std::slice::from_ref(key), &format!("{theirs}\n{note}"))?;
         }
     }
-    session.annotate(index, &Vec::from_iter(replaced), note)
+    session.annotate(index, &replaced, note)
 }
 
 /// The one unit that has all these findings, and their keys. Another tool may have given two findings one id.

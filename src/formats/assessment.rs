@@ -77,7 +77,7 @@ impl Assessment {
         let lookup = context.clone();
         Self {
             upstream: upstream.filter(|(_, texts)| !texts.documents.is_empty()).collect(),
-            sections: Sections::new(unit.path.clone(), move |path| lookup.document(path)),
+            sections: Sections::new(unit.path.clone(), texts.section_hash(), move |path| lookup.document(path)),
             review: carried.clone(),
             conflicts: Vec::new(),
             outcomes: None,
@@ -104,7 +104,7 @@ impl Assessment {
         let sections_then = || {
             let documents = earlier(self)?.documents;
             let lookup = move |path: &str| documents.iter().find(|document| *document.path == *path).cloned();
-            Some(Sections::new(self.context.unit.path.clone(), lookup))
+            Some(Sections::new(self.context.unit.path.clone(), self.texts.section_hash(), lookup))
         };
         let mut carried = self.carried.clone();
         carried.locate_findings(wanted, &self.sections, self.text_changed(), &sections_then);
@@ -134,6 +134,11 @@ impl Assessment {
         }
         review.absorb(&runs, &settings.today);
         review.absorb_guards(self.guards(), &settings.today);
+        // What a check holds back is numbered last, so that its ids are the same once the rest is stored.
+        if let Some(last) = review.blocked_at(&self.specs).filter(|_| !self.guards().is_empty()) {
+            let is_held_back = |finding: &Finding| self.is_held_back(finding, last);
+            review.findings.sort_by_cached_key(is_held_back);
+        }
         self.review = review;
         self.extend(edits, settings);
     }
@@ -175,12 +180,13 @@ impl Assessment {
             let mut hits: Vec<_> = outcome.hits().iter().collect();
             hits.sort_by_key(|hit| (hit.place.path != self.context.unit.path, &hit.place));
             let findings = hits.into_iter().map(|hit| {
-                let repeats: &mut usize = keys.entry((rule.id, &hit.subject)).or_default();
+                let key = Finding::rule_key(rule.id, &hit.subject);
+                let repeats: &mut usize = keys.entry(key.clone()).or_default();
                 *repeats += 1;
-                let subject = if *repeats == 1 { hit.subject.clone() } else { format!("{} {repeats}", hit.subject) };
+                let key = if *repeats == 1 { key } else { format!("{key}-{repeats}") };
                 let severity = settings.rules.get(rule.id).copied().flatten().or(hit.severity).unwrap_or(rule.severity);
                 let mut finding = Finding {
-                    key: Finding::rule_key(rule.id, &subject),
+                    key,
                     phase: phase.name.to_owned(),
                     check: Some(check.id.to_owned()),
                     severity: if phase.advisory { severity.max(Severity::Warning) } else { severity },
@@ -207,12 +213,15 @@ impl Assessment {
     pub fn stop_at_block(&mut self) {
         let blocked_at = self.review.blocked_at(&self.specs).filter(|_| self.storage() == Storage::Frontmatter);
         let before = self.review.findings.len();
-        self.review.findings.retain(|finding| {
-            finding.stored_at.is_some()
-                || blocked_at.is_none_or(|last| Review::phase_index(&self.specs, finding) <= last)
-                || self.guards.iter().flatten().any(|guard| finding.rule() == Some(guard.rule))
-        });
-        self.held_back = before - self.review.findings.len();
+        let mut findings = std::mem::take(&mut self.review.findings);
+        findings.retain(|finding| blocked_at.is_none_or(|last| !self.is_held_back(finding, last)));
+        (self.held_back, self.review.findings) = (before - findings.len(), findings);
+    }
+
+    fn is_held_back(&self, finding: &Finding, last_phase: usize) -> bool {
+        finding.stored_at.is_none()
+            && Review::phase_index(&self.specs, finding) > last_phase
+            && self.guards().iter().all(|guard| finding.rule() != Some(guard.rule))
     }
 
     pub fn stage(&self) -> Stage {

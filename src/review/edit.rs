@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Baseline, Finding, PhaseSpec, Review, RuleRun, Sections, Severity, Stage, Stamp, Texts, Verdict};
+use super::{Baseline, Finding, Origin, PhaseSpec, Review, RuleRun, Sections, Severity, Stage, Stamp, Texts, Verdict};
 use crate::{
     text::FilePath,
     trace::{LinkChoice, LinkDecision, Overrule},
@@ -30,18 +30,20 @@ impl Decision {
     }
 }
 
-/// `from` is always the value that the edit's author saw.
+/// `from` is always the value that the edit's author saw. `quote` finds a rule's finding again whose key has changed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Change {
     /// `section` is the hash of the finding's section as it was seen.
     Decide {
         key: String,
+        quote: Option<String>,
         from: Decision,
         to: Decision,
         section: Option<String>,
     },
     Note {
         key: String,
+        quote: Option<String>,
         from: Option<String>,
         to: Option<String>,
     },
@@ -82,6 +84,44 @@ impl Edit {
     /// Whether rules take it into account, and so must run again.
     pub fn informs_rules(&self) -> bool {
         matches!(self.change, Change::Link { .. } | Change::Overrule { .. } | Change::Base(_))
+    }
+}
+
+impl Change {
+    /// Guards come and go with the other findings, so they are brought up to date before such a change.
+    fn depends_on_guards(&self, guards: &[RuleRun]) -> bool {
+        match self {
+            Self::Decide { key, .. } | Self::Note { key, .. } => {
+                guards.iter().any(|guard| Origin::of(key) == Origin::Rule(guard.rule))
+            }
+            _ => matches!(self, Self::Sign { .. }),
+        }
+    }
+}
+
+/// Finds the finding that an edit is about.
+struct Index {
+    by_key: HashMap<String, usize>,
+    /// Those whose rule fires, by rule and quote; `None` if two share these.
+    by_quote: HashMap<(String, String), Option<usize>>,
+}
+
+impl Index {
+    fn of(findings: &[Finding]) -> Self {
+        let mut by_quote = HashMap::new();
+        for (at, finding) in findings.iter().enumerate().filter(|(_, finding)| finding.fires()) {
+            if let Some(quoted) = finding.rule_and_quote() {
+                by_quote.entry(quoted).and_modify(|only| *only = None).or_insert(Some(at));
+            }
+        }
+        Self { by_key: findings.iter().map(|finding| finding.key.clone()).zip(0..).collect(), by_quote }
+    }
+
+    fn find(&self, key: &str, quote: &Option<String>) -> Option<usize> {
+        self.by_key.get(key).copied().or_else(|| match Origin::of(key) {
+            Origin::Rule(rule) => *self.by_quote.get(&(rule.to_owned(), quote.clone()?))?,
+            _ => None,
+        })
     }
 }
 
@@ -140,19 +180,27 @@ impl Review {
 
     /// All other edits. Replaying one that was already saved changes nothing.
     pub fn apply<'a>(&mut self, edits: impl Iterator<Item = &'a Edit>, on: &Replay, conflicts: &mut Vec<Conflict>) {
-        let keys = |review: &Self| review.findings.iter().map(|it| it.key.clone()).zip(0..).collect();
-        let mut index: HashMap<String, usize> = keys(self);
+        let mut index = Index::of(&self.findings);
+        let is_guarded = on.guards.iter().any(|guard| !guard.findings.is_empty());
         for edit in edits {
+            if is_guarded && edit.change.depends_on_guards(on.guards) {
+                self.absorb_guards(on.guards, on.today);
+                index = Index::of(&self.findings);
+            }
             match &edit.change {
-                Change::Decide { key, .. } | Change::Note { key, .. } if !index.contains_key(key) => {}
-                Change::Decide { key, from, to, section } => {
+                Change::Decide { key, quote, from, to, section } => {
+                    let Some(at) = index.find(key, quote) else { continue };
+                    let key = &self.findings[at].key.clone();
                     conflicts.retain(|known| !matches!(known, Conflict::Verdict { key: own, .. } if own == key));
-                    if !decide(&mut self.findings[index[key]], (*from, *to), section, edit) {
+                    if !decide(&mut self.findings[at], (*from, *to), section, edit) {
                         conflicts.push(Conflict::Verdict { key: key.clone(), mine: *to, edit: edit.clone().into() });
                     }
                 }
-                Change::Note { key, from, to } => annotate(&mut self.findings[index[key]].note, from, to),
-                Change::Raise(finding) if !index.contains_key(&finding.key) => {
+                Change::Note { key, quote, from, to } => index
+                    .find(key, quote)
+                    .into_iter()
+                    .for_each(|at| annotate(&mut self.findings[at], from, to, &edit.by)),
+                Change::Raise(finding) if !index.by_key.contains_key(&finding.key) => {
                     let mut finding = (**finding).clone();
                     on.sections.locate(&mut finding);
                     if on
@@ -162,7 +210,7 @@ impl Review {
                     {
                         finding.severity = finding.severity.max(Severity::Warning);
                     }
-                    index.insert(finding.key.clone(), self.findings.len());
+                    index.by_key.insert(finding.key.clone(), self.findings.len());
                     self.findings.push(finding);
                 }
                 Change::Sign { .. } | Change::Vouch { .. } if edit.seen != on.texts.content_hash() => {
@@ -181,10 +229,9 @@ impl Review {
                 }
                 Change::Raise(_) | Change::Link { .. } | Change::Overrule { .. } | Change::Base(_) => {}
             }
-            if on.guards.iter().any(|guard| !guard.findings.is_empty()) {
-                self.absorb_guards(on.guards, on.today);
-                index = keys(self);
-            }
+        }
+        if is_guarded {
+            self.absorb_guards(on.guards, on.today);
         }
         self.settle(on.specs);
     }
@@ -242,12 +289,19 @@ fn decide(finding: &mut Finding, (from, to): (Decision, Decision), seen: &Option
 }
 
 /// Two people's notes on one finding are both kept.
-fn annotate(note: &mut Option<String>, from: &Option<String>, to: &Option<String>) {
-    match (&mut *note, to) {
-        (theirs, _) if theirs == from || theirs.is_none() => note.clone_from(to),
+fn annotate(finding: &mut Finding, from: &Option<String>, to: &Option<String>, by: &str) {
+    let before = finding.note.clone();
+    match (&mut finding.note, to) {
+        (theirs, _) if theirs == from || theirs.is_none() => theirs.clone_from(to),
         (Some(theirs), Some(mine)) if !format!("\n{theirs}\n").contains(&format!("\n{mine}\n")) => {
             theirs.extend(["\n", mine])
         }
         _ => {}
+    }
+    if finding.note != before {
+        let is_added_to = |(theirs, now): (String, &String)| now.starts_with(&format!("{}\n", theirs.trim_end()));
+        let is_shared =
+            finding.note_by.as_deref() != Some(by) && before.zip(finding.note.as_ref()).is_some_and(is_added_to);
+        finding.note_by = (finding.note.is_some() && !is_shared).then(|| by.to_owned());
     }
 }

@@ -112,6 +112,8 @@ pub struct Finding {
     /// The verdict that it had before its section changed.
     pub earlier_verdict: Option<Verdict>,
     pub note: Option<String>,
+    /// `None` if several people wrote it, or it is not known who.
+    pub note_by: Option<String>,
     /// Where it stands in today's text, if that can be told.
     pub place: Option<Place>,
     /// What its rule said, while that rule still fires.
@@ -145,6 +147,11 @@ impl Finding {
 
     pub fn rule(&self) -> Option<&str> {
         if let Origin::Rule(rule) = self.origin() { Some(rule) } else { None }
+    }
+
+    /// What stays of a rule's finding when the heading that its key hangs on is renamed.
+    pub(super) fn rule_and_quote(&self) -> Option<(String, String)> {
+        Some((self.rule()?.to_owned(), self.fragment.clone()?))
     }
 
     pub fn is_open(&self) -> bool {

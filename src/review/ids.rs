@@ -2,14 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Finding, Origin};
 
 /// The ids of the findings that are not stored yet, by key.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ShownIds(HashMap<String, String>);
 
 impl ShownIds {
     /// Gives each new finding the id that it had, unless someone else has saved one under that, or else the next.
+    /// They end up after the stored ones, in the order of their ids.
     pub fn assign(&mut self, findings: &mut [Finding]) {
         let (new, stored): (Vec<_>, Vec<_>) = findings.iter_mut().partition(|finding| finding.stored_at.is_none());
         let taken: HashSet<&str> = stored.iter().map(|finding| finding.id.as_str()).collect();
@@ -24,6 +27,7 @@ impl ShownIds {
         for finding in new {
             finding.id.clone_from(self.0.entry(finding.key.clone()).or_insert_with(|| take_id(&mut next)));
         }
+        findings.sort_by_cached_key(|it| it.stored_at.is_none().then(|| next_number([it.id.as_str()].into_iter())));
     }
 }
 
@@ -45,7 +49,7 @@ mod tests {
         let mut findings: Vec<Finding> =
             keys.iter().map(|&key| Finding { key: key.into(), ..Finding::default() }).chain(stored).collect();
         shown.assign(&mut findings);
-        findings.into_iter().take(keys.len()).map(|finding| finding.id).collect()
+        keys.iter().map(|key| findings.iter().find(|it| it.key == *key).unwrap().id.clone()).collect()
     }
 
     #[test]

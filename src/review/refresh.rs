@@ -49,7 +49,9 @@ impl Review {
             if finding.id.is_empty() {
                 finding.id = ids::take_id(&mut next_number);
             }
-            if wanted == Placing::OpenOnly && !text_changed && !finding.is_open() {
+            // An upstream section can change while the unit's own text stays.
+            let may_reopen = text_changed || finding.file.is_some();
+            if wanted == Placing::OpenOnly && !may_reopen && !finding.is_open() {
                 continue;
             }
             now.locate(finding);
@@ -63,7 +65,7 @@ impl Review {
                     finding.anchor.changed = then.anchor.hash != finding.anchor.hash;
                 }
             }
-            if !text_changed || !finding.anchor.changed || finding.is_open() {
+            if !may_reopen || !finding.anchor.changed || finding.is_open() {
                 continue;
             }
             match (finding.verdict, finding.origin()) {
@@ -79,12 +81,13 @@ impl Review {
         let known: HashMap<String, usize> = self.findings.iter().map(|it| it.key.clone()).zip(0..).collect();
         let firing: HashSet<&str> = runs.iter().flat_map(|run| &run.findings).map(|it| it.key.as_str()).collect();
         // A key may hang on a heading. When that is renamed, the quote shows that it is the same finding.
-        let by_quote = |finding: &Finding| Some((finding.rule()?.to_owned(), finding.fragment.clone()?));
+
         let silent = self.findings.iter().zip(0..).filter(|(it, _)| it.is_open() && !firing.contains(&*it.key));
-        let mut renamed: HashMap<_, usize> = silent.filter_map(|(it, index)| Some((by_quote(it)?, index))).collect();
+        let mut renamed: HashMap<_, usize> =
+            silent.filter_map(|(it, index)| Some((it.rule_and_quote()?, index))).collect();
 
         for found in runs.iter().flat_map(|run| &run.findings) {
-            match known.get(&found.key).copied().or_else(|| renamed.remove(&by_quote(found)?)) {
+            match known.get(&found.key).copied().or_else(|| renamed.remove(&found.rule_and_quote()?)) {
                 Some(index) => fire_again(&mut self.findings[index], found),
                 None => self.findings.push(found.clone()),
             }
@@ -114,8 +117,12 @@ impl Review {
 
 /// The rule says what it is and where; the verdict stays the reviewer's.
 fn fire_again(known: &mut Finding, found: &Finding) {
-    if known.verdict == Verdict::Fixed {
-        known.reopen(None);
+    // Hits with one subject are told apart by their order, so a new one above may have taken this one's key.
+    let has_moved = known.anchor.hash.is_some() && known.anchor.hash != found.section_hash;
+    match known.verdict {
+        Verdict::Fixed => known.reopen(None),
+        verdict @ (Verdict::Accepted | Verdict::Wontfix) if has_moved => known.reopen(Some(verdict)),
+        _ => {}
     }
     *known = Finding {
         id: std::mem::take(&mut known.id),
@@ -125,6 +132,7 @@ fn fire_again(known: &mut Finding, found: &Finding) {
         fix_requested: known.fix_requested && known.section_hash == found.section_hash,
         earlier_verdict: known.earlier_verdict,
         note: known.note.take(),
+        note_by: known.note_by.take(),
         stored_at: known.stored_at,
         ..found.clone()
     };

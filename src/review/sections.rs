@@ -10,8 +10,12 @@ use crate::text::{Document, FilePath, Heading, Lines, Place, hash, safe, words};
 
 type Lookup = Box<dyn Fn(&str) -> Option<Arc<Document>> + Send + Sync>;
 
+/// Hashes a section's text.
+pub type SectionHash = fn(&str) -> String;
+
 pub struct Sections {
     main: FilePath,
+    section_hash: SectionHash,
     lookup: Lookup,
     files: Mutex<HashMap<FilePath, Option<Arc<Indexed>>>>,
 }
@@ -19,6 +23,9 @@ pub struct Sections {
 /// A document with what makes thousands of look-ups in it cheap.
 struct Indexed {
     document: Arc<Document>,
+    section_hash: SectionHash,
+    /// The sections by their hashes, made only where a heading repeats.
+    by_hash: OnceLock<HashMap<String, Lines>>,
     hashes: Mutex<HashMap<Lines, String>>,
     /// The headings under each of their [`names`].
     titles: OnceLock<BTreeMap<String, Vec<usize>>>,
@@ -27,13 +34,24 @@ struct Indexed {
 }
 
 impl Sections {
-    pub fn new(main: FilePath, lookup: impl Fn(&str) -> Option<Arc<Document>> + Send + Sync + 'static) -> Self {
-        Self { main, lookup: Box::new(lookup), files: Mutex::default() }
+    pub fn new(
+        main: FilePath,
+        section_hash: SectionHash,
+        lookup: impl Fn(&str) -> Option<Arc<Document>> + Send + Sync + 'static,
+    ) -> Self {
+        Self { main, section_hash, lookup: Box::new(lookup), files: Mutex::default() }
     }
 
     fn file(&self, path: &FilePath) -> Option<Arc<Indexed>> {
         let index = |document| {
-            Arc::new(Indexed { document, hashes: Mutex::default(), titles: OnceLock::new(), squeezed: OnceLock::new() })
+            Arc::new(Indexed {
+                document,
+                section_hash: self.section_hash,
+                by_hash: OnceLock::new(),
+                hashes: Mutex::default(),
+                titles: OnceLock::new(),
+                squeezed: OnceLock::new(),
+            })
         };
         let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
         files.entry(path.clone()).or_insert_with(|| (self.lookup)(path).map(index)).clone()
@@ -95,7 +113,7 @@ impl Indexed {
 
     fn hash(&self, lines: Lines) -> String {
         let mut hashes = self.hashes.lock().unwrap_or_else(PoisonError::into_inner);
-        hashes.entry(lines).or_insert_with(|| self.document.hash_of(lines)).clone()
+        hashes.entry(lines).or_insert_with(|| (self.section_hash)(self.document.slice(lines))).clone()
     }
 
     /// Other tools hash the lines as they stand, with or without the heading.
@@ -123,11 +141,21 @@ impl Indexed {
         let mut parts = std::iter::once(title).chain(title.split(" / ").filter(|part| *part != title));
         let found = parts.find_map(|part| names(part).find_map(|name| titles.get(&name)).or_else(|| by_start(part)))?;
         // Headings such as "Step 1" repeat.
-        let candidates = || found.iter().map(|&index| self.extent(Some(&headings[index])));
-        let unchanged = stored.and_then(|stored| candidates().find(|&lines| self.hash(lines) == stored));
-        unchanged
-            .or_else(|| candidates().find(|&lines| self.find(quote.unwrap_or_default(), lines).is_some()))
-            .or_else(|| candidates().next())
+        let extent = |&index: &usize| self.extent(Some(&headings[index]));
+        if let [only] = &found[..] {
+            return Some(extent(only));
+        }
+        let by_hash = self.by_hash.get_or_init(|| {
+            let all = headings.iter().rev().map(|heading| self.extent(Some(heading)));
+            all.map(|lines| (self.hash(lines), lines)).collect()
+        });
+        let unchanged = stored.and_then(|stored| by_hash.get(stored).copied());
+        let by_quote = || {
+            let first = self.find(quote?, Lines::new(extent(&found[0]).first, self.document.line_count()))?.first;
+            let from_there = &found[found.partition_point(|index| extent(index).last < first)..];
+            from_there.iter().map(extent).find(|&lines| self.find(quote.unwrap_or_default(), lines).is_some())
+        };
+        unchanged.or_else(by_quote).or_else(|| found.first().map(extent))
     }
 
     fn find(&self, quote: &str, within: Lines) -> Option<Lines> {
@@ -188,7 +216,7 @@ mod tests {
         let document = Arc::new(Document::new("a.md".into(), TEXT.into()));
         let mut finding =
             Finding { section: Some(section.into()), fragment: fragment.map(Into::into), ..Finding::default() };
-        Sections::new("a.md".into(), move |_| Some(document.clone())).locate(&mut finding);
+        Sections::new("a.md".into(), hash::of, move |_| Some(document.clone())).locate(&mut finding);
         finding.place.map(|place| place.line())
     }
 

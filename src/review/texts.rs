@@ -7,6 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
+use super::sections::SectionHash;
 use crate::text::{Document, Lines, Place, hash};
 
 /// A text's hashes as a review records them.
@@ -59,6 +60,14 @@ impl Texts {
         // Names count but folders do not, so that a topic keeps its review when it is moved to an archive.
         let lines = self.documents.iter().flat_map(|file| std::iter::once(file.path.name()).chain(file.text().lines()));
         self.content_hash.get_or_init(|| hash::of_substance(lines))
+    }
+
+    /// As blind as [`Self::content_hash`], but in frontmatter the same as other tools' for a plain section.
+    pub fn section_hash(&self) -> SectionHash {
+        match self.body_only {
+            true => |text| hash::of_content(text.split('\n')),
+            false => |text| hash::of_substance(text.lines()),
+        }
     }
 
     /// The hashes that a save records.

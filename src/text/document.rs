@@ -210,10 +210,6 @@ impl Document {
         self.content_hash.get_or_init(|| hash::of_content(self.hashed_lines()))
     }
 
-    pub fn hash_of(&self, lines: Lines) -> String {
-        hash::of_content(self.slice(lines).split('\n'))
-    }
-
     fn hashed_lines(&self) -> impl Iterator<Item = &str> {
         self.body_text().trim_end().split_terminator('\n').filter(|line| line.trim_end() != "---")
     }

@@ -59,8 +59,8 @@ impl Session {
             {
                 return Error::refused(format!("{id} is fixed: its rule passes now"));
             }
-            let (key, section) = (finding.key.clone(), finding.anchor.hash.clone());
-            changes.push(Change::Decide { key, from: Decision::on(finding), to, section });
+            let (key, quote, section) = (finding.key.clone(), finding.fragment.clone(), finding.anchor.hash.clone());
+            changes.push(Change::Decide { key, quote, from: Decision::on(finding), to, section });
         }
         self.edit(index, changes)
     }
@@ -69,8 +69,12 @@ impl Session {
     pub fn annotate(&mut self, index: usize, keys: &[String], note: &str) -> Result<(), Error> {
         let review = &self.assessment(index)?.review;
         let to = Some(note.to_owned()).filter(|note| !note.trim().is_empty());
-        let change =
-            |finding: &Finding| Change::Note { key: finding.key.clone(), from: finding.note.clone(), to: to.clone() };
+        let change = |finding: &Finding| Change::Note {
+            key: finding.key.clone(),
+            quote: finding.fragment.clone(),
+            from: finding.note.clone(),
+            to: to.clone(),
+        };
         let keys: HashSet<&String> = keys.iter().collect();
         let changes = review.findings.iter().filter(|it| keys.contains(&it.key) && it.note != to).map(change).collect();
         self.edit(index, changes)

@@ -1,5 +1,7 @@
 //! Tasks that are sections of a Markdown plan: their headings, files, verification and commits.
 
+use std::collections::HashSet;
+
 use super::{
     files, ids,
     items::{make_keys_unique, title},
@@ -54,10 +56,11 @@ fn trim_title<'a>((number, rest): (&'a str, &'a str)) -> (&'a str, &'a str) {
 
 pub fn items(plan: &Document) -> Vec<Item> {
     let is_review = |heading: &Heading| labels::starts_with_any(&heading.title, &["self-review"]);
-    let own =
-        plan.headings().iter().filter(|it| it.parent.is_none_or(|at| at == 0 || !is_review(&plan.headings()[at])));
     let mut found: Vec<(&Heading, (&str, &str))> =
-        own.filter_map(|heading| Some((heading, task_heading(&heading.title)?))).collect();
+        plan.headings().iter().filter_map(|heading| Some((heading, task_heading(&heading.title)?))).collect();
+    let mut seen = HashSet::new();
+    let is_in_review = |heading: &Heading| heading.parent.is_some_and(|at| is_review(&plan.headings()[at]));
+    found.retain(|(heading, (number, _))| seen.insert(*number) || !is_in_review(heading));
     // "Task 3: Results" under Task 3, and "Task 3 (continued)" after it, are parts of it.
     found.dedup_by(|(later, (number, rest)), (earlier, (own, _))| {
         number == own && (later.level > earlier.level || labels::starts_with_any(rest, &["(cont", "(продолж"]))

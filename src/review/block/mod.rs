@@ -26,7 +26,9 @@ impl Layout {
 
     pub(super) fn stamp(self, block: &Node) -> Option<Stamp> {
         let body = block.get(&hash_key(self.subject)).text()?.to_owned();
-        Some(Stamp { body, content: block.get("content_hash").text().map(str::to_owned) })
+        // In a plan that was moved among the specs, it vouches for the plan's review.
+        let is_own = Self::recorded_stage(block) == Some(self.subject);
+        Some(Stamp { body, content: block.get("content_hash").text().filter(|_| is_own).map(str::to_owned) })
     }
 
     fn upstream_stages(self) -> impl Iterator<Item = Stage> {

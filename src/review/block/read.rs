@@ -79,6 +79,7 @@ fn findings(list: &Node, folder: &FilePath) -> Vec<Finding> {
             fix_requested: node.get("fix_requested").text() == Some("true"),
             earlier_verdict: node.get("earlier_verdict").text().and_then(Verdict::named),
             note: ["note", "resolution", "verdict_note"].into_iter().find_map(|key| text(node, key)),
+            note_by: text(node, "note_by"),
             stored_at: Some(index),
             ..Finding::default()
         }

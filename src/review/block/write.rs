@@ -157,6 +157,7 @@ fn entry(finding: &Finding, folder: &FilePath) -> Fields {
         ("fix_requested", finding.fix_requested.then(|| Node::Bare("true".into()))),
         ("earlier_verdict", finding.earlier_verdict.and_then(|verdict| text(verdict.name()))),
         ("note", optional(finding.note.as_ref())),
+        ("note_by", optional(finding.note_by.as_ref())),
     ])
 }
 

@@ -80,7 +80,7 @@ fn claim(text: &str, mention: &TaskMention) -> Claim {
         let is_past = [". ", "; ", " — ", " – "].iter().any(|end| value.contains(end));
         return match labels::after_word(value, NOTHING) {
             Some(_) => Claim::Mention,
-            None if labels::has_any(value, OTHER_PLANS) => Claim::Mention,
+            None if labels::has_any(value.rsplit(')').next().unwrap_or(value), OTHER_PLANS) => Claim::Mention,
             None if is_aside() && !value.ends_with('(') || is_past => Claim::NeedsIfEarlier,
             None => needs,
         };
@@ -117,7 +117,8 @@ fn spelled_out(label_above: Option<&str>, text: &str) -> Option<String> {
         return ids::task_mentions(value).first().filter(|it| it.at.start == 0).map(|_| format!("{label}: {value}"));
     }
     let (label, value) = text.ends_with(|c: char| c.is_ascii_digit()).then(|| labels::labelled(text))??;
-    let is_numbers = value.bytes().all(|byte| byte.is_ascii_digit() || b", -".contains(&byte));
+    let is_numbers = value.bytes().all(|byte| byte.is_ascii_digit() || b", -".contains(&byte))
+        && value.split(',').all(|part| part.matches('-').count() < 2);
     (is_numbers && labels::is_any(label, DEPENDS)).then(|| format!("{label}: Task {value}"))
 }
 
@@ -275,6 +276,8 @@ mod tests {
     fn a_task_may_name_itself_but_not_another_plans_task() {
         let found = reasons(&["Depends on: Plan A Task 3", "Depends on: Task 2", "Depends on: Task 3, Step 1"]);
         assert_eq!(found, ["T2 depends on T2"]);
+        let found = reasons(&["Depends on: 2026-03-01", "", "Depends on: Task 2 (the plan loader), Task 1"]);
+        assert_eq!(found, ["T3 depends on T2", "T3 depends on T1"]);
     }
 
     #[test]

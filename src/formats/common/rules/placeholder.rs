@@ -63,7 +63,11 @@ fn in_document(document: &Document, markers: &[&str]) -> Vec<Hit> {
             Stand::Sentence => (Message::new("placeholder.sentence"), Severity::Warning),
             Stand::Comment => (Message::new("placeholder.comment"), Severity::Warning),
         };
-        let subject = format!("{} {} {}", document.path.name(), document.line(section).trim_end(), stand as u8);
+        // Headings such as "Notes" repeat under different parents.
+        let parent = document.section_at(section).and_then(|it| it.parent).map(|at| &document.headings()[at]);
+        let parent = parent.filter(|it| it.level > 1).map_or("", |it| &it.title);
+        let subject =
+            format!("{} {parent} {} {}", document.path.name(), document.line(section).trim_end(), stand as u8);
         let message = message.with("marker", marker).with("count", count);
         Hit::new(subject, document.place(line.number), message).severity(severity).quoting(labels::content(line.text))
     };
