@@ -11,7 +11,7 @@ use crate::{
         self, Closed, Conflict, Edit, Finding, Layout, PhaseSpec, Placing, Replay, Review, RuleRun, Sections, Severity,
         ShownIds, Signing, Stage, Stamp, State, Texts,
     },
-    text::{Language, Message, Place, yaml::Node},
+    text::{Language, Message, Place, hash, yaml::Node},
     trace::{LinkChoice, Reconciliation},
 };
 
@@ -150,11 +150,18 @@ impl Assessment {
             self.run_rules(settings);
             (self.guards, self.outcomes) = (Some(self.rule_runs(settings).1), None);
         }
+        let seen = &if edits.is_empty() { String::new() } else { self.seen() };
         let Self { specs, texts, upstream, sections, guards, .. } = self;
         let guards = guards.as_deref().unwrap_or_default();
-        let replay = Replay { specs, texts, upstream, sections, guards, today: &settings.today };
+        let replay = Replay { specs, seen, texts, upstream, sections, guards, today: &settings.today };
         self.review.apply(edits.iter().copied(), &replay, &mut self.conflicts);
         self.shown_ids.assign(&mut self.review.findings);
+    }
+
+    /// Stands for what a signature vouches for: the text and, for a result, which files have changed.
+    pub fn seen(&self) -> String {
+        let files = self.reconciliation().map(|result| hash::of_lines(result.changes.files.iter().map(|it| &*it.path)));
+        format!("{}{}", self.texts.content_hash(), files.unwrap_or_default())
     }
 
     fn guards(&self) -> &[RuleRun] {

@@ -4,7 +4,10 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Baseline, Finding, Origin, PhaseSpec, Review, RuleRun, Sections, Severity, Stage, Stamp, Texts, Verdict};
+use super::{
+    Baseline, Finding, Origin, PhaseSpec, Review, RuleRun, Sections, Severity, Stage, Stamp, Texts, Verdict,
+    refresh::triggers_guards,
+};
 use crate::{
     text::FilePath,
     trace::{LinkChoice, LinkDecision, Overrule},
@@ -75,7 +78,7 @@ pub struct Edit {
     pub path: FilePath,
     pub by: String,
     pub date: String,
-    /// The unit's content hash as its author saw it.
+    /// A hash of the unit as its author saw it.
     pub seen: String,
     pub change: Change,
 }
@@ -84,18 +87,6 @@ impl Edit {
     /// Whether rules take it into account, and so must run again.
     pub fn informs_rules(&self) -> bool {
         matches!(self.change, Change::Link { .. } | Change::Overrule { .. } | Change::Base(_))
-    }
-}
-
-impl Change {
-    /// Guards come and go with the other findings, so they are brought up to date before such a change.
-    fn depends_on_guards(&self, guards: &[RuleRun]) -> bool {
-        match self {
-            Self::Decide { key, .. } | Self::Note { key, .. } => {
-                guards.iter().any(|guard| Origin::of(key) == Origin::Rule(guard.rule))
-            }
-            _ => matches!(self, Self::Sign { .. }),
-        }
     }
 }
 
@@ -139,6 +130,8 @@ pub enum Conflict {
 /// What edits are replayed against.
 pub struct Replay<'a> {
     pub specs: &'a [PhaseSpec],
+    /// What [`Edit::seen`] would be now.
+    pub seen: &'a str,
     pub texts: &'a Texts,
     pub upstream: &'a [(Stage, Texts)],
     pub sections: &'a Sections,
@@ -182,19 +175,20 @@ impl Review {
     pub fn apply<'a>(&mut self, edits: impl Iterator<Item = &'a Edit>, on: &Replay, conflicts: &mut Vec<Conflict>) {
         let mut index = Index::of(&self.findings);
         let is_guarded = on.guards.iter().any(|guard| !guard.findings.is_empty());
+        let blocks = |finding: &Finding| usize::from(triggers_guards(finding, on.guards));
+        let mut blocking: usize = self.findings.iter().map(blocks).sum();
         for edit in edits {
-            if is_guarded && edit.change.depends_on_guards(on.guards) {
-                self.absorb_guards(on.guards, on.today);
-                index = Index::of(&self.findings);
-            }
+            let was_blocked = blocking > 0;
             match &edit.change {
                 Change::Decide { key, quote, from, to, section } => {
                     let Some(at) = index.find(key, quote) else { continue };
                     let key = &self.findings[at].key.clone();
                     conflicts.retain(|known| !matches!(known, Conflict::Verdict { key: own, .. } if own == key));
+                    blocking -= blocks(&self.findings[at]);
                     if !decide(&mut self.findings[at], (*from, *to), section, edit) {
                         conflicts.push(Conflict::Verdict { key: key.clone(), mine: *to, edit: edit.clone().into() });
                     }
+                    blocking += blocks(&self.findings[at]);
                 }
                 Change::Note { key, quote, from, to } => index
                     .find(key, quote)
@@ -210,10 +204,11 @@ impl Review {
                     {
                         finding.severity = finding.severity.max(Severity::Warning);
                     }
+                    blocking += blocks(&finding);
                     index.by_key.insert(finding.key.clone(), self.findings.len());
                     self.findings.push(finding);
                 }
-                Change::Sign { .. } | Change::Vouch { .. } if edit.seen != on.texts.content_hash() => {
+                Change::Sign { .. } | Change::Vouch { .. } if edit.seen != on.seen => {
                     conflicts.retain(|known| *known != Conflict::Lapsed);
                     conflicts.push(Conflict::Lapsed);
                 }
@@ -229,9 +224,10 @@ impl Review {
                 }
                 Change::Raise(_) | Change::Link { .. } | Change::Overrule { .. } | Change::Base(_) => {}
             }
-        }
-        if is_guarded {
-            self.absorb_guards(on.guards, on.today);
+            if is_guarded && was_blocked != (blocking > 0) {
+                self.absorb_guards(on.guards, on.today);
+                index = Index::of(&self.findings);
+            }
         }
         self.settle(on.specs);
     }

@@ -108,11 +108,15 @@ impl Review {
         if guards.is_empty() {
             return;
         }
-        let is_guard = |finding: &Finding| guards.iter().any(|guard| finding.rule() == Some(guard.rule));
-        let is_blocked = self.findings.iter().any(|finding| finding.blocks() && !is_guard(finding));
+        let is_blocked = self.findings.iter().any(|finding| triggers_guards(finding, guards));
         let silent = || guards.iter().map(|guard| RuleRun { rule: guard.rule, findings: Vec::new() }).collect();
         self.absorb(&if is_blocked { guards.to_vec() } else { silent() }, today);
     }
+}
+
+/// An open CRITICAL that is not itself a guard's.
+pub(super) fn triggers_guards(finding: &Finding, guards: &[RuleRun]) -> bool {
+    finding.blocks() && guards.iter().all(|guard| finding.rule() != Some(guard.rule))
 }
 
 /// The rule says what it is and where; the verdict stays the reviewer's.

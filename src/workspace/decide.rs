@@ -26,7 +26,7 @@ pub struct NewFinding {
 
 impl Session {
     fn edit(&mut self, index: usize, changes: Vec<Change>) -> Result<(), Error> {
-        let seen = self.check(index, Depth::Checked)?.texts.content_hash().to_owned();
+        let seen = self.check(index, Depth::Checked)?.seen();
         let (unit, by, date) = (&self.slots[index].unit, self.workspace.reviewer(), &self.workspace.settings.today);
         let edit = |change| Edit {
             stage: unit.stage,

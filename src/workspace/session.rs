@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     formats::{Assessment, Context, HistoryError, Topic, Unit},
-    review::{Change, Edit, Placing, Review, Stage, State, Texts},
+    review::{Change, Edit, Placing, Review, ShownIds, Stage, State, Texts},
     store::{FileError, StateFolder},
     text::limits,
     trace::{ItemKind, LinkChoice},
@@ -32,11 +32,17 @@ pub struct Slot {
     pub depth: Depth,
     /// The text when the topic was opened, to compare with if nothing older is known.
     pub(super) as_opened: Option<Texts>,
+    /// As last written beside the journal.
+    remembered_ids: ShownIds,
 }
 
 impl Slot {
     pub fn owns(&self, edit: &Edit) -> bool {
         self.unit.stage == edit.stage && self.unit.path == edit.path
+    }
+
+    fn ids_name(&self) -> String {
+        format!("ids {} {}", self.unit.stage, self.unit.path)
     }
 
     /// A unit that cannot be read needs work.
@@ -162,6 +168,13 @@ impl Session {
             }
             _ => self.evaluate_from(index),
         }
+        let (state, slot) = (self.state(), &mut self.slots[index]);
+        let ids = slot.assessment.as_ref().map(|unit| &unit.shown_ids).ok().filter(|_| self.work.is_journalled());
+        if let Some(ids) = ids.filter(|&ids| *ids != slot.remembered_ids) {
+            // Without them, recovered findings are only numbered anew.
+            let _ = state.remember(&slot.ids_name(), ids);
+            slot.remembered_ids = ids.clone();
+        }
     }
 
     /// The step that was taken back, if there was one.
@@ -211,6 +224,12 @@ impl Session {
     pub fn recover(&mut self) -> usize {
         let recovered = self.work.recover(self.state());
         if recovered > 0 {
+            let state = self.state();
+            for slot in self.slots.iter_mut().filter(|slot| self.work.edits().any(|edit| slot.owns(edit))) {
+                if let (Some(ids), Ok(unit)) = (state.recall(&slot.ids_name()), &mut slot.assessment) {
+                    unit.shown_ids = ids;
+                }
+            }
             self.evaluate_from(0);
         }
         recovered
@@ -283,7 +302,7 @@ fn read_slots(workspace: &Workspace, topic: &Arc<Topic>) -> Vec<Slot> {
     let slot = |unit: &Unit| {
         let assessment: Result<Assessment, FileError> = assess(unit);
         let as_opened = assessment.as_ref().ok().map(|assessment| assessment.texts.clone());
-        Slot { unit: unit.clone(), assessment, depth: Depth::Recorded, as_opened }
+        Slot { unit: unit.clone(), assessment, depth: Depth::Recorded, as_opened, remembered_ids: ShownIds::default() }
     };
     topic.units.iter().map(slot).collect()
 }

@@ -58,6 +58,10 @@ impl Work {
         self.steps.len() - before
     }
 
+    pub(super) fn is_journalled(&self) -> bool {
+        self.folder.is_some()
+    }
+
     pub fn steps(&self) -> &[Step] {
         &self.steps
     }

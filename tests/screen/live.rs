@@ -116,7 +116,8 @@ fn an_id_stays_when_the_finding_before_it_is_mended() {
     let mut terminal = Terminal::on_plan(&project);
     terminal.press("xxx").sees("F-003 fix asked");
     project.edit(PLAN, "**Closes:** R1", "**Closes:** R1, R4");
-    terminal.sees("1 finding fixed").press(SAVE).sees("Saved");
+    terminal.sees("F-001 fixed").signal("KILL").ends();
+    Terminal::on_plan(&project).sees("Brought back").press(SAVE).sees("Saved");
     assert_eq!(stored(&project, "F-002")["text"], "T3 depends on T4, which comes later");
 }
 

@@ -126,3 +126,43 @@ fn the_walkthrough_opens_on_the_chosen_task_and_space_shows_all_of_it() {
     terminal.sees("2 Findings").press("/Task 2:").press(ENTER).press("W").sees("1 Task ─ T2");
     terminal.sees("space more").press(" ").no_longer_sees("### Task 2").sees("1 Task ─ T2");
 }
+
+#[test]
+fn nobody_signs_work_that_they_did_not_see() {
+    let project = Project::demo();
+    let mut terminal = Terminal::start(&project, &["result", "holds"], (200, 50));
+    terminal.sees("1 missing").press("aaaP").press(ENTER).sees("Signed as");
+    project.write("stray.py", "unseen = True\n");
+    terminal.press(SAVE).sees("The work changed after you signed it");
+    project.run(&["gate", "result", HOLDS]).exits(1);
+}
+
+#[test]
+fn git_is_asked_again_on_the_way_to_a_result() {
+    let project = Project::demo();
+    let mut terminal = Terminal::on_plan(&project);
+    terminal.press(">").sees("Nothing has changed since the plan").press("<").sees("2 Findings ─ coverage");
+    project.write("src/shelf/bucket.py", "class Bucket: ...\n");
+    terminal.press(">").sees("2 partial");
+}
+
+#[test]
+fn leaving_the_walkthrough_leads_back_and_a_refused_signature_to_its_finding() {
+    let project = Project::demo();
+    let mut terminal = Terminal::on_plan(&project);
+    terminal.press("<").sees("OK (cached").press("W").sees("1 Task").press("W").sees("1 Artifact ─ specs/");
+    terminal.press(">WlllP").sees("F-001 is CRITICAL").press("a").sees("F-001 accepted");
+}
+
+#[test]
+fn space_shows_every_word_of_a_line_that_is_taller_than_the_page() {
+    let words: Vec<String> = (0..300).map(|n| format!("w{n:03}")).collect();
+    let project = Project::new(&[("a.md", &format!("## Task 1: A\n\nRun: `make a`\n\n{}\n", words.join(" ")))]);
+    let mut terminal = Terminal::start(&project, &["plan", "a.md"], (80, 24));
+    terminal.sees("2 Findings").press("W").sees("space more");
+    for word in &words {
+        if !terminal.text().contains(word) {
+            terminal.press(" ").sees(word);
+        }
+    }
+}

@@ -98,7 +98,7 @@ fn the_editor_opens_at_the_line_and_its_change_is_checked() {
     );
     let words = [BINARY, "plan", "rate-limits"];
     let mut terminal = Terminal::run(&project, &words, (160, 45), &[("EDITOR", "sh ../editor.sh")]);
-    terminal.sees("2 Findings").press("x").sees("T3 depends on T4").press("e").sees("1 finding fixed");
+    terminal.sees("2 Findings").press("x").sees("T3 depends on T4").press("e").sees("F-002 fixed");
     assert_eq!(project.read("../line"), "+57\n");
 }
 

@@ -9,7 +9,7 @@ use super::{
     rules::verification::is_expectation,
 };
 use crate::{
-    text::{Document, Fence, Heading, LineKind, Lines, blocks, words},
+    text::{Document, Fence, Heading, Line, LineKind, Lines, blocks, words},
     trace::{FileAction, FileUse, Item, ItemKind, Task},
 };
 
@@ -134,7 +134,7 @@ pub fn file_uses(plan: &Document, lines: Lines) -> Vec<FileUse> {
 
 /// The list or table that starts at `lines`.
 fn file_list(plan: &Document, lines: Lines, usual: FileAction) -> Vec<FileUse> {
-    let belongs = |line: &crate::text::Line| match line.kind {
+    let belongs = |line: &Line| match line.kind {
         LineKind::Blank | LineKind::Table => true,
         LineKind::Text => {
             let is_listed = blocks::after_marker(line.text).is_some() || blocks::indent(line.text) > 0;
@@ -185,9 +185,10 @@ pub fn verification(plan: &Document, lines: Lines) -> Vec<String> {
         {
             found.push((line.number, title(&format!("{text} {}", plan.line(fence.code.first)))));
         } else if is_command || is_expectation {
-            found.push((line.number, title(text)));
+            found.push(whole_sentence(plan, line, text));
         }
     }
+    found.dedup_by_key(|(line, _)| *line);
     for fence in plan.fences_in(lines) {
         let lead_in = plan.prose(Lines::new(fence.lines.first.saturating_sub(2), fence.lines.first)).next_back();
         let is_announced =
@@ -198,6 +199,25 @@ pub fn verification(plan: &Document, lines: Lines) -> Vec<String> {
     }
     found.sort_by_key(|(line, _)| *line);
     found.into_iter().map(|(_, text)| text).collect()
+}
+
+/// `text` of a line, with the lines that it is wrapped over or, for a heading, the first under it; and where that starts.
+fn whole_sentence(plan: &Document, line: Line, text: &str) -> (usize, String) {
+    const MOST_LINES: usize = 4;
+    let is_wrapped = |number: &usize| {
+        [*number - 1, *number].iter().all(|&at| plan.kind(at) == LineKind::Text)
+            && plan.line(*number).trim_start().starts_with(char::is_lowercase)
+            && !plan.line(*number - 1).ends_with('.')
+    };
+    let first = line.number - (2..=line.number).rev().take(MOST_LINES).take_while(is_wrapped).count();
+    let last = line.number + (line.number + 1..).take(MOST_LINES).take_while(is_wrapped).count();
+    let under = || plan.prose(Lines::new(last + 1, last + 2)).find(|next| next.kind == LineKind::Text);
+    let whole = match (line.kind == LineKind::Heading).then(under).flatten() {
+        Some(next) => title(&format!("{text}: {}", labels::content(next.text))),
+        None if first == last => title(text),
+        None => title(labels::lead(plan.slice(Lines::new(first, last)))),
+    };
+    (first, whole)
 }
 
 fn runs_a_tool(span: &str) -> bool {
@@ -281,6 +301,15 @@ mod tests {
         let task = tasks(text).remove(0);
         assert_eq!(task.verification, ["pytest", "Expected: 2 pass"]);
         assert_eq!(task.commits, ["Add \"a\"", "Second"]);
+    }
+
+    #[test]
+    fn a_check_is_a_whole_sentence() {
+        let text = "## Task 1: A\nWhen it is built, the\noutput of `make a` is\nempty.\n### Acceptance\n- No fine\n";
+        assert_eq!(
+            tasks(text)[0].verification,
+            ["When it is built, the output of make a is empty.", "Acceptance: No fine"]
+        );
     }
 
     #[test]

@@ -77,8 +77,7 @@ impl ReviewScreen {
             self.what_is_left(shell)?
         };
         shell.say(format!("{what}; {} undoes. {rest}", shell.key(Action::Undo)));
-        self.prefer_question_with_evidence()?;
-        self.lead_from_findings()
+        self.show_next_decision()
     }
 
     /// What to do once nothing waits for a decision.
@@ -109,7 +108,9 @@ impl ReviewScreen {
         let before = panes.findings.selected_id().cloned();
         let has_moved = panes.findings.next_decision(unit, false) && panes.findings.selected_id() != before.as_ref();
         if panes.walk.is_some() && !(has_moved && panes.findings.is_after(before.as_ref(), unit)) {
-            return if panes.artifact.turn_screen() { Ok(()) } else { self.turn_page(true, shell) };
+            let shows_more =
+                panes.artifact.turn_screen() || panes.walk.as_mut().is_some_and(|it| it.brief.turn_screen());
+            return if shows_more { Ok(()) } else { self.turn_page(true, shell) };
         }
         let selected = panes.findings.findings(unit);
         if !has_moved && !selected.iter().any(|finding| finding.needs_decision() && finding.anchor.changed) {
@@ -121,8 +122,7 @@ impl ReviewScreen {
             });
         }
         self.focus_on(Pane::Findings)?;
-        self.prefer_question_with_evidence()?;
-        self.lead_from_findings()
+        self.show_next_decision()
     }
 
     /// Keeps the verdicts that a change reopened; or says that a stale stage still holds.

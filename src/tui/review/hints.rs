@@ -37,7 +37,9 @@ impl ReviewScreen {
             return vec![(Action::Follow, "(or any key) break away"), (Action::Quit, "quit")];
         }
         hints.offer(self.following.as_ref().is_some_and(|following| !following.is_joined), &[(Action::Follow, "join")]);
-        hints.offer(is_walking && panes.artifact.has_more_below(), &[(Action::NextDecision, "more")]);
+        let has_more =
+            panes.walk.as_ref().is_some_and(|it| it.brief.has_more_below() || panes.artifact.has_more_below());
+        hints.offer(has_more, &[(Action::NextDecision, "more")]);
         hints.offer(is_walking, &[(Action::NextDecision, "next"), (Action::Move(Motion::Left), "back")]);
         match self.focus {
             Pane::Artifact if panes.artifact.is_selecting() => {
@@ -54,8 +56,8 @@ impl ReviewScreen {
                     &[(Action::Open, "evidence")],
                 );
                 hints.offer(true, &[NEW_FINDING, (Action::Close, "leave")]);
-                hints.offer(panes.artifact.has_more_below(), &[(Action::Move(Motion::Right), "next task")]);
-                hints.offer(true, &[(Action::NextPane, "pane")]);
+                hints.offer(has_more, &[(Action::Move(Motion::Right), "next task")]);
+                hints.offer(true, &[(Action::FoldAll, "folds"), (Action::NextPane, "pane")]);
             }
             Pane::Findings => self.hint_at_findings(unit, finding, &mut hints),
             Pane::Artifact => {

@@ -9,6 +9,7 @@ use super::{Beside, ReviewScreen, count};
 use crate::{
     formats::Assessment,
     text::FilePath,
+    trace::ItemKind,
     tui::{
         action::{Action, Pane},
         keymap::Keymap,
@@ -186,7 +187,8 @@ impl ReviewScreen {
         let (panes, is_focused, query) = (&mut self.panes, self.focus == pane, &self.search.query);
         match (pane, &mut panes.beside, &mut panes.walk) {
             (Pane::Artifact, _, walk) => {
-                let (path, name) = (panes.artifact.path(), if walk.is_some() { "1 Task" } else { "1 Artifact" });
+                let is_task = walk.as_ref().is_some_and(|walk| walk.item().kind == ItemKind::Task);
+                let (path, name) = (panes.artifact.path(), if is_task { "1 Task" } else { "1 Artifact" });
                 let title = walk.as_ref().map_or_else(
                     || title_of(unit, path, "", usize::from(area.width).saturating_sub(name.len())),
                     |walk| walk.item().name(),

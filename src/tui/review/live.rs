@@ -1,6 +1,6 @@
 //! Following the files: when one changes on disk, the screen keeps its place and its edits, and says what changed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Beside, Done, ReviewScreen, count, saving};
 use crate::{
@@ -49,8 +49,7 @@ impl ReviewScreen {
         let texts: Vec<Texts> =
             self.session.slots.iter().flat_map(|slot| &slot.assessment).map(|unit| unit.texts.clone()).collect();
         let unit = self.unit()?;
-        let decisions: HashMap<String, Decision> =
-            unit.review.findings.iter().map(|it| (it.key.clone(), Decision::on(it))).collect();
+        let findings = unit.review.findings.iter().map(|it| (it.key.clone(), it.clone())).collect();
         let (conflicts, was_signed, selected) =
             (unit.conflicts.clone(), unit.review.all_passed(), self.panes.findings.selected_id().cloned());
         let (was_open, were_suspect) = (unit.gate.is_ok(), suspect_links(unit));
@@ -63,7 +62,7 @@ impl ReviewScreen {
         let mut news = self.changed_texts(&texts);
         let text_changed = !news.is_empty();
         let unit = self.unit()?;
-        news.extend(changed_findings(&decisions, &unit.review.findings));
+        news.extend(changed_findings(&findings, &unit.review.findings));
         let suspect = suspect_links(unit).saturating_sub(were_suspect);
         news.extend((suspect > 0).then(|| format!("{} turned suspect.", count(suspect, "link"))));
         let to_confirm = |it: &&Finding| it.is_open() && it.anchor.changed && it.earlier_verdict.is_none();
@@ -74,7 +73,7 @@ impl ReviewScreen {
         news.extend((was_open && unit.gate == Err(Closed::NeedsRestamp)).then(|| saving::restamp_advice(shell)));
         news.extend((!was_signed && unit.review.all_passed()).then(|| "The stage is signed now.".to_owned()));
         let new_conflict = unit.conflicts.iter().find(|conflict| !conflicts.contains(conflict));
-        news.extend(new_conflict.map(|conflict| saving::describe(conflict, shell)));
+        news.extend(new_conflict.map(|conflict| saving::describe(conflict, unit.stage(), shell)));
         news.extend(
             (text_changed && new_conflict.is_none()).then(|| format!("{} shows how.", shell.key(Action::Changes))),
         );
@@ -152,20 +151,22 @@ fn suspect_links(unit: &Assessment) -> usize {
     matrices.into_iter().map(|matrix| context.coverage(matrix).suspect_links()).sum()
 }
 
-fn changed_findings(before: &HashMap<String, Decision>, now: &[Finding]) -> Vec<String> {
-    let differing = || now.iter().filter(|it| before.get(&it.key).is_some_and(|was| *was != Decision::on(it)));
-    let new = now.iter().filter(|it| !before.contains_key(&it.key)).count();
-    let gone = before.len() + new - now.len();
-    let counts = [
-        (new, "added"),
-        (differing().filter(|it| !it.is_open() && it.verdict_by.is_none()).count() + gone, "fixed"),
-        (differing().filter(|it| it.earlier_verdict.is_some()).count(), "reopened"),
+fn changed_findings(before: &HashMap<String, Finding>, now: &[Finding]) -> Vec<String> {
+    let differing =
+        || now.iter().filter(|it| before.get(&it.key).is_some_and(|was| Decision::on(was) != Decision::on(it)));
+    let keys: HashSet<&str> = now.iter().map(|finding| finding.key.as_str()).collect();
+    let gone = before.values().filter(|it| !keys.contains(it.key.as_str()));
+    let groups: [(Vec<&Finding>, &str); 3] = [
+        (now.iter().filter(|it| !before.contains_key(&it.key)).collect(), "added"),
+        (differing().filter(|it| !it.is_open() && it.verdict_by.is_none()).chain(gone).collect(), "fixed"),
+        (differing().filter(|it| it.needs_decision() && it.verdict_by.is_none()).collect(), "reopened"),
     ];
     let arrived: Vec<&str> = differing().filter_map(|finding| finding.verdict_by.as_deref()).collect();
-    let told = counts
-        .iter()
-        .filter(|(number, _)| *number > 0)
-        .map(|(number, what)| format!("{} {what}.", count(*number, "finding")));
+    let told = groups.iter().filter_map(|(findings, what)| match &findings[..] {
+        [] => None,
+        [only] => Some(format!("{} {what}.", only.id)),
+        _ => Some(format!("{} {what}.", count(findings.len(), "finding"))),
+    });
     told.chain(arrived.first().map(|name| format!("{} arrived from {name}.", count(arrived.len(), "verdict"))))
         .collect()
 }

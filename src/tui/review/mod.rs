@@ -26,6 +26,7 @@ use ratatui::layout::Rect;
 use super::{
     action::{Action, Pane},
     overlays::Draft,
+    panes::findings::RowId,
     shell::Shell,
 };
 use crate::{
@@ -69,6 +70,8 @@ pub struct ReviewScreen {
     tabs: Vec<(Rect, Tab)>,
     search: Search,
     jumps: Vec<Place>,
+    /// The stage and the row from which the walkthrough was entered, and its first page.
+    walk_start: Option<(Unit, Option<RowId>, Place)>,
     /// A cancelled finding, whose text comes back with the next.
     abandoned: Option<Draft>,
     advisor: Option<(Advisor, Unit)>,
@@ -113,6 +116,7 @@ impl ReviewScreen {
             tabs: Vec::new(),
             search: Search::default(),
             jumps: Vec::new(),
+            walk_start: None,
             abandoned: None,
             advisor: None,
             following: None,

@@ -4,7 +4,7 @@ use super::{Beside, Done, Panes, ReviewScreen, Tab, saving};
 use crate::{
     formats::{Check, Evidence},
     report::verdict,
-    review::{Closed, State},
+    review::{Closed, Stage, State},
     text::Place,
     tui::{
         action::{Action, Motion, Pane},
@@ -25,7 +25,8 @@ impl ReviewScreen {
         if panes.beside.is_none() {
             panes.reset_beside(unit);
         }
-        let [changes, keep, base] = [Action::Changes, Action::Keep, Action::Base].map(|action| shell.key(action));
+        let [changes, keep, base, again] =
+            [Action::Changes, Action::Keep, Action::Base, Action::Recheck].map(|action| shell.key(action));
         let escalation = unit.context.topic.format.escalation(unit.round(), &unit.review.findings);
         match (unit.state(), &unit.result, escalation) {
             (.., Some(escalation)) => shell.warn(escalation.say(language)),
@@ -34,7 +35,7 @@ impl ReviewScreen {
                 shell.warn(remark.say(language))
             }
             (State::Pending, ..) => shell.say(format!(
-                "Nothing has changed since the plan, so the result is pending; {base} picks another base."
+                "Nothing has changed since the plan; {again} looks again, and {base} picks another base."
             )),
             (State::Stale, ..) if unit.review.all_passed() => {
                 shell.warn(format!(
@@ -44,7 +45,7 @@ impl ReviewScreen {
             }
             (State::Stale, ..) => shell.warn(format!("The text has changed since it was signed; {changes} shows how.")),
             _ if unit.gate == Err(Closed::NeedsRestamp) => shell.warn(saving::restamp_advice(shell)),
-            (State::Ok, ..) => shell.cheer(verdict::of_unit(unit).say(language)),
+            (State::Ok, ..) if unit.is_cached() => shell.cheer(verdict::of_unit(unit).say(language)),
             _ => {}
         }
         self.prefer_question_with_evidence()?;
@@ -52,7 +53,7 @@ impl ReviewScreen {
     }
 
     /// When the queue has come to a question with nothing to look at, one that has something goes before it.
-    pub(super) fn prefer_question_with_evidence(&mut self) -> Done {
+    fn prefer_question_with_evidence(&mut self) -> Done {
         let (unit, findings) = (self.session.assessment(self.index)?, &mut self.panes.findings);
         let Some(selected) = findings.check().filter(|_| self.panes.walk.is_none()) else { return Ok(()) };
         let checks = unit.phases().iter().enumerate().flat_map(|(at, it)| it.checks.iter().map(move |own| (at, own)));
@@ -65,6 +66,16 @@ impl ReviewScreen {
             |it: &&Check| !gathered.entry(it.id).or_insert_with(|| self.session.evidence(self.index, it)).is_empty();
         if let Some(check) = unseen.into_iter().find(has_evidence) {
             findings.select(&RowId::Check(check.id.to_owned()), unit);
+        }
+        Ok(())
+    }
+
+    /// After the queue has moved on. A question shows the first thing to look at.
+    pub(super) fn show_next_decision(&mut self) -> Done {
+        self.prefer_question_with_evidence()?;
+        self.lead_from_findings()?;
+        if self.panes.walk.is_none() && self.panes.findings.current_evidence().is_none() {
+            self.step_evidence(true)?;
         }
         Ok(())
     }
@@ -245,7 +256,16 @@ impl ReviewScreen {
         if index >= self.session.slots.len() {
             return Error::refused(format!("This is the topic's {} stage.", if forward { "last" } else { "first" }));
         }
-        self.switch_to(index, shell)
+        self.visit(index, shell)
+    }
+
+    /// Only the documents are watched, so git is asked anew on the way to a result.
+    fn visit(&mut self, index: usize, shell: &mut Shell) -> Done {
+        let unit = self.session.slots[index].unit.clone();
+        if unit.stage == Stage::Result && index != self.index {
+            self.reload(shell)?;
+        }
+        self.switch_to(self.session.index_of(&unit).unwrap_or(self.index), shell)
     }
 
     pub(super) fn switch_to(&mut self, index: usize, shell: &mut Shell) -> Done {
@@ -293,7 +313,7 @@ impl ReviewScreen {
     pub fn click(&mut self, x: u16, y: u16, shell: &mut Shell) -> Done {
         self.break_away(shell);
         match self.tabs.iter().find(|(area, _)| area.contains((x, y).into())).map(|(_, tab)| *tab) {
-            Some(Tab::Unit(index)) if index < self.session.slots.len() => return self.switch_to(index, shell),
+            Some(Tab::Unit(index)) if index < self.session.slots.len() => return self.visit(index, shell),
             Some(Tab::Phase(phase)) => return self.show_phase(phase),
             _ => {}
         }
@@ -317,7 +337,12 @@ impl ReviewScreen {
 
     /// The wheel moves the pane under the pointer.
     pub fn wheel(&mut self, x: u16, y: u16, motion: Motion, shell: &mut Shell) -> Done {
-        let Some(&(pane, _)) = self.areas.iter().find(|(_, area)| area.contains((x, y).into())) else { return Ok(()) };
+        let Some(&(pane, area)) = self.areas.iter().find(|(_, area)| area.contains((x, y).into())) else {
+            return Ok(());
+        };
+        if pane == Pane::Findings && self.panes.findings.is_below_list(usize::from(y - area.y)) {
+            return self.step_evidence(motion == Motion::Down).map(drop);
+        }
         let steps = if matches!(pane, Pane::Artifact | Pane::Beside) { 3 } else { 1 };
         match (pane, &mut self.panes.beside) {
             (Pane::Artifact, _) => self.panes.artifact.roll(motion, steps),

@@ -9,7 +9,7 @@ use super::{Done, ReviewScreen, count};
 use crate::{
     formats::{Repair, Unit},
     report::markdown,
-    review::{Change, Conflict, Edit},
+    review::{Change, Conflict, Edit, Stage},
     tui::{
         action::Action,
         overlays::{Choice, Dialog, Leave, Unsaved},
@@ -37,11 +37,12 @@ pub(super) fn restamp_advice(shell: &Shell) -> String {
     format!("Only checkboxes or spacing changed; {} opens the gate again.", shell.key(Action::Save))
 }
 
-pub(super) fn describe(conflict: &Conflict, shell: &Shell) -> String {
+pub(super) fn describe(conflict: &Conflict, stage: Stage, shell: &Shell) -> String {
     match conflict {
         Conflict::Verdict { .. } => {
             format!("Someone saved another verdict than yours; {} goes to it.", shell.key(Action::NextDecision))
         }
+        Conflict::Lapsed if stage == Stage::Result => "The work changed after you signed it; look again.".into(),
         Conflict::Lapsed => format!("The text changed after you signed it; {} shows how.", shell.key(Action::Changes)),
         Conflict::Overtaken(what) => {
             format!("Someone decided otherwise on {what}, and theirs stands until you decide again.")
@@ -66,14 +67,14 @@ impl ReviewScreen {
             };
             return Error::refused(format!("{outcome} {problem}"));
         }
-        let names: Vec<&str> = saved.written.iter().map(|path| path.name()).collect();
         let gate = if self.unit()?.gate.is_ok() { " The gate is open." } else { "" };
-        let mut told = vec![match names.is_empty() {
-            true => format!("Nothing has changed, so nothing was written.{gate}"),
-            false => format!("Saved.{gate} Wrote {}.", names.join(", ")),
+        let mut told = vec![match saved.written.len() {
+            0 => format!("Nothing has changed, so nothing was written.{gate}"),
+            files => format!("Saved {}.{gate}", count(files, "file")),
         }];
         told.extend(saved.notes.iter().map(|note| note.say(self.language()) + "."));
-        let mut warnings: Vec<String> = saved.conflicts.iter().map(|conflict| describe(conflict, shell)).collect();
+        let mut warnings: Vec<String> =
+            saved.conflicts.iter().map(|conflict| describe(conflict, self.panes.unit.stage, shell)).collect();
         warnings.dedup();
         if warnings.is_empty() {
             shell.cheer(told.join(" "));

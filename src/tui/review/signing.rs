@@ -3,7 +3,7 @@
 use crossterm::event::KeyCode;
 use ratatui::text::Span;
 
-use super::{Done, ReviewScreen};
+use super::{Done, ReviewScreen, count};
 use crate::{
     formats::Check,
     review::{Finding, Review, Signing},
@@ -21,13 +21,17 @@ use crate::{
 impl ReviewScreen {
     /// Shows the first finding that stops this phase from being signed.
     fn refuse_if_blocked(&mut self, phase: usize, shell: &Shell) -> Done {
-        let (unit, panes) = self.parts()?;
+        let unit = self.unit()?;
         let phase_of = |finding: &&Finding| Review::phase_index(&unit.specs, finding);
         let blocking = unit.review.findings.iter().filter(|finding| finding.blocks() && phase_of(finding) <= phase);
         let Some(first) = blocking.min_by_key(phase_of) else { return Ok(()) };
         let (id, [accept, copy]) = (&first.id, [Action::Accept, Action::Copy].map(|action| shell.key(action)));
         let why = format!("{id} is CRITICAL and open: {accept} accepts it, or {copy} copies it for the author.");
-        panes.findings.select(&RowId::Finding(first.key.clone()), unit);
+        let row = RowId::Finding(first.key.clone());
+        self.end_walk()?;
+        let (unit, panes) = self.parts()?;
+        (panes.findings.severity, panes.findings.verdict) = (None, None);
+        panes.findings.select(&row, unit);
         self.focus_on(Pane::Findings)?;
         self.lead_from_findings().and(Error::refused(why))
     }
@@ -53,12 +57,25 @@ impl ReviewScreen {
                 vec![check.question.as_ref().map_or(check.title, |it| it.ask).into(), phase],
             )
         };
-        let questions: Vec<Paragraph> = unseen.map(ask).collect();
-        if questions.is_empty() {
+        let mut told: Vec<Paragraph> = unseen.map(ask).collect();
+        if !told.is_empty() {
+            told.insert(
+                0,
+                Span::styled("Signing answers these too, and you have not looked at them:", theme::BOLD).into(),
+            );
+        }
+        let undecided = unit.review.findings.iter().filter(|finding| finding.needs_decision()).count();
+        if undecided > 0 && !unit.review.all_passed() {
+            told.insert(
+                0,
+                Span::styled(format!("{} will stay open, with no verdict.", count(undecided, "finding")), theme::DOUBT)
+                    .into(),
+            );
+        }
+        if told.is_empty() {
             return self.sign(None, shell);
         }
-        let intro = Span::styled("Signing answers these too, and you have not looked at them:", theme::BOLD).into();
-        let dialog = Dialog::new(format!("Sign the {}?", unit.stage()), [vec![intro], questions].concat());
+        let dialog = Dialog::new(format!("Sign the {}?", unit.stage()), told);
         let dialog = dialog.answer(KeyCode::Enter, "sign", Choice::SignStage);
         shell.dialog(dialog.answer(KeyCode::Char('l'), "look first", Choice::Act(Action::NextDecision)));
         Ok(())

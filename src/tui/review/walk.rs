@@ -1,8 +1,9 @@
 //! Entering the walkthrough, and turning its pages.
 
-use super::{Beside, Done, ReviewScreen};
+use super::{Beside, Done, ReviewScreen, count};
 use crate::{
     review::Stage,
+    text::Lines,
     trace::Reconciliation,
     tui::{
         action::{Action, Pane},
@@ -22,6 +23,24 @@ impl ReviewScreen {
     }
 
     pub(super) fn toggle_walk(&mut self, shell: &mut Shell) -> Done {
+        let Some(page) = self.panes.walk.as_ref().map(|walk| walk.item().place.clone()) else {
+            return self.start_walk(shell);
+        };
+        self.end_walk()?;
+        let Some((from, row, first_page)) = self.walk_start.take() else { return Ok(()) };
+        match (self.session.index_of(&from).filter(|_| from.stage < Stage::Plan), row) {
+            (Some(index), _) => self.switch_to(index, shell),
+            // A glance loses nobody their place.
+            (None, Some(row)) if page == first_page => {
+                let (unit, panes) = self.parts()?;
+                panes.findings.select(&row, unit);
+                self.lead_from_findings()
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn end_walk(&mut self) -> Done {
         if let Some(walk) = self.panes.walk.take() {
             let (unit, panes) = self.parts()?;
             panes.artifact = Viewer::new(panes.artifact.sheet.clone());
@@ -30,8 +49,13 @@ impl ReviewScreen {
             panes.reset_beside(unit);
             panes.show(unit, &walk.item().place);
             panes.follow(unit, &walk.item().place, Pane::Artifact);
-            return self.focus_on(Pane::Findings);
+            self.focus_on(Pane::Findings)?;
         }
+        Ok(())
+    }
+
+    fn start_walk(&mut self, shell: &mut Shell) -> Done {
+        let (from, row) = (self.panes.unit.clone(), self.panes.findings.selected_id().cloned());
         let chosen = match self.focus {
             Pane::Artifact | Pane::Dependencies => Some(self.panes.artifact.place()),
             _ => self.panes.findings.row().and_then(|row| Some(row.task(self.unit().ok()?)?.task.place.clone())),
@@ -49,6 +73,7 @@ impl ReviewScreen {
         if let Some(place) = chosen {
             walk.turn_to(&place);
         }
+        self.walk_start = Some((from, row, walk.item().place.clone()));
         let (unit, panes) = self.parts()?;
         panes.come_home(unit);
         shell.clear_notice();
@@ -58,12 +83,18 @@ impl ReviewScreen {
     }
 
     pub(super) fn turn_page(&mut self, forward: bool, shell: &mut Shell) -> Done {
+        let undecided = self.unit()?.review.findings.iter().filter(|finding| finding.needs_decision()).count();
         let Some(walk) = &mut self.panes.walk else { return Ok(()) };
         if walk.turn(forward) {
             return self.open_page(true);
         }
         match walk.unread() {
             _ if !forward => shell.say("This is the first task."),
+            0 if undecided > 0 => shell.say(format!(
+                "Every task is read, with {} undecided; {} leaves the walkthrough.",
+                count(undecided, "finding"),
+                shell.key(Action::Close)
+            )),
             0 => shell.cheer(format!(
                 "Every task is read; {} signs, and {} leaves the walkthrough.",
                 shell.key(Action::SignStage),
@@ -88,7 +119,13 @@ impl ReviewScreen {
         let place = walk.item().place.clone();
         walk.write_brief(unit, language);
         if let Some(sheet) = Sheet::at(&unit.context, &place) {
-            panes.artifact = Viewer::within(sheet, place.lines, rows);
+            // A node of a diagram is a line in a fence, and makes sense only with the rest of that.
+            let around = sheet.file.fences_in(Lines::new(0, place.line())).last().map(|fence| fence.lines);
+            let around = around.filter(|fence| fence.contains(place.lines.last));
+            panes.artifact = Viewer::within(sheet, around.unwrap_or(place.lines), rows);
+            if around.is_some() {
+                panes.artifact.go_to(place.lines);
+            }
         }
         let result = result_slot.and_then(|slot| self.session.assessment(slot).ok()?.reconciliation());
         let has_diff =

@@ -72,6 +72,17 @@ impl Pager {
         self.top = motion.in_list(self.top, self.wrapped.1.len().saturating_sub(self.page) + 1, self.page);
     }
 
+    pub fn has_more_below(&self) -> bool {
+        self.top + self.page < self.wrapped.1.len()
+    }
+
+    /// False if the end is in view.
+    pub fn turn_screen(&mut self) -> bool {
+        let has_more = self.has_more_below();
+        self.top = (self.top + self.page.max(2) - 1).min(self.wrapped.1.len().saturating_sub(self.page));
+        has_more
+    }
+
     /// `inner` is the inside of a frame.
     pub fn draw(&mut self, buffer: &mut Buffer, inner: Rect) {
         let area = super::padded(inner);

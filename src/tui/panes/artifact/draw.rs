@@ -43,7 +43,7 @@ impl Viewer {
         self.drawn.clear();
         while let Some(line) = next.filter(|_| rows.len() < height) {
             let skipped = if line == self.cursor { self.rows_skipped } else { 0 };
-            for (row, text) in self.rows(line).into_iter().enumerate().skip(skipped).take(height) {
+            for (row, text) in self.rows(line).into_iter().enumerate().skip(skipped).take(height + 1) {
                 let gutter = self.gutter(line, row == skipped, digits, marks, is_focused);
                 rows.push(Line::from(
                     [gutter, text.spans.into_iter().map(|it| it.patch_style(text.style)).collect()].concat(),
@@ -52,6 +52,7 @@ impl Viewer {
             }
             next = self.below(line);
         }
+        self.is_last_line_cut = self.drawn.len() > height;
         self.drawn.truncate(height);
         widgets::put(buffer, inner, rows);
         let last_shown = next.map_or(self.bounds.last, |next| next - 1);

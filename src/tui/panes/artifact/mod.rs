@@ -44,6 +44,7 @@ pub struct Viewer {
     is_at_top: bool,
     /// The line on each row as last drawn.
     drawn: Vec<usize>,
+    is_last_line_cut: bool,
     code: HashMap<usize, Highlighted>,
     /// The width and the search that `tables` and `prose` were laid out for.
     laid_out_for: (usize, String),
@@ -69,6 +70,7 @@ impl Viewer {
             has_jumped: false,
             is_at_top: false,
             drawn: Vec::new(),
+            is_last_line_cut: false,
             code: HashMap::new(),
             laid_out_for: (0, String::new()),
             tables: Vec::new(),
@@ -196,16 +198,20 @@ impl Viewer {
 
     /// Brings up what follows the last row. False if the end is in view.
     pub fn turn_screen(&mut self) -> bool {
-        let Some(&last) = self.drawn.last().filter(|&&last| self.has_text_below(last)) else { return false };
-        // A line that fills the pane by itself has to give way too.
-        let next = if last > self.top { last } else { self.below(last).unwrap_or(last) };
-        (self.cursor, self.top, self.is_at_top, self.rows_skipped) = (next, next, true, 0);
+        let Some(&last) = self.drawn.last().filter(|_| self.has_more_below()) else { return false };
+        let (next, rows_skipped) = match () {
+            () if last > self.top => (last, 0),
+            // One line fills the pane.
+            () if self.is_last_line_cut => (last, self.rows_skipped + self.drawn.len().max(2) - 1),
+            () => (self.below(last).unwrap_or(last), 0),
+        };
+        (self.cursor, self.top, self.is_at_top, self.rows_skipped) = (next, next, true, rows_skipped);
         self.drawn.clear();
         true
     }
 
     pub fn has_more_below(&self) -> bool {
-        self.drawn.last().is_some_and(|&last| self.has_text_below(last))
+        self.drawn.last().is_some_and(|&last| self.is_last_line_cut || self.has_text_below(last))
     }
 
     fn has_text_below(&self, line: usize) -> bool {

@@ -117,8 +117,10 @@ impl FindingsPane {
                     .into(),
             );
         }
+        let mut told = None;
         for rule in check.rules {
             match unit.outcome(rule) {
+                Some(Outcome::NotRun(reason)) if told.replace(reason) == Some(reason) => {}
                 Some(Outcome::NotRun(reason)) => detail.push(labelled("Not run: ", &reason.say(speech.language))),
                 Some(Outcome::NotApplicable) => {}
                 _ if check.question.is_some() => {}

@@ -107,6 +107,11 @@ impl FindingsPane {
         }
     }
 
+    /// `row` counts from the frame's top.
+    pub fn is_below_list(&self, row: usize) -> bool {
+        row > self.page + 1 && self.has_evidence()
+    }
+
     /// Selects the finding or task at a place, if one is listed.
     pub fn follow(&mut self, place: &Place, unit: &Assessment) {
         let is_here = |row: &Row| row.place(unit).is_some_and(|own| own.holds(place));

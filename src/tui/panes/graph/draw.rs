@@ -11,7 +11,7 @@ use ratatui::{
 use super::{Form, GraphPane};
 use crate::{
     text::{Language, safe},
-    trace::{Drawing, Graph, ItemKind},
+    trace::{Basis, Drawing, Graph, ItemKind},
     tui::{
         theme,
         widgets::{self, Spans, markdown, pager::Paragraph, said},
@@ -204,8 +204,14 @@ impl GraphPane {
             let text = vec![Span::styled(label, theme::MUTED), said(&list, theme::PLAIN)];
             Some(Paragraph::led(Span::styled(sign, theme::ACCENT), text))
         };
+        let is_guessed =
+            graph.edges.iter().zip(&self.shape.in_cycle).any(|(it, &on)| on && it.basis == Basis::Inferred);
         let cycle = |cycle: &Vec<usize>| {
-            row("cycle ", theme::BAD.bold(), &labels(&mut cycle.iter().chain(cycle.first()).copied(), " → "))
+            row(
+                if is_guessed { "possible cycle " } else { "cycle " },
+                theme::BAD.bold(),
+                &labels(&mut cycle.iter().chain(cycle.first()).copied(), " → "),
+            )
         };
         let mut words: Vec<Paragraph> = self.shape.cycles.iter().take(3).map(cycle).collect();
         let mut needs: Vec<usize> = graph.needs(self.selected).map(|(edge, _)| edge).collect();
