@@ -173,6 +173,10 @@ impl Review {
 
     /// All other edits. Replaying one that was already saved changes nothing.
     pub fn apply<'a>(&mut self, edits: impl Iterator<Item = &'a Edit>, on: &Replay, conflicts: &mut Vec<Conflict>) {
+        let mut edits = edits.peekable();
+        if edits.peek().is_none() {
+            return self.settle(on.specs);
+        }
         let mut index = Index::of(&self.findings);
         let is_guarded = on.guards.iter().any(|guard| !guard.findings.is_empty());
         let blocks = |finding: &Finding| usize::from(triggers_guards(finding, on.guards));
