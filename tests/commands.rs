@@ -586,3 +586,11 @@ fn held_back_findings_keep_their_ids_when_the_others_are_stored() {
     project.run(&["check", "--write", intent]).exits(1).says("more in later phases");
     assert_eq!(ids(), before);
 }
+
+#[test]
+fn explain_knows_rules_and_checklist_items() {
+    let project = Project::new(&[]);
+    project.run(&["explain", "needs-later-task"]).exits(0).says("(CRITICAL)").says("Why: ");
+    project.run(&["explain", "definition-of-done"]).exits(0).says("Asks: ");
+    project.run(&["explain", "nothing"]).complains(&["no rule `nothing`"]);
+}

@@ -152,6 +152,7 @@ mod tests {
         assert_eq!(find_list(answer).unwrap()[0]["text"], "a ] b");
         assert_eq!(find_list("[{}, {}]").unwrap().len(), 2);
         assert_eq!(find_list("[]").unwrap().len(), 0);
+        assert_eq!(find_list("One: {\"check\": \"order\"}").unwrap()[0]["check"], "order");
         assert_eq!(find_list("All fine: - [ ] step"), None);
     }
 }
