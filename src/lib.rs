@@ -27,6 +27,7 @@ pub mod for_tests {
             yaml::{self, Node},
         },
         trace::LinkDecision,
+        tui::actions,
         workspace::{Depth, NewFinding, Options, Session, Target, Workspace},
     };
 }

@@ -9,7 +9,7 @@ use proptest::{
     sample::{Index, select},
     test_runner::RngSeed,
 };
-use specwalk::for_tests::{Decision, LinkDecision, Node, Session, Severity, Verdict, encoding, yaml};
+use specwalk::for_tests::{Decision, Finding, LinkDecision, Node, Session, Severity, Verdict, encoding, yaml};
 
 /// `PROPTEST_CASES` asks for more.
 fn cases(cases: u32) -> ProptestConfig {
@@ -27,29 +27,40 @@ fn text() -> impl Strategy<Value = String> {
     vec(piece, 0..12).prop_map(|pieces| pieces.concat())
 }
 
-/// One of the things that a reviewer can do. It may be refused.
+/// Gives a verdict. It is refused exactly when it calls a finding fixed whose rule still fires.
+fn decide(session: &mut Session, index: usize, finding: &Finding, decision: Decision) {
+    let is_allowed = !(finding.fires() && decision == Decision::Verdict(Verdict::Fixed));
+    assert_eq!(session.decide(index, &[(finding.key.clone(), decision)]).is_ok(), is_allowed);
+    let now = session.assessment(index).expect("the document").review.finding(&finding.key).map(Decision::on);
+    assert_eq!(now, Some(if is_allowed { decision } else { Decision::on(finding) }));
+}
+
+/// One of the things that a reviewer can do.
 fn act(session: &mut Session, index: usize, (kind, which): (u8, Index)) {
     let unit = session.assessment(index).expect("the document");
     let (document, model) = (unit.context.main().clone(), unit.context.model());
-    let keys: Vec<String> = unit.review.findings.iter().map(|finding| finding.key.clone()).collect();
-    let key = (!keys.is_empty()).then(|| which.get(&keys).clone());
-    let _ = match (kind, key) {
-        (0..4, Some(key)) => session.decide(index, &[(key, Decision::Verdict(Verdict::ALL[usize::from(kind)]))]),
-        (4, Some(key)) => session.decide(index, &[(key, Decision::AskForFix)]),
-        (5, Some(key)) => session.annotate(index, &[key], ["", "one", "two"][which.index(3)]),
-        (6, _) => session.sign(index, None).map(drop),
-        (7, _) => session.sign(index, Some(which.index(5))).map(drop),
+    let findings = &unit.review.findings;
+    match (kind, (!findings.is_empty()).then(|| which.get(findings).clone())) {
+        (0..4, Some(finding)) => decide(session, index, &finding, Decision::Verdict(Verdict::ALL[usize::from(kind)])),
+        (4, Some(finding)) => decide(session, index, &finding, Decision::AskForFix),
+        (5, Some(finding)) => {
+            let (keys, note) = ([finding.key.clone()], ["", "one", "two"][which.index(3)]);
+            session.annotate(index, &keys, note).expect("a note");
+        }
+        (6, _) => drop(session.sign(index, None).expect("a signature")),
+        // Phases pass in order, so a later one may be refused.
+        (7, _) => drop(session.sign(index, Some(which.index(5)))),
         (8, _) => {
             let items: Vec<_> = model.all().collect();
             let decision = *which.get(&[None, Some(LinkDecision::Confirmed), Some(LinkDecision::Rejected)]);
-            session.link(index, &[(items[which.index(items.len())], items[items.len() - 1])], decision)
+            let cell = (items[which.index(items.len())], items[items.len() - 1]);
+            session.link(index, &[cell], decision).expect("a link");
         }
         _ => {
             let line = which.index(document.body().count());
             raise(session, index, line, Severity::ALL[usize::from(kind) % 3], "Why?");
-            Ok(())
         }
-    };
+    }
 }
 
 /// A value as people write it, to follow `key:` in a map that stands at the margin.

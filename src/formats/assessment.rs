@@ -361,3 +361,61 @@ impl Assessment {
         self.context.document(&place.path)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        formats::testing::context,
+        review::{Change, Decision, Verdict},
+    };
+
+    /// An intent that lacks its sections (CRITICAL), has an outcome that is an act, and calls itself approved.
+    const INTENT: &str = "# Holds\n**Status:** approved\n## Desired Outcomes\n- Holds are implemented\n";
+
+    fn checked(edits: &[&Edit]) -> Assessment {
+        let mut unit = Assessment::of_stored(context(Stage::Intent, &[("intents/a.md", INTENT)]), Node::Null);
+        unit.evaluate(edits, &[], true, &Settings::default());
+        unit
+    }
+
+    fn rules(unit: &Assessment) -> Vec<(&str, &str)> {
+        unit.review.findings.iter().map(|it| (&*it.id, it.rule().unwrap())).collect()
+    }
+
+    #[test]
+    fn findings_past_a_blocked_phase_are_held_back_and_numbered_last() {
+        let mut unit = checked(&[]);
+        let all = [("F-001", "missing-section"), ("F-002", "approved-but-invalid"), ("F-003", "outcome-is-an-act")];
+        assert_eq!(rules(&unit), all);
+        unit.stop_at_block();
+        assert_eq!((&rules(&unit)[..], unit.held_back), (&all[..2], 1));
+    }
+
+    #[test]
+    fn the_status_guard_goes_with_the_last_other_critical() {
+        let first = checked(&[]);
+        let accept = |at: usize| {
+            let finding = &first.review.findings[at];
+            let (from, to) = (Decision::on(finding), Decision::Verdict(Verdict::Accepted));
+            let change = Change::Decide {
+                key: finding.key.clone(),
+                quote: None,
+                from,
+                to,
+                section: finding.anchor.hash.clone(),
+            };
+            Edit {
+                stage: Stage::Intent,
+                path: "intents/a.md".into(),
+                by: "first".into(),
+                date: String::new(),
+                seen: first.seen(),
+                change,
+            }
+        };
+        assert_eq!(checked(&[&accept(0)]).review.findings.len(), 3);
+        let cleared = checked(&[&accept(0), &accept(2)]);
+        assert_eq!((cleared.review.findings.len(), cleared.state()), (2, State::Unreviewed));
+    }
+}

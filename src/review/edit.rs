@@ -305,3 +305,79 @@ fn annotate(finding: &mut Finding, from: &Option<String>, to: &Option<String>, b
         finding.note_by = (finding.note.is_some() && !is_shared).then(|| by.to_owned());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::review::{
+        Signing,
+        testing::{TEXT, TODAY, found, sections, stored, texts},
+    };
+
+    fn edit(by: &str, seen: &str, change: Change) -> Edit {
+        Edit {
+            stage: Stage::Plan,
+            path: "plan.md".into(),
+            by: by.into(),
+            date: TODAY.into(),
+            seen: seen.into(),
+            change,
+        }
+    }
+
+    fn decide(by: &str, to: Verdict) -> Edit {
+        let (seen, from) = (found("a"), Decision::Verdict(Verdict::Open));
+        let (key, section) = (seen.key.clone(), seen.anchor.hash.clone());
+        edit(by, "now", Change::Decide { key, quote: None, from, to: Decision::Verdict(to), section })
+    }
+
+    fn replay(mut review: Review, edits: &[Edit]) -> (Review, Vec<Conflict>) {
+        let (specs, mut conflicts) = (&[PhaseSpec { name: "clarity", signing: Signing::Needed }], Vec::new());
+        let (texts, sections) = (&texts(TEXT), &sections(TEXT));
+        let on = Replay { specs, seen: "now", texts, upstream: &[], sections, guards: &[], today: TODAY };
+        review.apply(edits.iter(), &on, &mut conflicts);
+        (review, conflicts)
+    }
+
+    #[test]
+    fn replaying_a_verdict_that_was_saved_changes_nothing() {
+        let edits = [decide("first", Verdict::Accepted)];
+        let (once, _) = replay(stored(vec![found("a")]), &edits);
+        assert_eq!(once.findings[0].verdict, Verdict::Accepted);
+        assert_eq!(replay(once.clone(), &edits), (once, Vec::new()));
+    }
+
+    #[test]
+    fn a_second_verdict_on_what_was_seen_open_is_a_conflict() {
+        let edits = [decide("first", Verdict::Accepted), decide("second", Verdict::Wontfix)];
+        let (review, conflicts) = replay(stored(vec![found("a")]), &edits);
+        assert_eq!(review.findings[0].verdict_by.as_deref(), Some("first"));
+        assert!(matches!(&conflicts[..], [Conflict::Verdict { edit, .. }] if **edit == edits[1]));
+    }
+
+    #[test]
+    fn a_verdict_on_a_section_that_has_changed_is_only_remembered() {
+        let mut review = stored(vec![found("a")]);
+        review.findings[0].anchor.hash = Some("other".into());
+        let finding = &replay(review, &[decide("first", Verdict::Accepted)]).0.findings[0];
+        assert_eq!((finding.verdict, finding.earlier_verdict), (Verdict::Open, Some(Verdict::Accepted)));
+    }
+
+    #[test]
+    fn notes_of_two_people_are_both_kept() {
+        let note = |by: &str| {
+            edit(by, "now", Change::Note { key: found("a").key.clone(), quote: None, from: None, to: Some(by.into()) })
+        };
+        let (review, _) = replay(stored(vec![found("a")]), &[note("first"), note("second")]);
+        assert_eq!(review.findings[0].note.as_deref(), Some("first\nsecond"));
+    }
+
+    #[test]
+    fn a_signature_passes_only_the_text_that_was_seen_and_no_open_critical() {
+        let sign = |seen| [edit("first", seen, Change::Sign { phase: "clarity".into() })];
+        assert!(replay(Review::default(), &sign("now")).0.all_passed());
+        assert!(!replay(stored(vec![found("a")]), &sign("now")).0.all_passed());
+        let (review, conflicts) = replay(Review::default(), &sign("earlier"));
+        assert_eq!((review.all_passed(), conflicts), (false, vec![Conflict::Lapsed]));
+    }
+}

@@ -10,6 +10,8 @@ mod refresh;
 mod sections;
 mod stage;
 pub mod task_log;
+#[cfg(test)]
+mod testing;
 mod texts;
 
 pub use block::Layout;

@@ -141,3 +141,57 @@ fn fire_again(known: &mut Finding, found: &Finding) {
         ..found.clone()
     };
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::review::testing::{TODAY, found, sections, stored};
+
+    fn after(mut review: Review, findings: Vec<Finding>) -> Vec<Finding> {
+        review.absorb(&[RuleRun { rule: "todo", findings }], TODAY);
+        review.findings
+    }
+
+    #[test]
+    fn a_finding_is_closed_only_by_its_rule_passing() {
+        let mut review = stored(vec![found("a")]);
+        review.absorb(&[], TODAY);
+        assert!(review.findings[0].is_open());
+        let closed = &after(review, Vec::new())[0];
+        assert_eq!((closed.verdict, closed.verdict_at.as_deref()), (Verdict::Fixed, Some(TODAY)));
+    }
+
+    #[test]
+    fn a_finding_that_was_never_saved_goes_when_its_rule_passes() {
+        assert_eq!(after(Review { findings: vec![found("a")], ..Review::default() }, Vec::new()), []);
+    }
+
+    #[test]
+    fn firing_again_keeps_a_verdict_but_reopens_a_fix() {
+        let mut review = stored(vec![found("a"), found("b")]);
+        (review.findings[0].verdict, review.findings[1].verdict) = (Verdict::Accepted, Verdict::Fixed);
+        let findings = after(review, vec![found("a"), found("b")]);
+        let verdicts: Vec<_> = findings.iter().map(|it| (&*it.id, it.verdict)).collect();
+        assert_eq!(verdicts, [("F-001", Verdict::Accepted), ("F-002", Verdict::Open)]);
+    }
+
+    #[test]
+    fn a_finding_with_a_new_key_is_known_by_its_quote() {
+        let renamed = found("under another heading");
+        let findings = after(stored(vec![found("a")]), vec![renamed.clone()]);
+        assert_eq!(findings.iter().map(|it| (&*it.id, &it.key)).collect::<Vec<_>>(), [("F-001", &renamed.key)]);
+    }
+
+    #[test]
+    fn a_verdict_is_taken_back_when_its_own_section_changes() {
+        for (text, earlier) in [("## A\nTODO\n## B\nmore\n", None), ("## A\nTODO now\n", Some(Verdict::Wontfix))] {
+            let mut review = stored(vec![found("a")]);
+            review.findings[0].verdict = Verdict::Wontfix;
+            review.locate_findings(Placing::All, &sections(text), true, &|| None);
+            assert_eq!(
+                (review.findings[0].earlier_verdict, review.findings[0].is_open()),
+                (earlier, earlier.is_some())
+            );
+        }
+    }
+}

@@ -12,6 +12,8 @@ mod theme;
 mod topics;
 mod widgets;
 
+pub use action::entries as actions;
+
 use std::{
     io::{self, IsTerminal},
     time::{Duration, Instant},
