@@ -2,13 +2,18 @@
 //!
 //! The command line is the interface that is kept stable, so this library offers nothing but [`run`].
 
+mod agents;
 mod cli;
+mod engine;
 mod formats;
+mod model;
+mod read;
 mod report;
+mod result;
 mod review;
+mod rules;
 mod store;
 mod text;
-mod trace;
 mod tui;
 mod workspace;
 
@@ -18,7 +23,8 @@ pub use cli::run;
 #[doc(hidden)]
 pub mod for_tests {
     pub use crate::{
-        formats::{NativeInput, NativeStyle, Topic},
+        engine::{NativeInput, NativeStyle, Topic},
+        model::LinkDecision,
         report::trace::{self, Trace},
         review::{Conflict, Decision, Finding, Severity, Verdict},
         store::{StateFolder, root},
@@ -26,7 +32,6 @@ pub mod for_tests {
             Document, Language, encoding, hash,
             yaml::{self, Node},
         },
-        trace::LinkDecision,
         tui::actions,
         workspace::{Depth, NewFinding, Options, Session, Target, Workspace},
     };

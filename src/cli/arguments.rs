@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::{
+    model::RevisionRange,
     review::{Stage, State},
     text::Language,
-    trace::RevisionRange,
     workspace::{Error, Options, Selection, Session, Target, Workspace},
 };
 

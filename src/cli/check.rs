@@ -14,7 +14,7 @@ use super::{
     output::{self, Progress},
 };
 use crate::{
-    formats::{Assessment, HistoryError, NativeInput, NativeStyle, Project, Unit},
+    engine::{Assessment, HistoryError, NativeInput, NativeStyle, Project, Unit},
     report::{self, Run, Scope, text::Paint},
     review::{Placing, State},
     store::{self, Bounds, root},
@@ -197,8 +197,9 @@ fn native(units: &[&Assessment], arguments: &Arguments) -> Result<String, Error>
 
 /// With its value left out, `--output` takes the target that follows it.
 fn refuse_to_overwrite_work(file: &Path, workspace: &Workspace, sessions: &[Session]) -> Result<(), Error> {
-    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| root::absolute(path));
-    let Some(path) = root::relative(&real(workspace.root()), &real(file)).filter(|_| file.exists()) else {
+    let Some(path) =
+        root::relative(&root::real(workspace.root()), &root::real(file)).filter(|_| root::kind(file).is_some())
+    else {
         return Ok(());
     };
     let mut inputs = workspace.inputs.request.iter().chain(&workspace.inputs.requirements);
@@ -216,7 +217,7 @@ fn refuse_to_overwrite_work(file: &Path, workspace: &Workspace, sessions: &[Sess
 fn deliver(report: &str, arguments: &Arguments) -> Result<(), Error> {
     let Some(path) = arguments.output_file() else { return output::print(report) };
     let name = path.display().to_string();
-    if path.exists() && !path.is_file() {
+    if root::kind(path).is_some_and(|kind| kind != root::Kind::File) {
         return Err(store::FileError::new(name, "it is not a file; name one, or leave --output out").into());
     }
     store::replace(path, &name, report.as_bytes(), Bounds::Anywhere, &|| true)?;

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::{Exit, output};
 use crate::{
-    store::{self, FileError},
+    store,
     text::{Language, safe},
     tui,
     workspace::{Error, Options, Workspace},
@@ -25,8 +25,7 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
         output::print_lines([format!("Wrote the demo project. Next: cd {} && specwalk", safe::shell_word(&name))])?;
         return Ok(Exit::Fine);
     }
-    let scratch = tempfile::Builder::new().prefix("specwalk-demo-").tempdir();
-    let scratch = scratch.map_err(|error| FileError::writing(std::env::temp_dir().display(), &error))?;
+    let scratch = store::demo::scratch_folder()?;
     let root = scratch.path().join("shelf");
     store::demo::lay_out(&root)?;
     let workspace = Workspace::at(root, &Options { language, ..Options::default() })?;

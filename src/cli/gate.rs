@@ -8,7 +8,7 @@ use super::{
     output,
 };
 use crate::{
-    formats::Assessment,
+    engine::Assessment,
     report::verdict,
     review::Closed,
     text::{Language, Message, safe},

@@ -10,7 +10,7 @@ use std::{
 use super::Exit;
 use crate::{
     report::text::Paint,
-    store::FileError,
+    store::{FileError, environment},
     text::{Language, Message, encoding, limits::DOCUMENT_BYTES, safe},
     workspace::{Error, Saved},
 };
@@ -47,7 +47,7 @@ pub fn complain(problem: &dyn Display) -> Exit {
 }
 
 pub fn paint() -> Paint {
-    Paint(io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()))
+    Paint(io::stdout().is_terminal() && environment::allows_colour())
 }
 
 /// Names each file that a save could not write.

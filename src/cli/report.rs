@@ -8,7 +8,7 @@ use super::{
     output,
 };
 use crate::{
-    formats::HistoryError,
+    engine::HistoryError,
     text::{Language, Message},
     workspace::{Depth, Error},
 };

@@ -8,7 +8,7 @@ use super::{
     output,
 };
 use crate::{
-    formats::Assessment,
+    engine::Assessment,
     report::{self, Run, Scope},
     review::{Conflict, State},
     text::Language,

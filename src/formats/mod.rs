@@ -1,31 +1,19 @@
 //! The document formats. Each is one folder and one line in [`FORMATS`]; nothing here does I/O.
 
-mod assessment;
 mod chain;
-mod checklist;
 mod chunks;
-pub mod common;
-mod context;
 pub mod diagrams;
-mod format;
 mod kiro;
 mod milestone;
 mod openspec;
-mod project;
+
+use crate::engine::{Format, Rule};
 
 mod speckit;
 mod task_plans;
 #[cfg(test)]
 pub mod testing;
 mod toolkit;
-mod topic;
-
-pub use assessment::{Assessment, Settings};
-pub use checklist::{Check, Evidence, Hit, Outcome, Phase, Rule};
-pub use context::{Context, Decisions, Inputs};
-pub use format::{Format, NativeInput, NativeStyle, Page, Repair};
-pub use project::{Cache, Entry, History, HistoryError, Memo, Project, Unreadable};
-pub use topic::{Storage, Topic, Unit};
 
 /// A path goes to the first format that recognises it. The chain is last, as it takes any Markdown file.
 pub static FORMATS: &[&dyn Format] = &[

@@ -4,11 +4,12 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use include_dir::Dir;
 
-use super::{
-    Context, Entry, FORMATS, History, HistoryError, Inputs, Memo, NativeInput, NativeStyle, Outcome, Project, Rule,
-    Unreadable,
-};
+use super::FORMATS;
 use crate::{
+    engine::{
+        Context, Entry, History, HistoryError, Inputs, Memo, NativeInput, NativeStyle, Outcome, Project, Rule,
+        Unreadable,
+    },
     review::{Finding, Severity, Stage},
     text::{Document, FilePath, Language},
 };
@@ -38,7 +39,7 @@ impl MemoryProject {
         let path = FilePath::from(path);
         let topic = FORMATS.iter().find_map(|format| format.recognise(&self, &path, Some(stage))).unwrap();
         let topic = topic.format.complete(&self, topic);
-        let own = topic.units_of(stage).find(|unit| unit.files().any(|file| *file == path));
+        let own = topic.units_of(stage).find(|unit| unit.has(&path));
         let unit = own.or_else(|| topic.units_of(stage).next()).unwrap().clone();
         Context::new(Arc::new(self), Arc::new(topic), unit, Arc::new(Inputs::default())).unwrap()
     }
@@ -175,6 +176,10 @@ impl Project for MemoryProject {
 
     fn task_log(&self) -> &FilePath {
         &self.task_log
+    }
+
+    fn formats(&self) -> &'static [&'static dyn Format] {
+        FORMATS
     }
 
     fn history(&self) -> Result<&dyn History, HistoryError> {

@@ -2,7 +2,7 @@
 
 use super::text::location;
 use crate::{
-    formats::{Assessment, Check, Evidence},
+    engine::{Assessment, Check, Evidence},
     review::{Decision, Finding},
     text::{Place, safe},
 };

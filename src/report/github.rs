@@ -2,7 +2,7 @@
 
 use super::{Run, verdict};
 use crate::{
-    formats::Assessment,
+    engine::Assessment,
     review::{Finding, Severity},
     text::{FilePath, Message, safe},
 };

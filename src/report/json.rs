@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use super::Run;
 use crate::{
-    formats::Assessment,
+    engine::Assessment,
+    model::{Reconciliation, TaskResult},
     review::Finding,
     text::safe,
-    trace::{Reconciliation, TaskResult},
 };
 
 pub const VERSION: u32 = 1;

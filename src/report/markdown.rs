@@ -2,7 +2,7 @@
 
 use super::{Run, text::location, verdict};
 use crate::{
-    formats::Assessment,
+    engine::Assessment,
     review::{Decision, Finding, Verdict},
     text::{Language, Message, markdown::inline, safe},
 };

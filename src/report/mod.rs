@@ -12,7 +12,7 @@ pub mod trace;
 pub mod verdict;
 
 use crate::{
-    formats::Assessment,
+    engine::Assessment,
     text::{FilePath, Language, Message},
 };
 

@@ -1,7 +1,8 @@
 //! The checklists in words: `specwalk explain`, and the rules page that is made from the same text.
 
 use crate::{
-    formats::{self, Check, FORMATS, Phase, Rule},
+    engine::{Check, Phase, Rule},
+    formats::{self, FORMATS},
     review::Stage,
 };
 

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::{Run, github};
 use crate::{
-    formats::{Assessment, Rule},
+    engine::{Assessment, Rule},
     review::{Finding, Severity, Verdict},
     text::{FilePath, hash, safe},
 };
@@ -102,12 +103,11 @@ fn text(plain: &str) -> Value {
     json!({ "text": safe::one_line(plain).replace('{', "{{").replace('}', "}}").replace("](", "] (") })
 }
 
+/// All but the characters that a URI's path leaves as they are.
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
 fn percent_encode(path: &str) -> String {
-    let encode = |byte: u8| match byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
-        true => char::from(byte).to_string(),
-        false => format!("%{byte:02X}"),
-    };
-    path.bytes().map(encode).collect()
+    utf8_percent_encode(path, RESERVED).to_string()
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use crossterm::style::{Color, Stylize};
 
 use super::{Run, Scope, verdict};
 use crate::{
-    formats::Assessment,
+    engine::Assessment,
     review::{Finding, Severity, State},
     text::{Message, safe},
 };

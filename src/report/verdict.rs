@@ -2,10 +2,10 @@
 
 use super::{Run, Scope};
 use crate::{
-    formats::{Assessment, Outcome, Unreadable},
+    engine::{Assessment, Outcome, Unreadable},
+    model::{Reconciliation, TaskStatus},
     review::{Severity, Stage, State},
     text::{Language, Message, safe},
-    trace::{Reconciliation, TaskStatus},
 };
 
 const SECTIONS_NAMED: usize = 8;

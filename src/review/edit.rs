@@ -9,8 +9,8 @@ use super::{
     refresh::triggers_guards,
 };
 use crate::{
+    model::{LinkChoice, LinkDecision, Overrule},
     text::FilePath,
-    trace::{LinkChoice, LinkDecision, Overrule},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! A unit's review, and how its phases follow from its findings and signatures.
 
 use super::{Finding, PhaseSpec, Signing, Stage, Stamp};
-use crate::trace::{LinkChoice, Overrule};
+use crate::model::{LinkChoice, Overrule};
 
 /// Worst last.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

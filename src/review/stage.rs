@@ -24,6 +24,11 @@ impl Stage {
         ["Intent", "Spec", "Plan", "Result"][self as usize]
     }
 
+    /// Whether someone writes it. A result is worked out from git.
+    pub fn is_document(self) -> bool {
+        self != Self::Result
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|stage| stage.name() == name)
     }

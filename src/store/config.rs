@@ -5,17 +5,19 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use etcetera::BaseStrategy;
 use serde::{Deserialize, de::DeserializeOwned};
 
-use super::{FileError, read_document, root};
+use super::{
+    FileError, read_document,
+    root::{self, DOCS_ROOT, PROJECT_FILE},
+};
 use crate::{
     formats,
     review::Severity,
     text::{FilePath, Language},
 };
 
-pub const PROJECT_FILE: &str = ".specwalk.toml";
-pub const DOCS_ROOT: &str = "docs/superpowers";
 const TASK_LOG: &str = "docs/TODO.md";
 
 #[derive(Debug, Clone, Deserialize)]
@@ -115,19 +117,12 @@ pub struct UserConfig {
 
 impl UserConfig {
     pub fn file() -> Option<PathBuf> {
-        Some(user_folder("XDG_CONFIG_HOME", "APPDATA", ".config")?.join("config.toml"))
+        Some(etcetera::choose_base_strategy().ok()?.config_dir().join("specwalk/config.toml"))
     }
 
     pub fn load() -> Result<Self, FileError> {
         Self::file().map_or_else(|| Ok(Self::default()), |file| read(&file, file.display().to_string().into()))
     }
-}
-
-/// specwalk's folder under an XDG base folder, or under its Windows counterpart.
-pub(super) fn user_folder(xdg: &str, windows: &str, below_home: &str) -> Option<PathBuf> {
-    let variable = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    let base = variable(xdg).or_else(|| variable(windows).filter(|_| cfg!(windows)));
-    Some(base.or_else(|| Some(std::env::home_dir()?.join(below_home)))?.join("specwalk"))
 }
 
 fn read<T: DeserializeOwned + Default>(file: &Path, name: FilePath) -> Result<T, FileError> {

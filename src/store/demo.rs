@@ -19,6 +19,12 @@ const CHAIN_FOLDER: &str = "docs/superpowers";
 /// 2026-03-01, so that every copy has the same commits.
 const FIRST_COMMIT: i64 = 1_772_355_600;
 
+/// It is removed when it is dropped.
+pub fn scratch_folder() -> Result<tempfile::TempDir, FileError> {
+    let scratch = tempfile::Builder::new().prefix("specwalk-demo-").tempdir();
+    scratch.map_err(|error| FileError::writing(std::env::temp_dir().display(), &error))
+}
+
 pub fn lay_out(root: &Path) -> Result<(), FileError> {
     if fs::read_dir(root).is_ok_and(|mut entries| entries.next().is_some()) || root.is_file() {
         return Err(FileError::new(root.display(), "it is not empty; name a new folder for the demo"));

@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, io};
 
-use crate::formats::Unreadable;
+use crate::engine::Unreadable;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{path}: {reason}")]

@@ -10,7 +10,8 @@ use std::{
 
 use super::{FileError, config::ProjectConfig, git};
 use crate::{
-    formats::{Entry, History, HistoryError, Memo, Project, Unreadable},
+    engine::{Entry, Format, History, HistoryError, Memo, Project, Unreadable},
+    formats::FORMATS,
     text::{Document, FilePath, encoding, limits::DOCUMENT_BYTES},
 };
 
@@ -144,6 +145,10 @@ impl Project for Files {
 
     fn task_log(&self) -> &FilePath {
         &self.task_log
+    }
+
+    fn formats(&self) -> &'static [&'static dyn Format] {
+        FORMATS
     }
 
     fn history(&self) -> Result<&dyn History, HistoryError> {

@@ -3,6 +3,8 @@
 pub mod advisor;
 pub mod config;
 pub mod demo;
+pub mod editor;
+pub mod environment;
 mod error;
 mod files;
 pub mod git;
@@ -10,6 +12,7 @@ pub mod journal;
 mod lock;
 pub mod root;
 mod state;
+pub mod tmux;
 mod write;
 
 pub use error::FileError;

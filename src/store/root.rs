@@ -2,8 +2,10 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::config::PROJECT_FILE;
 use crate::{formats::FORMATS, text::FilePath};
+
+pub const PROJECT_FILE: &str = ".specwalk.toml";
+pub const DOCS_ROOT: &str = "docs/superpowers";
 
 /// Absolute and without `..`. Links are not followed: a linked document belongs to the project that links it.
 pub fn absolute(path: &Path) -> PathBuf {
@@ -44,12 +46,12 @@ pub fn find(start: &Path) -> Option<PathBuf> {
 fn is_listed_from(repository: &Path, subproject: &Path) -> bool {
     let depth = subproject.components().count() - repository.components().count();
     let has = |marker: &&str| subproject.join(marker).exists();
-    FORMATS.iter().all(|format| depth <= format.subproject_depth() || !format.root_markers().iter().any(has))
+    FORMATS.iter().all(|format| depth <= format.abilities().subproject_depth || !format.root_markers().iter().any(has))
 }
 
 /// A folder with a whole documents root of its own is a project even below a configured one.
 fn is_chain_like(marker: &Path) -> bool {
-    marker.ends_with(super::config::DOCS_ROOT)
+    marker.ends_with(DOCS_ROOT)
 }
 
 /// `None` if `path` is not below `root`, or is not Unicode.
@@ -64,4 +66,34 @@ pub fn holds(root: &Path, path: &Path) -> bool {
     let real = existing.and_then(|existing| existing.canonicalize().ok());
     let is_outside_git = |below: &Path| below.iter().all(|part| !part.eq_ignore_ascii_case(".git"));
     real.zip(root.canonicalize().ok()).is_some_and(|(real, root)| real.strip_prefix(root).is_ok_and(is_outside_git))
+}
+
+/// With every link followed, if it exists.
+pub fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| absolute(path))
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Folder,
+    /// A device or a pipe.
+    Other,
+}
+
+/// `None` if nothing is there.
+pub fn kind(path: &Path) -> Option<Kind> {
+    let metadata = path.metadata().ok()?;
+    Some(if metadata.is_file() {
+        Kind::File
+    } else if metadata.is_dir() {
+        Kind::Folder
+    } else {
+        Kind::Other
+    })
+}
+
+/// The top of the work tree that `folder` lies in.
+pub fn repository(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| folder.join(".git").exists())
 }

@@ -6,9 +6,9 @@ use std::{
     time::Duration,
 };
 
+use etcetera::BaseStrategy;
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::config::user_folder;
 use crate::text::hash;
 
 #[derive(Debug, Clone)]
@@ -21,8 +21,9 @@ impl StateFolder {
 
     /// The part that no project owns.
     pub fn shared() -> Self {
-        let folder = user_folder("XDG_STATE_HOME", "LOCALAPPDATA", ".local/state");
-        Self::at(folder.unwrap_or_else(|| std::env::temp_dir().join("specwalk")))
+        // Windows has no folder for state, and keeps it with the caches.
+        let folder = etcetera::choose_base_strategy().map(|user| user.state_dir().unwrap_or_else(|| user.cache_dir()));
+        Self::at(folder.unwrap_or_else(|_| std::env::temp_dir()).join("specwalk"))
     }
 
     pub fn of_project(root: &Path) -> Self {

@@ -33,7 +33,7 @@ pub fn replace(
             "a link leads it outside the project, where specwalk does not write; replace the link",
         ));
     }
-    let target = file.canonicalize().unwrap_or_else(|_| root::absolute(file));
+    let target = root::real(file);
     let folder = target.parent().unwrap_or(&target);
     // Renaming over a read-only file would work, and root may write anywhere; but its owner has said no.
     let is_read_only = |path: &Path| fs::metadata(path).is_ok_and(|metadata| metadata.permissions().readonly());

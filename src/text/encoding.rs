@@ -16,6 +16,16 @@ enum Charset {
     Utf16Be,
 }
 
+impl Charset {
+    fn encoding(self) -> &'static encoding_rs::Encoding {
+        match self {
+            Self::Utf8 => encoding_rs::UTF_8,
+            Self::Utf16Le => encoding_rs::UTF_16LE,
+            Self::Utf16Be => encoding_rs::UTF_16BE,
+        }
+    }
+}
+
 /// How a file differs from its plain twin.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Encoding {
@@ -31,14 +41,13 @@ pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), DecodeError> {
         return Err(DecodeError::Unknown(1));
     }
     let charset = charset_of(&bytes);
-    let mut text = match charset {
-        Charset::Utf8 if memchr::memchr(0, &bytes).is_some() => return Err(DecodeError::Binary),
-        Charset::Utf8 => String::from_utf8(bytes).map_err(|error| {
-            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            DecodeError::Unknown(memchr::memchr_iter(b'\n', valid).count() + 1)
-        })?,
-        Charset::Utf16Le => from_utf16(&bytes, u16::from_le_bytes)?,
-        Charset::Utf16Be => from_utf16(&bytes, u16::from_be_bytes)?,
+    let mut text = match charset.encoding().decode_without_bom_handling_and_without_replacement(&bytes) {
+        Some(text) if !text.contains('\0') => text.into_owned(),
+        None if charset == Charset::Utf8 && !bytes.contains(&0) => {
+            let valid = &bytes[..encoding_rs::Encoding::utf8_valid_up_to(&bytes)];
+            return Err(DecodeError::Unknown(memchr::memchr_iter(b'\n', valid).count() + 1));
+        }
+        _ => return Err(DecodeError::Binary),
     };
     let bom = text.starts_with('\u{feff}');
     if bom {
@@ -62,12 +71,6 @@ fn charset_of(bytes: &[u8]) -> Charset {
         [0, 1..=255, ..] if zeros(1) == 0 && zeros(0) * 16 > sample.len() => Charset::Utf16Be,
         _ => Charset::Utf8,
     }
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, DecodeError> {
-    let (pairs, odd) = bytes.as_chunks::<2>();
-    let text: Result<String, _> = char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect();
-    text.ok().filter(|text| odd.is_empty() && !text.contains('\0')).ok_or(DecodeError::Binary)
 }
 
 fn with_plain_endings(text: &str) -> (String, Vec<&'static str>) {

@@ -1,5 +1,8 @@
 //! JSON as a tree whose values know their lines.
 
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
 use super::{Document, Lines, limits::NESTING_DEPTH};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -23,33 +26,22 @@ pub enum Value {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct JsonError {
     pub line: usize,
-    pub fault: Fault,
+    pub reason: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub enum Fault {
-    #[error("the text ends too early")]
-    EarlyEnd,
-    #[error("{0} is expected")]
-    Expected(&'static str),
-    #[error("a string holds a raw line break or control character")]
-    ControlCharacter,
-    #[error("a string holds a backslash that starts no escape")]
-    BadEscape,
-    #[error("it is nested over the limit of {NESTING_DEPTH} levels")]
-    TooDeep,
+impl From<serde_json::Error> for JsonError {
+    fn from(error: serde_json::Error) -> Self {
+        let reason = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
+        Self { line: error.line().max(1), reason }
+    }
 }
 
 static ABSENT: Json = Json { lines: Lines { first: 1, last: 1 }, value: Value::Null };
 
 impl Json {
     pub fn read(text: &str) -> Result<Self, JsonError> {
-        let mut reader = Reader { text, at: 0, line: 1 };
-        let read = reader.value(0).and_then(|json| match reader.peek() {
-            None => Ok(json),
-            Some(_) => Err(Fault::Expected("the end of the file")),
-        });
-        read.map_err(|fault| JsonError { line: reader.line, fault })
+        let line_breaks = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+        Reader { text, line_breaks }.value(serde_json::from_str(text)?, 0)
     }
 
     pub fn of(document: &Document) -> Result<Self, JsonError> {
@@ -135,119 +127,57 @@ impl Json {
     }
 }
 
+/// serde_json hands out each value as a slice of the text, and the slice's address tells its line.
 struct Reader<'a> {
     text: &'a str,
-    at: usize,
-    line: usize,
+    line_breaks: Vec<usize>,
 }
 
 impl Reader<'_> {
-    /// The next byte that is not white space.
-    fn peek(&mut self) -> Option<u8> {
-        loop {
-            match *self.text.as_bytes().get(self.at)? {
-                b'\n' => self.line += 1,
-                b' ' | b'\t' | b'\r' => {}
-                byte => return Some(byte),
+    fn line_at(&self, address: usize) -> usize {
+        self.line_breaks.partition_point(|&offset| offset < address - self.text.as_ptr().addr()) + 1
+    }
+
+    fn value(&self, raw: &RawValue, depth: usize) -> Result<Json, JsonError> {
+        let (text, start) = (raw.get(), raw.get().as_ptr().addr());
+        let lines = Lines::new(self.line_at(start), self.line_at(start + text.len()));
+        let value = match text.as_bytes()[0] {
+            b'[' | b'{' if depth >= NESTING_DEPTH => {
+                let reason = format!("it is nested over the limit of {NESTING_DEPTH} levels");
+                return Err(JsonError { line: lines.first, reason });
             }
-            self.at += 1;
-        }
-    }
-
-    fn take(&mut self, byte: u8) -> bool {
-        let found = self.peek() == Some(byte);
-        self.at += usize::from(found);
-        found
-    }
-
-    fn require(&mut self, byte: u8, name: &'static str) -> Result<(), Fault> {
-        self.peek().ok_or(Fault::EarlyEnd)?;
-        self.take(byte).then_some(()).ok_or(Fault::Expected(name))
-    }
-
-    fn value(&mut self, depth: usize) -> Result<Json, Fault> {
-        let byte = self.peek().ok_or(Fault::EarlyEnd)?;
-        let first = self.line;
-        let value = match byte {
-            b'[' | b'{' if depth >= NESTING_DEPTH => return Err(Fault::TooDeep),
-            b'[' => Value::List(self.sequence(b']', |reader| reader.value(depth + 1))?),
-            b'{' => Value::Map(self.sequence(b'}', |reader| reader.member(depth + 1))?),
-            b'"' => Value::Text(self.string()?),
-            _ => self.bare()?,
+            b'[' => {
+                let items: Vec<&RawValue> = serde_json::from_str(text)?;
+                Value::List(items.into_iter().map(|item| self.value(item, depth + 1)).collect::<Result<_, _>>()?)
+            }
+            b'{' => {
+                let members: Members = serde_json::from_str(text)?;
+                let members = members.0.into_iter().map(|(key, value)| self.member(key, value, depth + 1));
+                Value::Map(members.collect::<Result<_, _>>()?)
+            }
+            b'"' => Value::Text(string(raw)?),
+            b'n' => Value::Null,
+            b't' | b'f' => Value::Truth(text == "true"),
+            _ => Value::Number(text.to_owned()),
         };
-        Ok(Json { lines: Lines::new(first, self.line), value })
+        Ok(Json { lines, value })
     }
 
-    fn sequence<T>(&mut self, close: u8, item: impl Fn(&mut Self) -> Result<T, Fault>) -> Result<Vec<T>, Fault> {
-        self.at += 1;
-        let mut items = Vec::new();
-        while !self.take(close) {
-            if !items.is_empty() {
-                self.require(b',', "a comma or a closing bracket")?;
-            }
-            items.push(item(self)?);
-        }
-        Ok(items)
+    fn member(&self, key: &RawValue, value: &RawValue, depth: usize) -> Result<(String, Json), JsonError> {
+        let mut value = self.value(value, depth)?;
+        value.lines.first = self.line_at(key.get().as_ptr().addr());
+        Ok((string(key)?, value))
     }
+}
 
-    fn member(&mut self, depth: usize) -> Result<(String, Json), Fault> {
-        let key = self.string()?;
-        let first = self.line;
-        self.require(b':', "a colon")?;
-        let mut value = self.value(depth)?;
-        value.lines.first = first;
-        Ok((key, value))
-    }
+/// An object's members in their order, repeated keys included.
+#[derive(Deserialize)]
+struct Members<'a>(#[serde(borrow, with = "tuple_vec_map")] Vec<(&'a RawValue, &'a RawValue)>);
 
-    fn string(&mut self) -> Result<String, Fault> {
-        self.require(b'"', "a key in double quotes")?;
-        let mut text = String::new();
-        loop {
-            let rest = &self.text[self.at..];
-            let end = rest.bytes().position(|byte| matches!(byte, b'"' | b'\\' | ..b' ')).ok_or(Fault::EarlyEnd)?;
-            text.push_str(&rest[..end]);
-            self.at += end + 1;
-            match rest.as_bytes()[end] {
-                b'"' => return Ok(text),
-                b'\\' => text.push(self.escape().ok_or(Fault::BadEscape)?),
-                _ => return Err(Fault::ControlCharacter),
-            }
-        }
-    }
-
-    fn escape(&mut self) -> Option<char> {
-        let letter = *self.text.as_bytes().get(self.at)?;
-        if let Some(index) = b"\"\\/bfnrt".iter().position(|&known| known == letter) {
-            self.at += 1;
-            return Some(char::from(b"\"\\/\x08\x0c\n\r\t"[index]));
-        }
-        let first = self.code_unit(self.at)?;
-        self.at += 5;
-        let second = self.text[self.at..].starts_with('\\').then(|| self.code_unit(self.at + 1)).flatten();
-        // Half a surrogate pair is valid JSON, but no character.
-        let character = char::decode_utf16([first].into_iter().chain(second)).next()?.unwrap_or('\u{fffd}');
-        self.at += 6 * (character.len_utf16() - 1);
-        Some(character)
-    }
-
-    /// The `uXXXX` at this offset.
-    fn code_unit(&self, at: usize) -> Option<u16> {
-        let digits = self.text.get(at..at + 5)?.strip_prefix('u').filter(|digits| !digits.starts_with('+'))?;
-        u16::from_str_radix(digits, 16).ok()
-    }
-
-    fn bare(&mut self) -> Result<Value, Fault> {
-        let rest = &self.text[self.at..];
-        let length = rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
-        self.at += length;
-        match &rest[..length] {
-            "null" => Ok(Value::Null),
-            "true" => Ok(Value::Truth(true)),
-            "false" => Ok(Value::Truth(false)),
-            word if serde_json::from_str::<serde::de::IgnoredAny>(word).is_ok() => Ok(Value::Number(word.to_owned())),
-            _ => Err(Fault::Expected("a value")),
-        }
-    }
+/// Read as bytes, because half a surrogate pair is valid JSON but no character.
+fn string(raw: &RawValue) -> Result<String, JsonError> {
+    let bytes: serde_bytes::ByteBuf = serde_json::from_str(raw.get())?;
+    Ok(String::from_utf8_lossy(&bytes).replace("\u{fffd}\u{fffd}\u{fffd}", "\u{fffd}"))
 }
 
 #[cfg(test)]
@@ -272,17 +202,17 @@ mod tests {
 
     #[test]
     fn a_fault_has_its_line() {
-        let deep = "[".repeat(100_000);
-        for (text, line, fault) in [
-            ("{\n\"a\": \"\\d\"}", 2, Fault::BadEscape),
-            ("[\n\n\"a\tb\"]", 3, Fault::ControlCharacter),
-            ("[1,\n]", 2, Fault::Expected("a value")),
-            ("{\"a\": 1,\n}", 2, Fault::Expected("a key in double quotes")),
-            ("{} x", 1, Fault::Expected("the end of the file")),
-            ("", 1, Fault::EarlyEnd),
-            (&deep, 1, Fault::TooDeep),
+        let deep = "[".repeat(100_000) + &"]".repeat(100_000);
+        for (text, line, reason) in [
+            ("{\n\"a\": \"\\d\"}", 2, "invalid escape"),
+            ("[\n\n\"a\tb\"]", 3, "control character (\\u0000-\\u001F) found while parsing a string"),
+            ("[1,\n]", 2, "expected value"),
+            ("{\"a\": 1,\n}", 2, "key must be a string"),
+            ("{} x", 1, "trailing characters"),
+            ("", 1, "EOF while parsing a value"),
+            (&deep, 1, "it is nested over the limit of 64 levels"),
         ] {
-            assert_eq!(Json::read(text), Err(JsonError { line, fault }));
+            assert_eq!(Json::read(text), Err(JsonError { line, reason: reason.into() }));
         }
     }
 

@@ -7,6 +7,7 @@ mod fences;
 pub mod hash;
 pub mod json;
 pub mod limits;
+pub mod listing;
 pub mod markdown;
 mod message;
 mod outline;

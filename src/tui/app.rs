@@ -13,10 +13,11 @@ use super::{
     widgets,
 };
 use crate::{
-    formats::{Topic, Unit},
+    engine::{Topic, Unit},
     store::{
         FileError,
         config::{Theme, UserConfig},
+        environment,
     },
     workspace::{Error, Selection, Session, Target, Workspace},
 };
@@ -82,8 +83,7 @@ impl App {
         if follow == Follow::Project {
             shell.say("Waiting for a driver to open a topic in this project.");
         }
-        let has_colour =
-            workspace.user.theme == Theme::Terminal && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
+        let has_colour = workspace.user.theme == Theme::Terminal && environment::allows_colour();
         Ok(Self { workspace, screen, shell, follow, has_colour, accounts: Vec::new(), request: None, is_done: false })
     }
 

@@ -16,7 +16,7 @@ use super::{
     overlays::{Dialog, Draft, Leave, Menu, Overlay, Prompt},
     theme, widgets,
 };
-use crate::{formats::Topic, workspace::Error};
+use crate::{engine::Topic, workspace::Error};
 
 /// The columns between a notice and the hints, and the fewest in which hints are of use.
 const GAP: usize = 4;

@@ -1,9 +1,7 @@
 //! The terminal itself: taking it over, and giving it back on every way out.
 
 use std::{
-    io::{self, BufWriter, Stdout, Write},
-    path::Path,
-    process::{Command, Stdio},
+    io::{self, BufWriter, Stdout},
     sync::{
         Once,
         atomic::{AtomicBool, Ordering},
@@ -14,7 +12,10 @@ use crossterm::{clipboard::CopyToClipboard, cursor, event, execute, style::Print
 use ratatui::{Terminal, backend::CrosstermBackend};
 
 use super::shell::Request;
-use crate::workspace::Error;
+use crate::{
+    store::{editor, tmux},
+    workspace::Error,
+};
 
 /// Clicks and the wheel, in SGR form. crossterm's own switch reports every move too, which would wake an idle screen.
 const MOUSE: (&str, &str) = ("\x1b[?1000h\x1b[?1006h", "\x1b[?1006l\x1b[?1000l");
@@ -69,7 +70,9 @@ impl Screen {
         }
         give_back();
         let outcome = match request {
-            Request::Edit { file, line } => edit(file, *line),
+            Request::Edit { file, line } => {
+                editor::open(file, *line).or_else(|error| Error::refused(error.to_string()))
+            }
             Request::Suspend => {
                 suspend();
                 Ok(())
@@ -125,41 +128,6 @@ fn suspend() {
 }
 
 fn copy(text: &str) -> io::Result<()> {
-    // Unless it is told otherwise, tmux ignores OSC 52 from programs, but passes on its own buffers.
-    if std::env::var_os("TMUX").is_some() {
-        let mut tmux = Command::new("tmux");
-        tmux.args(["load-buffer", "-w", "-"]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        if let Ok(mut child) = tmux.spawn() {
-            let _ = child.stdin.take().map(|mut input| input.write_all(text.as_bytes()));
-            let _ = child.wait();
-        }
-    }
+    tmux::load_buffer(text);
     execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text))
-}
-
-fn edit(file: &Path, line: usize) -> Result<(), Error> {
-    let set = |name| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
-    let editor =
-        set("VISUAL").or_else(|| set("EDITOR")).unwrap_or_else(|| if cfg!(windows) { "notepad" } else { "vi" }.into());
-    let words =
-        if Path::new(&editor).is_file() { vec![editor.clone()] } else { shlex::split(&editor).unwrap_or_default() };
-    let Some((program, options)) = words.split_first() else {
-        return Error::refused(format!("$EDITOR (`{editor}`) is no command; mend its quotes"));
-    };
-    let with_line = || {
-        let mut place = file.as_os_str().to_owned();
-        place.push(format!(":{line}"));
-        place
-    };
-    let mut command = Command::new(program);
-    command.args(options);
-    match Path::new(program).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default() {
-        "code" | "codium" | "cursor" => command.arg("--goto").arg(with_line()),
-        "hx" | "helix" | "subl" | "zed" => command.arg(with_line()),
-        "notepad" => command.arg(file),
-        _ => command.arg(format!("+{line}")).arg(file),
-    };
-    command.status().map(drop).or_else(|error| {
-        Error::refused(format!("`{editor}` could not be started ({error}); set $EDITOR to your editor"))
-    })
 }

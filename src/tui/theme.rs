@@ -6,8 +6,8 @@ use ratatui::{
 };
 
 use crate::{
+    model::{LinkKind, TaskStatus},
     review::{Severity, State},
-    trace::{LinkKind, TaskStatus},
 };
 
 pub const PLAIN: Style = Style::new();

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Depth, Error, NewFinding, Session};
 use crate::{
-    formats::Assessment,
+    engine::Assessment,
     report,
     review::{Finding, Severity},
     store::advisor::Advisor,

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Depth, Error, Session};
 use crate::{
+    model::{Item, LinkChoice, LinkDecision, Overrule},
     review::{Change, Decision, Edit, Finding, Severity, Signing, Stage, Verdict},
     text::Place,
-    trace::{Item, LinkChoice, LinkDecision, Overrule},
 };
 
 /// A finding as a person or an agent writes it.

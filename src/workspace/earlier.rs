@@ -8,7 +8,7 @@ use std::{
 
 use super::{Session, Workspace};
 use crate::{
-    formats::{Check, Evidence, Project},
+    engine::{Check, Evidence, Project},
     review::{Stamp, Texts, passages},
     text::{Document, FilePath, Lines, Place},
 };

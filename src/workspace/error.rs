@@ -1,6 +1,6 @@
 //! Why a call could not be carried out. Each is one line that names the way out.
 
-use crate::{formats::HistoryError, store::FileError};
+use crate::{engine::HistoryError, store::FileError};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Error {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{Session, Workspace};
 use crate::{
-    formats::{Topic, Unit},
+    engine::{Topic, Unit},
     review::{Stage, State},
     store::{FileError, journal::Journal},
 };

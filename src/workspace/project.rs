@@ -8,15 +8,16 @@ use std::{
 
 use super::Error;
 use crate::{
-    formats::{FORMATS, Inputs, Project, Settings, Topic},
+    engine::{Inputs, Project, Settings, Topic},
+    formats::FORMATS,
+    model::RevisionRange,
     review::Stage,
     store::{
         self, Files, StateFolder,
         config::{ProjectConfig, UserConfig},
-        root,
+        environment, root,
     },
     text::{FilePath, Language, safe},
-    trace::RevisionRange,
 };
 
 #[derive(Debug, Clone, Default)]
@@ -58,7 +59,7 @@ impl Workspace {
             placeholders: config.words.placeholders.clone(),
         };
         let settings = Settings {
-            language: options.language.or(config.language).or(user.language).unwrap_or_else(language_of_locale),
+            language: options.language.or(config.language).or(user.language).unwrap_or_else(environment::language),
             rules: config.rules.iter().map(|(id, level)| (id.clone(), level.0)).collect(),
             today: String::new(),
         };
@@ -96,8 +97,9 @@ impl Workspace {
     /// The name that verdicts and signatures are recorded under.
     pub fn reviewer(&self) -> String {
         let from_git = || self.files.history().ok()?.user_name();
-        let from_login = || ["USER", "USERNAME"].into_iter().find_map(|name| std::env::var(name).ok());
-        let name = self.reviewer.clone().or_else(|| self.user.name.clone()).or_else(from_git).or_else(from_login);
+
+        let name =
+            self.reviewer.clone().or_else(|| self.user.name.clone()).or_else(from_git).or_else(environment::login);
         name.map(|name| safe::one_line(&name)).filter(|name| !name.is_empty()).unwrap_or_else(|| "reviewer".into())
     }
 
@@ -131,13 +133,5 @@ impl Workspace {
         let named = self.named.as_ref().and_then(|(path, stage)| topic.format.recognise(&*self.files, path, *stage));
         let listed = || topic.format.topics(&*self.files).into_iter().find(|other| other.name == topic.name);
         Some(self.complete(named.filter(|other| other.name == topic.name).or_else(listed)?))
-    }
-}
-
-fn language_of_locale() -> Language {
-    let set = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
-    match ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(set) {
-        Some(locale) if locale.starts_with("ru") => Language::Ru,
-        _ => Language::En,
     }
 }

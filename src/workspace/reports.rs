@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{Depth, Error, PlannedWrite, Saved, Session, Workspace, storage};
 use crate::{
-    formats::{Project, Storage, Topic, Unit},
+    engine::{Project, Storage, Topic, Unit},
     report::html::{self, Earlier, Page, Shown},
     review::{Review, Stage},
     store::{Bounds, FileError, Lock, root},
@@ -22,7 +22,7 @@ struct Draft {
 impl Workspace {
     /// Empty where the project is the whole repository, or is in none.
     pub fn folder_in_repository(&self) -> FilePath {
-        let repository = self.root().ancestors().find(|folder| folder.join(".git").exists());
+        let repository = root::repository(self.root());
         repository.and_then(|top| root::relative(top, self.root())).unwrap_or_default()
     }
 
@@ -68,7 +68,7 @@ impl Workspace {
 
     /// The file to write, as it is now, and the other tool's report that has its usual name.
     fn report_file(&self, topic: &Topic) -> Result<(Arc<Document>, Option<FilePath>), FileError> {
-        let folder = match topic.format.storage() {
+        let folder = match topic.format.abilities().storage {
             Storage::Frontmatter => self.files.docs_root().join("reports"),
             Storage::Sidecar => storage::sidecar(topic).folder(),
         };

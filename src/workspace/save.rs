@@ -7,7 +7,7 @@ use super::{
     storage::{self, Holder},
 };
 use crate::{
-    formats::{Assessment, Project, Repair, Storage, Unit},
+    engine::{Assessment, Project, Repair, Storage, Unit},
     review::{
         Change, Conflict, Edit, Stage,
         task_log::{self, Mark},
@@ -51,7 +51,7 @@ impl Session {
         let mut units = self.units_to_save();
         units.push(self.slots[index].unit.clone());
         let mut writes: Vec<PlannedWrite> = self.review_writes(&units).into_iter().collect::<Result<_, _>>()?;
-        if self.topic.format.storage() == Storage::Frontmatter && self.storable(&units).next().is_some() {
+        if self.topic.format.abilities().keeps_task_log && self.storable(&units).next().is_some() {
             writes.push(task_log_write(&self.workspace, &[(self, &units)])?);
         }
         writes.retain(|write| write.before.text() != write.after);
@@ -120,7 +120,7 @@ impl Session {
         for write in self.review_writes(units) {
             match write.and_then(|write| Ok((workspace.write(&write, self.bounds_of(&write.before.path))?, write))) {
                 Ok((true, write)) => {
-                    saved.note_write(&write, self.topic.format.storage() == Storage::Frontmatter);
+                    saved.note_write(&write, self.topic.format.abilities().storage == Storage::Frontmatter);
                     landed.push(write.before.path.clone());
                 }
                 Ok((false, _)) => is_settled = false,
@@ -150,7 +150,7 @@ impl Session {
         let Workspace { files, named, .. } = &self.workspace;
         let is_named = named.as_ref().is_some_and(|(named, _)| named == path);
         let is_own_document = || {
-            let real = files.absolute(path).canonicalize().unwrap_or_default();
+            let real = root::real(&files.absolute(path));
             FilePath::from(&*real.to_string_lossy()).is_markdown()
                 && self.topic.format.topics(&**files).iter().any(|own| own.name == self.topic.name && own.has(path))
         };
@@ -295,7 +295,7 @@ fn update_task_log(workspace: &Workspace, sessions: &[Session], units: &[Vec<Uni
         let is_recorded = |unit: &Unit| {
             session.index_of(unit).is_some_and(|at| session.assessment(at).is_ok_and(|it| it.stored.stamp.is_some()))
         };
-        session.topic.format.storage() == Storage::Frontmatter && units.iter().any(is_recorded)
+        session.topic.format.abilities().keeps_task_log && units.iter().any(is_recorded)
     };
     let topics: Vec<_> = sessions.iter().zip(units).filter(is_logged).collect();
     if topics.is_empty() {

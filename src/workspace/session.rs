@@ -8,11 +8,11 @@ use super::{
     work::{Step, Work},
 };
 use crate::{
-    formats::{Assessment, Context, HistoryError, Topic, Unit},
+    engine::{Assessment, Context, HistoryError, Topic, Unit},
+    model::{ItemKind, LinkChoice},
     review::{Change, Edit, Placing, Review, ShownIds, Stage, State, Texts},
     store::{FileError, StateFolder},
     text::limits,
-    trace::{ItemKind, LinkChoice},
 };
 
 /// How far a unit has been looked into.

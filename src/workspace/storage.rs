@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    formats::{Assessment, Storage, Topic, Unit},
+    engine::{Assessment, Storage, Topic, Unit},
     review::Stage,
     store::{FileError, Files},
     text::{
@@ -30,7 +30,7 @@ pub fn sidecar(topic: &Topic) -> FilePath {
 
 /// The file that holds a unit's review.
 pub fn home(topic: &Topic, unit: &Unit) -> FilePath {
-    match topic.format.storage() {
+    match topic.format.abilities().storage {
         Storage::Frontmatter => unit.path.clone(),
         Storage::Sidecar => sidecar(topic),
     }
@@ -53,7 +53,7 @@ pub struct Holder {
 
 impl Holder {
     pub fn read(files: &Files, topic: &Topic, unit: &Unit) -> Result<Self, FileError> {
-        let (path, storage) = (home(topic, unit), topic.format.storage());
+        let (path, storage) = (home(topic, unit), topic.format.abilities().storage);
         let document = files.document_or_new(&path)?;
         let map = match storage {
             Storage::Frontmatter => document.frontmatter().cloned().map_err(Clone::clone),

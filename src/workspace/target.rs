@@ -4,7 +4,8 @@ use std::{collections::HashSet, path::Path};
 
 use super::{Error, Options, Workspace, storage::sidecar};
 use crate::{
-    formats::{FORMATS, Project, Storage, Topic, Unit},
+    engine::{Project, Topic, Unit},
+    formats::FORMATS,
     review::{Layout, Stage},
     store::{FileError, root},
     text::FilePath,
@@ -37,9 +38,10 @@ impl Workspace {
     /// The project of the target if that is a path, or else of the current folder.
     pub fn discover(target: &Target, options: &Options) -> Result<Self, Error> {
         let here = root::absolute(Path::new("."));
-        let path = target.name.as_ref().map(|name| root::absolute(Path::new(name))).filter(|path| path.exists());
+        let path =
+            target.name.as_ref().map(|name| root::absolute(Path::new(name))).filter(|path| root::kind(path).is_some());
         let Some(path) = path else { return Self::at(root::find(&here).unwrap_or(here), options) };
-        let folder = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) };
+        let folder = if root::kind(&path) == Some(root::Kind::Folder) { &path } else { path.parent().unwrap_or(&path) };
         let fallback = || if folder.starts_with(&here) { here.clone() } else { folder.to_owned() };
         Self::at(root::find(folder).unwrap_or_else(fallback), options)
     }
@@ -85,7 +87,7 @@ impl Workspace {
         }
         let deleted = changed.iter().filter(|path| !self.files.exists(path));
         let bereft = deleted.flat_map(|path| {
-            let owners = FORMATS.iter().filter(|format| format.storage() == Storage::Frontmatter);
+            let owners = FORMATS.iter().filter(|format| format.abilities().names_topic_by_path);
             owners.filter_map(|format| Some((format.name(), format.recognise(&*self.files, path, None)?.name)))
         });
         let bereft: HashSet<(&str, String)> = bereft.collect();
@@ -132,7 +134,10 @@ impl Workspace {
     fn select_named(&mut self, name: &str, stage: Option<Stage>) -> Result<Selection, Error> {
         // specwalk prints paths from the project root, so those work from any folder too.
         let candidates = [root::absolute(Path::new(name)), root::absolute(&self.root().join(name))];
-        let path = candidates.iter().filter(|path| path.exists()).find_map(|path| root::relative(self.root(), path));
+        let path = candidates
+            .iter()
+            .filter(|path| root::kind(path).is_some())
+            .find_map(|path| root::relative(self.root(), path));
         if let Some(path) = &path {
             self.refuse_other_stage(path, stage)?;
             if let Some(selection) = self.select_path(path, stage) {
@@ -179,7 +184,7 @@ impl Workspace {
     /// A unit whose first file is gone, in a format whose rules report that.
     fn select_missing(&mut self, path: &Path, stage: Option<Stage>) -> Option<Selection> {
         let path = root::relative(self.root(), path)?;
-        let mut tolerant = FORMATS.iter().filter(|format| format.tolerates_unreadable());
+        let mut tolerant = FORMATS.iter().filter(|format| format.abilities().tolerates_unreadable);
         let topic = tolerant.find_map(|format| format.recognise(&*self.files, &path, stage))?;
         topic.units.iter().any(|unit| unit.path == path).then(|| self.select_path(&path, stage))?
     }

@@ -1,13 +1,10 @@
 //! The phases of an intent, a spec and a plan.
 
 use super::rules::{completeness, status, steps, template};
-use crate::formats::{
-    Check, Phase,
-    common::{
-        changes,
-        rules::{self as shared, agreement, duplicate_heading, numbering, observable},
-    },
-    diagrams,
+use crate::{
+    engine::{Check, Phase},
+    formats::diagrams,
+    rules::{agreement, changes, checks as shared, duplicate_heading, numbering, observable},
 };
 
 pub static INTENT: &[Phase] = &[
@@ -108,10 +105,7 @@ pub static PLAN: &[Phase] = &[
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        formats::{common::rules::fixtures, testing::all_hits},
-        review::Signing,
-    };
+    use crate::{formats::testing::all_hits, review::Signing, rules::fixtures};
 
     #[test]
     fn only_structure_and_completeness_pass_by_themselves() {

@@ -4,7 +4,8 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use super::Chain;
 use crate::{
-    formats::{Project, Topic, Unit, common::folders},
+    engine::{Project, Topic, Unit},
+    read::folders,
     review::Stage,
     text::{Document, FilePath, yaml::Node},
 };

@@ -5,8 +5,13 @@ mod discover;
 mod read;
 mod rules;
 
-use super::{Context, Format, Phase, Project, Storage, Topic, Unit, common};
-use crate::{review::Stage, text::FilePath, trace::Model};
+use crate::{
+    engine::{Abilities, Context, Format, Phase, Project, Storage, Topic, Unit},
+    model::Model,
+    result,
+    review::Stage,
+    text::FilePath,
+};
 
 pub struct Chain;
 
@@ -19,8 +24,18 @@ impl Format for Chain {
         &["docs/superpowers"]
     }
 
-    fn storage(&self) -> Storage {
-        Storage::Frontmatter
+    fn abilities(&self) -> Abilities {
+        Abilities {
+            storage: Storage::Frontmatter,
+            result: Some(&result::STAGE),
+            guard: Some(&rules::status::STATUS_GUARD),
+            keeps_task_log: true,
+            stops_at_block: true,
+            counts_rounds: false,
+            has_template: true,
+            names_topic_by_path: true,
+            ..Abilities::USUAL
+        }
     }
 
     fn topics(&self, project: &dyn Project) -> Vec<Topic> {
@@ -39,12 +54,12 @@ impl Format for Chain {
         discover::upstream(project, unit.subject, &unit.path)
     }
 
-    fn phases(&self, stage: Stage) -> &'static [Phase] {
+    fn checklist(&self, stage: Stage) -> &'static [Phase] {
         match stage {
             Stage::Intent => checklists::INTENT,
             Stage::Spec => checklists::SPEC,
             Stage::Plan => checklists::PLAN,
-            Stage::Result => common::result::PHASES,
+            _ => &[],
         }
     }
 

@@ -4,7 +4,7 @@ use super::{
     questions,
     rules::{code, decisions, dependencies, index, length, naming, numbers, structure, vague},
 };
-use crate::formats::{Check, Phase};
+use crate::engine::{Check, Phase};
 
 pub const NAMING: &str = "naming";
 pub const DETAIL: &str = "detail";

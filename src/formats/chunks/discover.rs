@@ -2,14 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::{Chunks, read::Id};
+use super::{Chunks, id::Id};
 use crate::{
-    formats::{
-        Project, Topic, Unit,
-        common::{
-            folders::{is_chains, without_date},
-            labels,
-        },
+    engine::{Project, Topic, Unit},
+    read::{
+        folders::{is_chains, without_date},
+        labels,
     },
     review::Stage,
     text::FilePath,

@@ -2,6 +2,7 @@
 
 mod checklist;
 mod discover;
+mod id;
 mod model;
 mod native;
 mod questions;
@@ -10,11 +11,11 @@ mod renames;
 mod repairs;
 mod rules;
 
-use super::{Context, Format, NativeInput, Phase, Project, Repair, Topic, Unit};
 use crate::{
+    engine::{Context, Format, NativeInput, Phase, Project, Repair, Topic, Unit},
+    model::{Matrix, Model},
     review::{Finding, Stage},
     text::{FilePath, Message},
-    trace::{Matrix, Model},
 };
 
 pub struct Chunks;
@@ -41,7 +42,7 @@ impl Format for Chunks {
         discover::conventions(project, &unit.path.folder()).map(|path| (Stage::Spec, path)).into_iter().collect()
     }
 
-    fn phases(&self, stage: Stage) -> &'static [Phase] {
+    fn checklist(&self, stage: Stage) -> &'static [Phase] {
         if stage == Stage::Plan { checklist::PHASES } else { &[] }
     }
 

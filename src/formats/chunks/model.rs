@@ -4,16 +4,13 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::read::{self, Plan, dependencies, names};
 use crate::{
-    formats::{
-        Context,
-        common::{
-            edges, labels,
-            tasks::{commits, verification},
-            views,
-        },
+    engine::{Context, views},
+    model::{Basis, Citation, Edge, Item, ItemKind, Matrix, MatrixKind, Model, Task, edges},
+    read::{
+        labels,
+        tasks::{commits, verification},
     },
     text::{Document, Lines, Message, blocks, words},
-    trace::{Basis, Citation, Edge, Item, ItemKind, Matrix, MatrixKind, Model, Task},
 };
 
 pub fn read(context: &Context) -> Model {

@@ -7,7 +7,7 @@ use super::{
     rules::naming,
 };
 use crate::{
-    formats::NativeInput,
+    engine::NativeInput,
     review::Finding,
     text::{Language, Message, markdown, safe},
 };
@@ -120,7 +120,8 @@ fn table<const WIDTH: usize>(header: [&str; WIDTH], rows: impl IntoIterator<Item
 mod tests {
     use super::*;
     use crate::{
-        formats::{NativeStyle, chunks::rules::testing::edited, testing::native_with_own_finding},
+        engine::NativeStyle,
+        formats::{chunks::rules::testing::edited, testing::native_with_own_finding},
         review::Verdict,
     };
 

@@ -4,9 +4,10 @@ use std::{cmp::Reverse, collections::HashSet};
 
 use super::{read, rules::decisions};
 use crate::{
-    formats::{Context, Evidence, common::labels},
+    engine::{Context, Evidence},
+    model::ItemKind,
+    read::labels,
     text::{LineKind, safe, words},
-    trace::ItemKind,
 };
 
 /// Where code raises an error, those without a message first; and prose that leaves errors to the implementer.

@@ -6,7 +6,7 @@ use super::read::{
     Plan,
     names::{self, Family, Name, Names, Pattern},
 };
-use crate::{formats::common::labels, text::words};
+use crate::{read::labels, text::words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cause {

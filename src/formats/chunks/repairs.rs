@@ -12,10 +12,8 @@ use super::{
     rules::naming,
 };
 use crate::{
-    formats::{
-        Context, Repair,
-        common::{files, labels},
-    },
+    engine::{Context, Repair},
+    read::{files, labels},
     review::Finding,
     text::{Language, LineKind, Message},
 };

@@ -4,7 +4,7 @@ use super::{
     questions,
     rules::{containers, criteria, cycle, fields, found, nodes, relations, reverse, sequences},
 };
-use crate::formats::{Check, Phase};
+use crate::engine::{Check, Phase};
 
 pub const CONTAINERS: Check = Check::new(
     "containers-components",

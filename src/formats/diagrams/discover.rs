@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::{Diagrams, read};
 use crate::{
-    formats::{Project, Topic, Unit, common::folders::is_chains},
+    engine::{Project, Topic, Unit},
+    read::folders::is_chains,
     review::Stage,
     text::FilePath,
 };

@@ -5,20 +5,19 @@ use std::{
     sync::Arc,
 };
 
-use super::{
-    model,
-    read::{
-        self, Spec,
-        c4::{Element, Level, Role},
-        dependencies::Node,
-    },
+use super::read::{
+    self, Spec,
+    c4::{Element, Level, Role},
+    dependencies::Node,
 };
 use crate::{
-    formats::Context,
+    engine::Context,
+    model::LinkDecision,
     text::{Document, words},
-    trace::LinkDecision,
 };
 
+pub const NODE_KEY: &str = "node:";
+pub const ELEMENT_KEY: &str = "element:";
 /// Shorter names are part of too many others.
 const SHORTEST_PART: usize = 4;
 /// Parts of names are compared pair by pair, which larger diagrams go without.
@@ -59,8 +58,7 @@ pub fn unmatched<'a>(context: &Context, spec: &'a Spec) -> (Side<&'a Element>, S
     let mut pairs: HashSet<(&str, &str)> =
         matches.pairs.iter().map(|(id, node)| (&**id, &*spec.graph.nodes[*node].name)).collect();
     for link in &context.decisions.links {
-        let Some(pair) = link.row.strip_prefix(model::ELEMENT_KEY).zip(link.column.strip_prefix(model::NODE_KEY))
-        else {
+        let Some(pair) = link.row.strip_prefix(ELEMENT_KEY).zip(link.column.strip_prefix(NODE_KEY)) else {
             continue;
         };
         match link.decision {

@@ -11,11 +11,11 @@ mod rules;
 
 pub use checklist::{ACYCLIC, CHECKS, CLASSES, COMPONENTS, CONTAINERS, SEQUENCES};
 
-use super::{Context, Format, NativeInput, Phase, Project, Topic};
 use crate::{
+    engine::{Context, Format, NativeInput, Phase, Project, Topic},
+    model::{Graph, Matrix, Model},
     review::Stage,
     text::FilePath,
-    trace::{Graph, Matrix, Model},
 };
 
 pub struct Diagrams;
@@ -37,7 +37,7 @@ impl Format for Diagrams {
         stage.is_none_or(|stage| stage == Stage::Spec).then(|| discover::recognise(project, path))?
     }
 
-    fn phases(&self, stage: Stage) -> &'static [Phase] {
+    fn checklist(&self, stage: Stage) -> &'static [Phase] {
         if stage == Stage::Spec { checklist::PHASES } else { &[] }
     }
 

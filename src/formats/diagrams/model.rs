@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{
-    matching,
+    matching::{self, ELEMENT_KEY, NODE_KEY},
     read::{
         self, Spec,
         c4::{Level, Role},
@@ -11,13 +11,10 @@ use super::{
     },
 };
 use crate::{
-    formats::Context,
+    engine::Context,
+    model::{Basis, Citation, Edge, Graph, Item, ItemKind, Matrix, MatrixKind, Model},
     text::{Document, Message, words},
-    trace::{Basis, Citation, Edge, Graph, Item, ItemKind, Matrix, MatrixKind, Model},
 };
-
-pub const NODE_KEY: &str = "node:";
-pub const ELEMENT_KEY: &str = "element:";
 
 pub fn read(context: &Context) -> Model {
     let graph = graph(context.main(), &read::spec(context).graph, |_| true);

@@ -2,7 +2,7 @@
 
 use super::{ACYCLIC, CHECKS, checklist::PHASES, discover};
 use crate::{
-    formats::{Check, NativeInput, Outcome, checklist::check_of},
+    engine::{Check, NativeInput, Outcome, check_of},
     review::{Finding, Severity},
     text::{Document, Language, markdown},
 };
@@ -84,7 +84,10 @@ fn runs(input: &NativeInput, check: &Check) -> (bool, String) {
 
 #[cfg(test)]
 mod tests {
-    use crate::formats::{NativeStyle, diagrams::rules::testing::edited, testing::native_with_own_finding};
+    use crate::{
+        engine::NativeStyle,
+        formats::{diagrams::rules::testing::edited, testing::native_with_own_finding},
+    };
 
     #[test]
     fn a_persons_finding_fails_its_check_and_the_verdict() {

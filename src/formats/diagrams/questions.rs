@@ -11,9 +11,9 @@ use super::{
     rules::{containers, cycle},
 };
 use crate::{
-    formats::{Context, Evidence},
+    engine::{Context, Evidence},
+    model::LinkKind,
     text::{Lines, Place, words},
-    trace::LinkKind,
 };
 
 pub fn containers(context: &Context) -> Vec<Evidence> {

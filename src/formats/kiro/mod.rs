@@ -3,12 +3,14 @@
 mod requirements;
 mod rules;
 
-use super::{
-    Check, Context, Phase, Project,
-    common::{folders, rules as shared},
-    toolkit::{self, Toolkit, checks},
+use super::toolkit::{self, Toolkit, checks};
+use crate::{
+    engine::{Check, Context, Phase, Project},
+    model::Model,
+    read::folders,
+    rules::checks as shared,
+    text::FilePath,
 };
-use crate::{text::FilePath, trace::Model};
 
 pub static KIRO: Toolkit = Toolkit {
     itself: &KIRO,

@@ -1,12 +1,10 @@
 //! A `requirements.md`. What tasks cite is the criterion: `2.3` is item 3 under `### Requirement 2`.
 
 use crate::{
-    formats::{
-        common::{ids, items::title, labels, spec},
-        toolkit::REQUIREMENT_WORDS,
-    },
+    formats::toolkit::REQUIREMENT_WORDS,
+    model::{Item, ItemKind},
+    read::{ids, items::title, labels, spec},
     text::{Document, Heading, Lines, blocks},
-    trace::{Item, ItemKind},
 };
 
 const CRITERIA: &[&str] = &["acceptance", "受け入れ", "受入", "验收", "驗收", "критерии", "criterios", "critérios"];

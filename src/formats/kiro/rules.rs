@@ -2,14 +2,13 @@
 
 use super::requirements;
 use crate::{
-    formats::{
-        Context, Evidence, Hit, Outcome, Rule,
-        common::{labels, rules::vague_word},
-        toolkit,
-    },
+    engine::{Context, Evidence, Hit, Outcome, Rule},
+    formats::toolkit,
+    model::{Item, ItemKind},
+    read::labels,
     review::Severity,
+    rules::vague_word,
     text::Message,
-    trace::{Item, ItemKind},
 };
 
 pub static NO_CRITERIA: Rule = Rule {

@@ -2,7 +2,7 @@
 
 use super::{evidence, rules::*};
 use crate::{
-    formats::{Check, Phase, checklist::check_of},
+    engine::{Check, Phase, check_of},
     review::Finding,
 };
 

@@ -2,7 +2,8 @@
 
 use super::Milestones;
 use crate::{
-    formats::{Project, Topic, Unit, common::folders::file_named},
+    engine::{Project, Topic, Unit},
+    read::folders::file_named,
     review::Stage,
     text::FilePath,
 };

@@ -10,12 +10,11 @@ use super::{
     tags::{Entry, Tag},
 };
 use crate::{
-    formats::{
-        Context, Evidence,
-        common::{identifiers::mentioned, listing::some_of, pairing},
-    },
-    text::{Lines, Place, safe, words},
-    trace::{Item, ItemKind, Matrix},
+    engine::{Context, Evidence},
+    model::{Item, ItemKind, Matrix},
+    read::identifiers::mentioned,
+    rules::pairing,
+    text::{Lines, Place, listing::some_of, safe, words},
 };
 
 /// Words of statements that often cannot both hold.

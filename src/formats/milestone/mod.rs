@@ -16,11 +16,11 @@ mod tags;
 #[cfg(test)]
 mod testing;
 
-use super::{Context, Format, NativeInput, Phase, Project, Topic, Unit, common::views};
 use crate::{
+    engine::{Context, Format, NativeInput, Phase, Project, Topic, Unit, views},
+    model::{Graph, Matrix, Model},
     review::{Finding, Stage},
     text::{FilePath, Message},
-    trace::{Graph, Matrix, Model},
 };
 
 pub struct Milestones;
@@ -46,7 +46,7 @@ impl Format for Milestones {
         discover::upstream(project, unit).into_iter().map(|path| (Stage::Spec, path)).collect()
     }
 
-    fn phases(&self, stage: Stage) -> &'static [Phase] {
+    fn checklist(&self, stage: Stage) -> &'static [Phase] {
         if stage == Stage::Plan { checklist::PHASES } else { &[] }
     }
 

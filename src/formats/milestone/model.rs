@@ -8,9 +8,10 @@ use super::{
     tags::Span,
 };
 use crate::{
-    formats::{Context, common::identifiers},
+    engine::Context,
+    model::{Basis, Citation, Edge, FileAction, FileUse, Item, ItemKind, Matrix, MatrixKind, Model, Task},
+    read::identifiers,
     text::{Message, Place},
-    trace::{Basis, Citation, Edge, FileAction, FileUse, Item, ItemKind, Matrix, MatrixKind, Model, Task},
 };
 
 pub fn read(context: &Context) -> Model {

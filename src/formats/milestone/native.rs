@@ -2,7 +2,7 @@
 
 use super::checklist;
 use crate::{
-    formats::NativeInput,
+    engine::NativeInput,
     review::{Finding, Severity},
     text::{Language, Message, safe, yaml},
 };
@@ -50,8 +50,8 @@ fn quoted(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::testing::clean, *};
-    use crate::{formats::NativeStyle, review::Verdict};
+    use super::*;
+    use crate::{engine::NativeStyle, formats::milestone::testing::clean, review::Verdict};
 
     fn verdict_on(findings: &[Finding], round: u32) -> String {
         verdict(&NativeInput { context: &clean().context(), findings, outcomes: &[], round, style: NativeStyle::Usual })

@@ -4,9 +4,9 @@ use std::{collections::HashSet, sync::Arc};
 
 use super::tags::{Entry, Source, Span};
 use crate::{
-    formats::common::identifiers,
+    model::{Item, ItemKind},
+    read::identifiers,
     text::{Document, Lines, hash, words},
-    trace::{Item, ItemKind},
 };
 
 /// A tagged block, or else the section whose heading has one of these words.

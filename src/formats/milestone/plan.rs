@@ -9,7 +9,7 @@ use super::{
     slice::{SlicePlan, Task},
 };
 use crate::{
-    formats::Context,
+    engine::Context,
     text::{Document, FilePath},
 };
 

@@ -4,17 +4,15 @@ use std::collections::HashSet;
 
 use super::discover::{self, Layout};
 use crate::{
-    formats::{
-        Context,
-        common::{folders, identifiers, labels},
-    },
+    engine::Context,
+    model::{Item, ItemKind},
+    read::{folders, identifiers, labels},
     text::{
         Document, Lines, Place, blocks,
         json::Json,
         safe, words,
         yaml::{self, Node},
     },
-    trace::{Item, ItemKind},
 };
 
 #[derive(Default)]

@@ -1,12 +1,12 @@
 //! A change's `specs/CAPABILITY/spec.md`: the requirements that it adds, modifies, removes or renames.
 
 use crate::{
-    formats::common::{
+    model::{Item, ItemKind},
+    read::{
         items::{by_position, title},
         labels,
     },
     text::{Document, Heading, words},
-    trace::{Item, ItemKind},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -4,15 +4,15 @@ mod deltas;
 mod proposal;
 mod rules;
 
-use super::{
-    Check, Context, Phase, Project,
-    common::{
-        self, folders, outcomes,
-        rules::{self as shared, agreement, observable},
-    },
-    toolkit::{self, Toolkit, checks},
+use super::toolkit::{self, Toolkit, checks};
+use crate::{
+    engine::{Check, Context, Phase, Project},
+    model::Model,
+    read::{folders, outcomes},
+    review::Stage,
+    rules::{agreement, changes, checks as shared, coverage, observable, vague_word},
+    text::FilePath,
 };
-use crate::{review::Stage, text::FilePath, trace::Model};
 
 pub static OPEN_SPEC: Toolkit = Toolkit {
     itself: &OPEN_SPEC,
@@ -53,26 +53,26 @@ const AGREES: Check = Check::new("contradictions", "The proposal agrees with its
 static INTENT: &[Phase] = &[
     Phase::new("structure", &[checks::PLACEHOLDERS, SECTIONS, shared::LINKS, shared::HEADINGS]),
     Phase::new("clarity", &[OBSERVABLE, shared::VAGUE_WORDS]),
-    Phase::new("consistency", &[common::changes::SUMMARY, AGREES]),
+    Phase::new("consistency", &[changes::SUMMARY, AGREES]),
     Phase::new("alignment", &[REQUEST]).advisory(),
 ];
 
 const REQUEST: Check = Check::new("request", "It is what was asked for", &[])
     .asking("Do the changes cover the request, and nothing else?", agreement::with_request);
-const COVERED: Check = Check { rules: &[&shared::coverage::OUTCOME, &rules::CAPABILITY], ..shared::OUTCOMES_COVERED };
+const COVERED: Check = Check { rules: &[&coverage::OUTCOME, &rules::CAPABILITY], ..shared::OUTCOMES_COVERED };
 const TARGETS: Check = Check::new(
     "targets",
     "The change can be applied to the specs",
     const { &[&rules::NO_DELTA, &rules::UNKNOWN_TARGET] },
 );
-const WORDING: Check = Check { rules: &[&shared::vague_word::RULE, &rules::NO_SHALL], ..shared::VAGUE_WORDS };
+const WORDING: Check = Check { rules: &[&vague_word::RULE, &rules::NO_SHALL], ..shared::VAGUE_WORDS };
 const CRITERIA: Check = Check { rules: &[&rules::NO_SCENARIO], ..shared::CRITERIA };
 
 static SPEC: &[Phase] = &[
     checks::SPEC_STRUCTURE,
     Phase::new("coverage", &[COVERED, shared::REQUIREMENTS_BOUND, shared::CONTRADICTIONS]),
     Phase::new("clarity", &[WORDING, CRITERIA, shared::TERMS]),
-    Phase::new("consistency", &[common::changes::SUMMARY, TARGETS]),
+    Phase::new("consistency", &[changes::SUMMARY, TARGETS]),
 ];
 
 fn read(context: &Context) -> Model {

@@ -1,15 +1,13 @@
 //! A `proposal.md`: Why is the objective, and What Changes lists the outcomes.
 
 use crate::{
-    formats::{
-        Context, Evidence,
-        common::{
-            items::{by_position, entries, title},
-            labels,
-        },
+    engine::{Context, Evidence},
+    model::{Item, ItemKind},
+    read::{
+        items::{by_position, entries, title},
+        labels,
     },
     text::{Document, Heading, Lines, blocks, words},
-    trace::{Item, ItemKind},
 };
 
 /// A section's name in the template, and how its heading may start.

@@ -8,17 +8,12 @@ use super::{
     proposal,
 };
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        common::{
-            listing::some_of,
-            rules::{one_if_many, own_items},
-        },
-        toolkit,
-    },
+    engine::{Context, Hit, Outcome, Rule},
+    formats::toolkit,
+    model::ItemKind,
     review::{Severity, Stage},
-    text::{Document, LineKind, Message, words},
-    trace::ItemKind,
+    rules::gather::one_if_many,
+    text::{Document, LineKind, Message, listing::some_of, words},
 };
 
 pub static SECTIONS: Rule = Rule {
@@ -109,7 +104,7 @@ fn is_archived(context: &Context) -> bool {
 
 fn without_deltas(context: &Context) -> Outcome {
     // With no requirement at all, another rule has said so.
-    if is_archived(context) || own_items(context, &[ItemKind::Requirement]).is_empty() {
+    if is_archived(context) || context.own_items(&[ItemKind::Requirement]).is_empty() {
         return Outcome::NotApplicable;
     }
     let mut specs = toolkit::spec_documents(context).0;

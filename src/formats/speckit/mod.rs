@@ -3,12 +3,14 @@
 mod rules;
 mod spec;
 
-use super::{
-    Check, Context, Phase, Project,
-    common::{folders, rules as shared},
-    toolkit::{self, Toolkit, checks},
+use super::toolkit::{self, Toolkit, checks};
+use crate::{
+    engine::{Check, Context, Phase, Project},
+    model::Model,
+    read::folders,
+    rules::{checks as shared, citations},
+    text::FilePath,
 };
-use crate::{text::FilePath, trace::Model};
 
 pub static SPEC_KIT: Toolkit = Toolkit {
     itself: &SPEC_KIT,
@@ -42,8 +44,7 @@ static SPEC: &[Phase] = &[
     checks::CONSISTENCY,
 ];
 
-const COVERED: Check =
-    Check { rules: &[&rules::UNCOVERED, &shared::citations::UNKNOWN], ..shared::REQUIREMENTS_COVERED };
+const COVERED: Check = Check { rules: &[&rules::UNCOVERED, &citations::UNKNOWN], ..shared::REQUIREMENTS_COVERED };
 
 static PLAN: &[Phase] = &[
     checks::PLAN_STRUCTURE,

@@ -2,19 +2,13 @@
 
 use super::spec;
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        common::{
-            ids,
-            listing::some_of,
-            rules::{coverage, recognised},
-            views,
-        },
-        toolkit,
-    },
+    engine::{Context, Hit, Outcome, Rule, views},
+    formats::toolkit,
+    model::Item,
+    read::ids,
     review::Severity,
-    text::Message,
-    trace::Item,
+    rules::{coverage, recognised},
+    text::{Message, listing::some_of},
 };
 
 pub static NO_SCENARIO: Rule = Rule {

@@ -3,16 +3,14 @@
 use std::collections::HashSet;
 
 use crate::{
-    formats::{
-        common::{
-            identifiers, ids,
-            items::{by_position, title},
-            labels, spec,
-        },
-        toolkit::STORY_WORDS,
+    formats::toolkit::STORY_WORDS,
+    model::{Item, ItemKind},
+    read::{
+        identifiers, ids,
+        items::{by_position, title},
+        labels, spec,
     },
     text::{Document, Heading, blocks},
-    trace::{Item, ItemKind},
 };
 
 const FAMILIES: [&str; 5] = ["FR", "NFR", "SC", "R", "REQ"];

@@ -4,13 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::{discover, plan::Plan, wording};
 use crate::{
-    formats::{
-        Context,
-        common::{identifiers, items::by_position, labels},
-    },
+    engine::Context,
+    model::{Item, ItemKind},
+    read::{identifiers, items::by_position, labels},
     review::Stage,
     text::{Document, Heading, Line, LineKind, Lines, blocks, json::Json},
-    trace::{Item, ItemKind},
 };
 
 const LABELS: &[&str] = &["requirements", "需求"];

@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use super::TaskPlans;
 use crate::{
-    formats::{Project, Topic, Unit},
+    engine::{Project, Topic, Unit},
     review::Stage,
     text::FilePath,
 };

@@ -4,11 +4,10 @@ use std::cmp::Reverse;
 
 use super::{discover, model, plan::Plan, rules::files::unlisted, task::Task};
 use crate::{
-    formats::{
-        Context, Evidence,
-        common::{listing::some_of, pairing, views},
-    },
-    trace::ItemKind,
+    engine::{Context, Evidence, views},
+    model::ItemKind,
+    rules::pairing,
+    text::listing::some_of,
 };
 
 pub fn coverage(context: &Context) -> Vec<Evidence> {

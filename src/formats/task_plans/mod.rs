@@ -14,11 +14,11 @@ mod task;
 mod testing;
 mod wording;
 
-use super::{Context, Format, NativeInput, Page, Phase, Project, Topic, Unit, common::views};
 use crate::{
+    engine::{Abilities, Context, Format, NativeInput, Page, Phase, Project, Topic, Unit, views},
+    model::{Matrix, Model},
     review::{Finding, Stage},
     text::{Document, FilePath, Message},
-    trace::{Matrix, Model},
 };
 
 pub struct TaskPlans;
@@ -32,8 +32,8 @@ impl Format for TaskPlans {
         &[discover::WORKFLOW]
     }
 
-    fn subproject_depth(&self) -> usize {
-        discover::SUBPROJECT_DEPTH
+    fn abilities(&self) -> Abilities {
+        Abilities { tolerates_unreadable: true, subproject_depth: discover::SUBPROJECT_DEPTH, ..Abilities::USUAL }
     }
 
     fn topics(&self, project: &dyn Project) -> Vec<Topic> {
@@ -48,11 +48,7 @@ impl Format for TaskPlans {
         discover::roadmap(project, &unit.path).map(|path| (Stage::Spec, path)).into_iter().collect()
     }
 
-    fn tolerates_unreadable(&self) -> bool {
-        true
-    }
-
-    fn phases(&self, stage: Stage) -> &'static [Phase] {
+    fn checklist(&self, stage: Stage) -> &'static [Phase] {
         if stage == Stage::Plan { checklist::PHASES } else { &[] }
     }
 

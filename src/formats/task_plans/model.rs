@@ -4,15 +4,15 @@ use std::collections::HashSet;
 
 use super::{baseline, plan::Plan, task::Task, wording};
 use crate::{
-    formats::{Context, common::views},
+    engine::{Context, views},
+    model::{self, Basis, Citation, Edge, FileAction, FileUse, Item, ItemKind, Matrix, MatrixKind, Model},
     text::{Message, safe, words},
-    trace::{self, Basis, Citation, Edge, FileAction, FileUse, Item, ItemKind, Matrix, MatrixKind, Model},
 };
 
 /// Its tasks stand in the order of [`Plan::tasks`].
 pub fn read(context: &Context) -> Model {
     let plan = Plan::of(context);
-    let tasks: Vec<trace::Task> =
+    let tasks: Vec<model::Task> =
         plan.tasks.iter().enumerate().map(|(at, task)| shared_task(&plan, at, task)).collect();
     let mut edges = Vec::new();
     let mut citations = Vec::new();
@@ -44,7 +44,7 @@ pub fn criteria_by_tasks(model: &Model) -> Matrix {
     views::matrix(model, title, MatrixKind::Coverage, &[ItemKind::Criterion], ItemKind::Task)
 }
 
-fn shared_task(plan: &Plan, at: usize, task: &Task) -> trace::Task {
+fn shared_task(plan: &Plan, at: usize, task: &Task) -> model::Task {
     let mut item = Item::new(ItemKind::Task, &task.id, safe::one_line(&words::plain(task.title())), task.place());
     if plan.position(&task.id) != Some(at) {
         item.key = format!("{}#{at}", task.id);
@@ -54,10 +54,10 @@ fn shared_task(plan: &Plan, at: usize, task: &Task) -> trace::Task {
     let planned = task.files.iter().map(|it| file(&it.path, it.action.unwrap_or(FileAction::Modify), it.line));
     let only_read = task.read_first.iter().filter(|entry| task.files.iter().all(|it| it.path != entry.text));
     let verification = task.commands().chain(task.criteria.iter().map(|criterion| &*criterion.text));
-    trace::Task {
+    model::Task {
         files: planned.chain(only_read.map(|entry| file(&entry.text, FileAction::Read, entry.line))).collect(),
         verification: verification.map(safe::one_line).collect(),
-        ..trace::Task::new(item)
+        ..model::Task::new(item)
     }
 }
 

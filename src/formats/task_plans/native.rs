@@ -7,7 +7,7 @@ use super::{
     rules::{coverage, load},
 };
 use crate::{
-    formats::{NativeInput, NativeStyle, common::views},
+    engine::{NativeInput, NativeStyle, views},
     review::{Finding, Severity},
     text::{Language, Message, markdown, safe},
 };
@@ -97,7 +97,7 @@ pub fn report(input: &NativeInput) -> String {
 
 fn requirements(input: &NativeInput) -> Vec<Requirement> {
     let coverage = input.context.coverage(views::requirements_by_tasks(&input.context.model()));
-    let requirement = |(row, links): (&crate::trace::Item, &Vec<crate::trace::Link>)| {
+    let requirement = |(row, links): (&crate::model::Item, &Vec<crate::model::Link>)| {
         let covering = links.iter().filter(|link| link.kind.covers());
         let tasks: Vec<String> = covering.map(|link| coverage.matrix.columns[link.column].label.clone()).collect();
         let suggestion = tasks.is_empty().then(|| coverage::uncovered_message(row).fix(Language::En)).flatten();

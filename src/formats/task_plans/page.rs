@@ -1,7 +1,7 @@
 //! Shows a task or a plan as a page of Markdown, field by field in the order of the file.
 
 use crate::{
-    formats::Page,
+    engine::Page,
     text::{
         Document,
         json::{Json, Value},

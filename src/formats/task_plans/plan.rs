@@ -7,7 +7,7 @@ use super::{
     task::{self, Damage, Said, Task},
 };
 use crate::{
-    formats::Context,
+    engine::Context,
     text::{Document, Place, json::Json},
 };
 

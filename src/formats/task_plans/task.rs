@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::{
-    formats::common::{identifiers, labels},
+    model::FileAction,
+    read::{identifiers, labels},
     text::{Document, Place, json::Json},
-    trace::FileAction,
 };
 
 const ID: [&str; 2] = ["id", "task_id"];
@@ -61,7 +61,7 @@ pub fn load(document: &Document) -> Result<Json, Damage> {
     match Json::of(document) {
         Ok(json) if json.is_map() => Ok(json),
         Ok(json) => Err(Damage { reason: "it is not a JSON object".into(), line: json.line() }),
-        Err(error) => Err(Damage { reason: error.fault.to_string(), line: error.line }),
+        Err(error) => Err(Damage { reason: error.reason, line: error.line }),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{formats::common::identifiers, text::words};
+use crate::{read::identifiers, text::words};
 
 const TOOLS: [&str; 13] =
     ["grep", "rg", "npm", "pnpm", "yarn", "cargo", "pytest", "tsc", "git", "vitest", "exit", "eslint", "curl"];

@@ -1,12 +1,9 @@
 //! The chain's checklists, without the items that only the chain's own template can meet.
 
 use super::rules::{parallel, unfilled};
-use crate::formats::{
-    Check, Phase,
-    common::{
-        changes,
-        rules::{self as shared, citations, coverage, placeholder},
-    },
+use crate::{
+    engine::{Check, Phase},
+    rules::{changes, checks as shared, citations, coverage, placeholder},
 };
 
 pub const PLACEHOLDERS: Check = Check { rules: &[&placeholder::RULE, &unfilled::RULE], ..shared::PLACEHOLDERS };

@@ -10,9 +10,9 @@ use super::{
     tasks::{Entry, TaskList},
 };
 use crate::{
-    formats::common::ids::{self, Id, Span},
+    model::{Citation, Item, ItemKind},
+    read::ids::{self, Id, Span},
     text::{Document, Lines, words},
-    trace::{Citation, Item, ItemKind},
 };
 
 /// Finds items by their ids, in which `2` stands for all of `2.1` to `2.5`.

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::citations::{Named, Requirements};
 use crate::{
-    formats::common::{edges, spec},
+    model::{Basis, Citation, Edge, Graph, Item, ItemKind, Model, edges},
+    read::spec,
     text::{Document, Message, Place},
-    trace::{Basis, Citation, Edge, Graph, Item, ItemKind, Model},
 };
 
 /// `HoldQueue` of "3. HoldQueue (storage)": a word that only code would spell so.
@@ -69,10 +69,7 @@ pub fn graph(model: &Model) -> Graph {
 
 #[cfg(test)]
 mod tests {
-    use crate::{
-        formats::{common::rules::citations::UNKNOWN, testing},
-        review::Stage,
-    };
+    use crate::{formats::testing, review::Stage, rules::citations::UNKNOWN};
 
     #[test]
     fn a_design_cites_only_requirements_that_exist() {

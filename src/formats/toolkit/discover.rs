@@ -4,10 +4,8 @@ use std::collections::HashMap;
 
 use super::Toolkit;
 use crate::{
-    formats::{
-        Project, Topic, Unit,
-        common::folders::{subfolders, without_date},
-    },
+    engine::{Project, Topic, Unit},
+    read::folders::{subfolders, without_date},
     review::Stage,
     text::FilePath,
 };
@@ -55,7 +53,7 @@ mod tests {
 
     fn topics(paths: &[&str]) -> Vec<String> {
         let project = MemoryProject::new(&paths.iter().map(|path| (*path, "")).collect::<Vec<_>>());
-        let describe = |topic: crate::formats::Topic| {
+        let describe = |topic: crate::engine::Topic| {
             let stages: Vec<&str> = topic.units.iter().map(|unit| unit.stage.name()).collect();
             format!("{} {}: {}", topic.format.name(), topic.name, stages.join(" "))
         };

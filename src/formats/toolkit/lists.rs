@@ -1,7 +1,7 @@
 //! Finds lists of numbers in a line, and makes ids of them.
 
 use crate::{
-    formats::common::{ids, labels},
+    read::{ids, labels},
     text::blocks,
 };
 

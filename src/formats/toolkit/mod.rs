@@ -12,14 +12,13 @@ mod tasks;
 
 use std::sync::Arc;
 
-use super::{
-    Context, Format, Phase, Project, Topic,
-    common::{edges, items, result, views},
-};
 use crate::{
+    engine::{Abilities, Context, Format, Phase, Project, Topic, views},
+    model::{Graph, ItemKind, Matrix, MatrixKind, Model, edges},
+    read::items,
+    result,
     review::Stage,
     text::{Document, FilePath, Message},
-    trace::{Graph, ItemKind, Matrix, MatrixKind, Model},
 };
 
 pub use self::{
@@ -68,14 +67,12 @@ impl Format for Toolkit {
         self.find(project).into_iter().find(|(folder, topic)| folder == path || topic.has(path)).map(|(_, topic)| topic)
     }
 
-    fn phases(&self, stage: Stage) -> &'static [Phase] {
-        let [intent, spec, plan] = self.phases;
-        match stage {
-            Stage::Intent => intent,
-            Stage::Spec => spec,
-            Stage::Plan => plan,
-            Stage::Result => result::PHASES,
-        }
+    fn abilities(&self) -> Abilities {
+        Abilities { result: Some(&result::STAGE), ..Abilities::USUAL }
+    }
+
+    fn checklist(&self, stage: Stage) -> &'static [Phase] {
+        self.phases.get(stage as usize).copied().unwrap_or_default()
     }
 
     fn read(&self, context: &Context) -> Model {

@@ -6,9 +6,9 @@ use super::{
     tasks::{Entry, TaskList},
 };
 use crate::{
-    formats::common::{edges, ids, labels},
+    model::{Edge, Task, edges},
+    read::{ids, labels},
     text::{Document, blocks, words},
-    trace::{Edge, Task},
 };
 
 const DEPENDS: [&str; 7] = ["depends on", "depends:", "dependencies:", "blocked by", "(after ", "依存:", "依赖:"];

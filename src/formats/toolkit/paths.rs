@@ -2,12 +2,10 @@
 //! says that it is written: "Create `a.py`", "Add a route in a.py", or "… · a.py" at its end.
 
 use crate::{
-    formats::{
-        Project,
-        common::{files, labels},
-    },
+    engine::Project,
+    model::{FileAction, FileUse},
+    read::{files, labels},
     text::words,
-    trace::{FileAction, FileUse},
 };
 
 /// Verbs that write nothing, besides those that a list of files has.

@@ -4,16 +4,14 @@ use std::collections::HashMap;
 
 use super::{lists, paths};
 use crate::{
-    formats::{
-        Project,
-        common::{
-            ids,
-            items::{by_position, make_keys_unique, title},
-            labels,
-        },
+    engine::Project,
+    model::{Item, ItemKind, Task},
+    read::{
+        ids,
+        items::{by_position, make_keys_unique, title},
+        labels,
     },
     text::{Document, Heading, Line, LineKind, Lines, blocks},
-    trace::{Item, ItemKind, Task},
 };
 
 const VERIFIES: &[&str] =

@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 
 use super::{
+    looks,
     sheet::{ROWS, Sheet, Tone, badge, plain, rich},
-    tab,
 };
 use crate::{
     report::{Run, Scope, verdict},
@@ -135,7 +135,7 @@ pub fn verdict(sheet: &Sheet) -> Markup {
     let run = Run { units: vec![unit], scope: Scope::Named, language: sheet.language, written: &[], notes: &[] };
     // The tasks' counts have a block of their own.
     let remarks = verdict::remarks(unit, sheet.language).into_iter().filter(|remark| remark.id != "state.tasks");
-    let (sign, _, tone) = tab::look(unit.state());
+    let (sign, _, tone) = looks::look(unit.state());
     html! {
         h4 { (sheet.say("report.verdict")) }
         ul.tiles {
@@ -172,11 +172,11 @@ fn chain(sheet: &Sheet) -> Markup {
             ol.chain {
                 @for (stage, paths) in &stages {
                     li {
-                        b { (tab::stage_title(*stage, sheet.language)) }
+                        b { (looks::stage_title(*stage, sheet.language)) }
                         small { (paths.first().map_or_else(|| sheet.say("report.no-document"), |path| plain(path.name()))) }
                     }
                 }
-                @if is_result { li { b { (tab::stage_title(Stage::Result, sheet.language)) } small { "git diff" } } }
+                @if is_result { li { b { (looks::stage_title(Stage::Result, sheet.language)) } small { "git diff" } } }
             }
         }
     }

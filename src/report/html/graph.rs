@@ -9,10 +9,10 @@ use super::{
     svg::{self, Arrows},
 };
 use crate::{
+    model::{Basis, Graph},
     report::trace::{Fault, Shaped},
     review::Stage,
     text::Message,
-    trace::{Basis, Graph},
 };
 
 /// A larger graph is summed up, and only an excerpt is drawn.

@@ -8,8 +8,8 @@ use super::{
     spec,
 };
 use crate::{
+    model::{Graph, Item, ItemKind},
     text::{Lines, blocks, safe, words},
-    trace::{Graph, Item, ItemKind},
 };
 
 /// From most freedom to none: each zone's label in the model, and what it means.

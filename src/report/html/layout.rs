@@ -2,7 +2,7 @@
 //!
 //! Positions are given across the layers, so that the drawing may run downwards or to the right.
 
-use crate::trace::Graph;
+use crate::model::Graph;
 
 const SWEEPS: usize = 6;
 /// The room that an edge takes where it passes through a layer.

@@ -6,9 +6,9 @@ use maud::{Markup, html};
 
 use super::sheet::{IN_A_CELL, ROWS, Sheet, Tone, badge, chip, named};
 use crate::{
+    model::{Citation, Coverage, ItemKind, Link, LinkKind, Matrix, MatrixKind},
     report::trace::link_name,
     text::{Message, safe},
-    trace::{Citation, Coverage, ItemKind, Link, LinkKind, Matrix, MatrixKind},
 };
 
 const GRID_COLUMNS: usize = 24;

@@ -7,6 +7,7 @@ mod findings;
 mod graph;
 mod intent;
 mod layout;
+mod looks;
 mod matrix;
 mod plan;
 mod result;
@@ -16,13 +17,14 @@ mod svg;
 mod tab;
 
 use maud::{DOCTYPE, PreEscaped, html};
-pub use tab::Shown;
 
 use crate::{
-    formats::Topic,
+    engine::Topic,
     review::Stage,
     text::{Language, Message, safe},
 };
+
+pub use tab::Shown;
 
 const STYLE: &str = include_str!("../../../assets/report.css");
 const SIGNATURE: &str = r#"<meta name="generator" content="specwalk">"#;

@@ -7,9 +7,9 @@ use super::{
     sheet::{IN_A_CELL, ROWS, Sheet, chip, plain, rich},
 };
 use crate::{
-    formats::common::labels,
+    model::{FileAction, Task},
+    read::labels,
     text::safe,
-    trace::{FileAction, Task},
 };
 
 const CHECKS_SHOWN: usize = 6;

@@ -3,14 +3,13 @@
 use maud::{Markup, html};
 
 use super::{
-    findings,
+    findings, looks,
     sheet::{IN_A_CELL, ROWS, Sheet, Tone, badge, chip, named, plain, rich},
-    tab,
 };
 use crate::{
+    model::{Commit, Item, ItemKind, Reconciliation, Reflection, TaskResult, TaskStatus},
     review::Severity,
     text::Message,
-    trace::{Commit, Item, ItemKind, Reconciliation, Reflection, TaskResult, TaskStatus},
 };
 
 const COMMITS_SHOWN: usize = 4;
@@ -40,7 +39,7 @@ fn summary(sheet: &Sheet, result: Option<&Reconciliation>) -> Markup {
     html! {
         dl.facts {
             @for (stage, paths) in findings::documents(sheet) {
-                dt { (tab::stage_title(stage, sheet.language)) }
+                dt { (looks::stage_title(stage, sheet.language)) }
                 dd { @if paths.is_empty() { (sheet.say("report.no-document")) } (sheet.codes(&paths, IN_A_CELL)) }
             }
             @if let Some(changes) = result.map(|result| &result.changes) {

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use maud::{Markup, html};
 
 use crate::{
-    formats::{Assessment, Storage, common::labels},
+    engine::Assessment,
+    model::{Item, ItemKind, Model},
+    read::labels,
     text::{Language, Line, LineKind, Lines, Message, Place, blocks, safe, words},
-    trace::{Item, ItemKind, Model},
 };
 
 /// A longer table or list is cut, and says by how much.
@@ -59,13 +60,12 @@ impl<'a> Sheet<'a> {
 
     /// Documents that carry their own review follow a fixed template, so a part that is missing is worth showing.
     pub fn has_template(&self) -> bool {
-        self.unit.storage() == Storage::Frontmatter
+        self.unit.context.topic.format.abilities().has_template
     }
 
     /// Those that the unit itself states, and not a document upstream.
     pub fn own(&self, kind: ItemKind) -> Vec<&Item> {
-        let is_own =
-            |item: &&Item| item.kind == kind && self.unit.context.unit.files().any(|it| *it == item.place.path);
+        let is_own = |item: &&Item| item.kind == kind && self.unit.context.unit.has(&item.place.path);
         self.model.all().filter(is_own).collect()
     }
 

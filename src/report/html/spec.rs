@@ -6,7 +6,7 @@ use super::{
     findings, graph, matrix,
     sheet::{IN_A_CELL, Sheet, named, plain},
 };
-use crate::trace::{Graph, Item, ItemKind};
+use crate::model::{Graph, Item, ItemKind};
 
 /// More blocks than this are no overview.
 const BLOCKS: usize = 60;

@@ -5,9 +5,9 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::layout::{self, Layout};
 use crate::{
+    model::{Basis, Graph, Item, ItemKind},
     report::trace::{Fault, Shaped},
     text::{Language, safe},
-    trace::{Basis, Graph, Item, ItemKind},
 };
 
 /// The page's width, less the frame.

@@ -3,33 +3,21 @@
 use maud::{Markup, html};
 
 use super::{
-    intent, plan, result,
+    intent,
+    looks::{look, stage_title},
+    plan, result,
     sheet::{Sheet, Tone, badge, plain, rich},
     spec,
 };
 use crate::{
-    formats::{Assessment, common::labels},
+    engine::Assessment,
+    read::labels,
     review::{Stage, State},
     text::{Language, LineKind, Lines, Message, safe},
 };
 
 /// A unit, or why it could not be read.
 pub type Shown<'a> = Result<&'a Assessment, String>;
-
-pub fn stage_title(stage: Stage, language: Language) -> String {
-    Message::new(["report.intent", "report.spec", "report.plan", "report.result"][stage as usize]).say(language)
-}
-
-/// Its sign, its wording and its tone.
-pub fn look(state: State) -> (&'static str, &'static str, Tone) {
-    match state {
-        State::Ok => ("✓", "report.ok", Tone::Good),
-        State::Pending => ("–", "report.pending", Tone::Quiet),
-        State::Unreviewed => ("○", "report.unreviewed", Tone::Note),
-        State::Stale => ("!", "report.stale", Tone::Warn),
-        State::NeedsWork => ("✕", "report.needs-work", Tone::Bad),
-    }
-}
 
 pub fn render(stage: Stage, units: &[Shown], language: Language, is_first: bool) -> Markup {
     let state = units.iter().map(|unit| unit.as_ref().map_or(State::NeedsWork, |unit| unit.state())).max();

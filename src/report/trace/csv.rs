@@ -4,8 +4,8 @@ use csv::{QuoteStyle, WriterBuilder};
 
 use super::{Shaped, Trace, basis_name};
 use crate::{
+    model::{Coverage, Item},
     text::safe,
-    trace::{Coverage, Item},
 };
 
 const HEADER: [&str; 11] =

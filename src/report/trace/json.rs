@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use super::{Shaped, Trace, basis_name};
 use crate::{
-    formats::common::views,
+    engine::views,
+    model::{Coverage, Edge, Item, Link, MatrixKind},
     report::json::VERSION,
     text::safe,
-    trace::{Coverage, Edge, Item, Link, MatrixKind},
 };
 
 pub fn render(trace: &Trace) -> String {

@@ -2,8 +2,8 @@
 
 use super::{Shaped, Trace, link_name};
 use crate::{
+    model::{Basis, Coverage, Item, LinkKind, MatrixKind},
     text::safe,
-    trace::{Basis, Coverage, Item, LinkKind, MatrixKind},
 };
 
 const LABEL_COLUMNS: usize = 70;

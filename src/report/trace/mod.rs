@@ -8,9 +8,9 @@ pub mod text;
 use std::collections::HashSet;
 
 use crate::{
-    formats::Assessment,
+    engine::Assessment,
+    model::{Basis, Coverage, Graph, LinkKind, Shape},
     text::{Language, Message},
-    trace::{Basis, Coverage, Graph, LinkKind, Shape},
 };
 
 pub struct Trace<'a> {

@@ -4,8 +4,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Shaped, Trace, link_name};
 use crate::{
+    model::{Coverage, Item, Link, MatrixKind},
     text::{Message, safe},
-    trace::{Coverage, Item, Link, MatrixKind},
 };
 
 const TITLE_COLUMNS: usize = 100;

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::{Layout, hash_key, path_from_stored, phases_as_map, upstream_content_key};
 use crate::{
+    model::{LinkChoice, LinkDecision, Overrule, TaskStatus},
     review::{Baseline, Finding, PhaseRecord, Review, Severity, Stamp, Verdict},
     text::{FilePath, yaml::Node},
-    trace::{LinkChoice, LinkDecision, Overrule, TaskStatus},
 };
 
 fn text(node: &Node, key: &str) -> Option<String> {

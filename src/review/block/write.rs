@@ -3,9 +3,9 @@
 
 use super::{Layout, hash_key, phases_as_map, stored_path, upstream_content_key};
 use crate::{
+    model::{LinkChoice, LinkDecision, Overrule},
     review::{Finding, Origin, PhaseRecord, Review, Stage},
     text::{FilePath, yaml::Node},
-    trace::{LinkChoice, LinkDecision, Overrule},
 };
 
 /// `None` leaves a key out.

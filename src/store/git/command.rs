@@ -9,9 +9,9 @@ use std::{
 
 use super::{Answer, Backend, Cache, Edit};
 use crate::{
-    formats::HistoryError,
+    engine::HistoryError,
+    model::{Change, Commit},
     text::FilePath,
-    trace::{Change, Commit},
 };
 
 /// Settings that would start another program, or change the output that is read here.

@@ -18,9 +18,9 @@ use std::{
 
 use self::{command::Command, library::Library, origins::Origins};
 use crate::{
-    formats::{Cache, History, HistoryError},
+    engine::{Cache, History, HistoryError},
+    model::{Change, ChangedFile, Changes, Commit, Hunk, RevisionRange},
     text::{Document, FilePath, encoding},
-    trace::{Change, ChangedFile, Changes, Commit, Hunk, RevisionRange},
 };
 
 type Answer<T> = Result<T, HistoryError>;

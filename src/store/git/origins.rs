@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::Edit;
 use crate::{
+    model::{Change, Commit},
     text::FilePath,
-    trace::{Change, Commit},
 };
 
 /// The folder whose history is read for a file. It is wide enough to hold a format's other plans and its archive,

@@ -3,8 +3,8 @@
 use std::{fs, path::Path};
 
 use crate::{
+    model::{DiffLine, Hunk},
     text::limits,
-    trace::{DiffLine, Hunk},
 };
 
 /// Reads the diff of one file.

@@ -3,7 +3,7 @@
 use std::{fs, process};
 
 use super::*;
-use crate::trace::DiffLine;
+use crate::model::DiffLine;
 
 const PLAN: &str = "docs/superpowers/plans/loans.md";
 const WORK: [&str; 5] =

@@ -6,9 +6,6 @@ mod menu;
 mod prompt;
 
 use crossterm::event::KeyEvent;
-pub use dialog::Dialog;
-pub use menu::{Menu, MenuItem, fuzzy};
-pub use prompt::{Draft, Prompt, Purpose};
 use ratatui::{
     buffer::Buffer,
     layout::Rect,
@@ -17,12 +14,15 @@ use ratatui::{
 
 use super::{action::Action, keymap::Keymap, widgets};
 use crate::{
-    formats::Repair,
+    engine::Repair,
+    model::TaskStatus,
     review::Decision,
     text::{FilePath, Place, safe},
-    trace::TaskStatus,
 };
 
+pub use dialog::Dialog;
+pub use menu::{Menu, MenuItem, fuzzy};
+pub use prompt::{Draft, Prompt, Purpose};
 /// Where to go from a topic.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Leave {

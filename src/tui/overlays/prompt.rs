@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Position, Reply, window};
 use crate::{
+    model::TaskStatus,
     review::{Severity, Stage},
     text::{FilePath, safe},
-    trace::TaskStatus,
     tui::{keymap::Key, theme, widgets},
     workspace::NewFinding,
 };

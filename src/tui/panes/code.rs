@@ -7,9 +7,9 @@ use ratatui::{
 };
 
 use crate::{
-    formats::Assessment,
+    engine::Assessment,
+    model::{DiffLine, Reconciliation},
     text::{FilePath, Place},
-    trace::{DiffLine, Reconciliation},
     tui::{
         action::Motion,
         theme,

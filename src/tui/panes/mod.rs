@@ -8,7 +8,7 @@ pub mod findings;
 pub mod graph;
 pub mod walkthrough;
 
-use crate::{text::Place, trace::Item};
+use crate::{model::Item, text::Place};
 
 /// The innermost item that a place stands in.
 fn item_at(items: &[Item], place: &Place) -> Option<usize> {

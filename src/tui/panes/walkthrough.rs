@@ -6,9 +6,9 @@ use ratatui::text::{Line, Span};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    formats::Assessment,
+    engine::Assessment,
+    model::{Coverage, FileAction, Graph, Item, Link, LinkKind, MatrixKind, Shape, Task},
     text::{Language, hash, words},
-    trace::{Coverage, FileAction, Graph, Item, Link, LinkKind, MatrixKind, Shape, Task},
     tui::{
         theme,
         widgets::{
@@ -200,7 +200,7 @@ fn quote(unit: &Assessment, item: &Item) -> Option<String> {
 }
 
 fn files(task: &Task) -> Vec<Paragraph> {
-    let line = |file: &crate::trace::FileUse| {
+    let line = |file: &crate::model::FileUse| {
         let (verb, style) = match file.action {
             FileAction::Create => ("create ", theme::GOOD),
             FileAction::Modify => ("modify ", theme::DOUBT),

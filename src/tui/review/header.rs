@@ -8,7 +8,7 @@ use ratatui::{
 
 use super::{Following, ReviewScreen, Tab};
 use crate::{
-    formats::Assessment,
+    engine::Assessment,
     report::verdict,
     review::{PhaseSpec, Review, Severity},
     text::safe,

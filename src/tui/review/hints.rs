@@ -2,9 +2,9 @@
 
 use super::{Beside, ReviewScreen};
 use crate::{
-    formats::Assessment,
+    engine::Assessment,
+    model::LinkKind,
     review::{Closed, Finding, Stage},
-    trace::LinkKind,
     tui::action::{Action, Motion, Pane},
 };
 

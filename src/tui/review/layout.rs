@@ -7,9 +7,9 @@ use ratatui::{
 
 use super::{Beside, ReviewScreen, count};
 use crate::{
-    formats::Assessment,
+    engine::Assessment,
+    model::ItemKind,
     text::FilePath,
-    trace::ItemKind,
     tui::{
         action::{Action, Pane},
         keymap::Keymap,

@@ -2,9 +2,9 @@
 
 use super::{Beside, Done, ReviewScreen, count};
 use crate::{
+    model::{Item, LinkDecision, LinkKind},
     review::{Finding, Severity},
     text::Message,
-    trace::{Item, LinkDecision, LinkKind},
     tui::{
         action::{Action, Pane},
         shell::Shell,

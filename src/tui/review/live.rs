@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Beside, Done, ReviewScreen, count, saving};
 use crate::{
-    formats::Assessment,
+    engine::Assessment,
     review::{Closed, Decision, Finding, Texts},
     tui::{
         action::Action,

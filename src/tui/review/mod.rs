@@ -19,7 +19,6 @@ mod walk;
 
 use std::collections::HashSet;
 
-pub use pairing::{Following, Presence};
 use panes::{Beside, Panes};
 use ratatui::layout::Rect;
 
@@ -30,13 +29,14 @@ use super::{
     shell::Shell,
 };
 use crate::{
-    formats::{Assessment, Unit},
+    engine::{Assessment, Unit},
     review::{Stage, State},
     store::advisor::Advisor,
     text::{FilePath, Language, Place},
     workspace::{Depth, Error, Session},
 };
 
+pub use pairing::{Following, Presence};
 /// An error is shown on the bottom line, and the screen goes on.
 type Done = Result<(), Error>;
 

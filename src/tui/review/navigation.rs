@@ -2,7 +2,7 @@
 
 use super::{Beside, Done, Panes, ReviewScreen, Tab, saving};
 use crate::{
-    formats::{Check, Evidence},
+    engine::{Check, Evidence},
     report::verdict,
     review::{Closed, Stage, State},
     text::Place,

@@ -1,7 +1,7 @@
 //! One unit's panes, and the one selection: whichever pane moves, the others follow it to the same thing.
 
 use crate::{
-    formats::{Assessment, Evidence, Unit},
+    engine::{Assessment, Evidence, Unit},
     text::Place,
     tui::{
         action::Pane,
@@ -78,7 +78,7 @@ impl Panes {
     }
 
     pub fn is_own(&self, place: &Place) -> bool {
-        self.unit.files().any(|file| *file == place.path)
+        self.unit.has(&place.path)
     }
 
     /// Brings a place into the artifact; or, if it is another document's and there is a split, into that.

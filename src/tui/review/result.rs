@@ -2,9 +2,9 @@
 
 use super::{Beside, Done, ReviewScreen, count};
 use crate::{
+    model::{Commit, ItemKind, TaskStatus},
     review::Stage,
     text::FilePath,
-    trace::{Commit, ItemKind, TaskStatus},
     tui::{
         action::{Action, Pane},
         overlays::{Choice, Menu, MenuItem, Purpose},

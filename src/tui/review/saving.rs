@@ -7,7 +7,7 @@ use ratatui::text::Span;
 
 use super::{Done, ReviewScreen, count};
 use crate::{
-    formats::{Repair, Unit},
+    engine::{Repair, Unit},
     report::markdown,
     review::{Change, Conflict, Edit, Stage},
     tui::{

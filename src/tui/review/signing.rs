@@ -5,7 +5,7 @@ use ratatui::text::Span;
 
 use super::{Done, ReviewScreen, count};
 use crate::{
-    formats::Check,
+    engine::Check,
     review::{Finding, Review, Signing},
     tui::{
         action::{Action, Pane},

@@ -2,8 +2,8 @@
 
 use super::{Done, ReviewScreen};
 use crate::{
+    model::LinkDecision,
     review::{Decision, Verdict},
-    trace::LinkDecision,
     tui::{
         action::{Action, Pane},
         overlays::{Choice, Draft, Leave, Purpose},

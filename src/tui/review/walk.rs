@@ -2,9 +2,9 @@
 
 use super::{Beside, Done, ReviewScreen, count};
 use crate::{
+    model::Reconciliation,
     review::Stage,
     text::Lines,
-    trace::Reconciliation,
     tui::{
         action::{Action, Pane},
         panes::{

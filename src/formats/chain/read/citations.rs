@@ -6,12 +6,12 @@ use std::{
 };
 
 use crate::{
-    formats::common::{
+    model::{Citation, Item, ItemKind},
+    read::{
         ids::{self, Id, Positions, Span, TaskMention},
         labels, tasks,
     },
     text::{Document, Heading, LineKind, Lines, words},
-    trace::{Citation, Item, ItemKind},
 };
 
 const LABELS: &[&str] = &[

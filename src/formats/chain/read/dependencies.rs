@@ -3,13 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::{
-    formats::common::{
-        edges,
+    model::{Basis, Edge, FileAction, Task, edges},
+    read::{
         ids::{self, Positions, TaskMention},
         labels,
     },
     text::{Document, Line, LineKind, Message, words},
-    trace::{Basis, Edge, FileAction, Task},
 };
 
 const LABELS: &[&str] = &[

@@ -1,12 +1,12 @@
 //! An intent's seven sections, and what they list.
 
 use crate::{
-    formats::common::{
+    model::{Item, ItemKind},
+    read::{
         items::{by_position, entries, make_keys_unique, title},
         labels,
     },
     text::{Document, Heading, LineKind, Lines, blocks, words},
-    trace::{Item, ItemKind},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -9,13 +9,11 @@ mod siblings;
 mod spec_links;
 
 use crate::{
-    formats::{
-        Context,
-        common::{items, outcomes, spec, tasks},
-    },
+    engine::Context,
+    model::{Item, Model},
+    read::{items, outcomes, spec, tasks},
     review::Stage,
     text::Document,
-    trace::{Item, Model},
 };
 
 pub fn model(context: &Context) -> Model {

@@ -4,14 +4,12 @@ use std::sync::{Arc, OnceLock};
 
 use super::citations::{self, Targets};
 use crate::{
-    formats::{
-        Context, Project,
-        chain::discover,
-        common::{folders, tasks},
-    },
+    engine::{Context, Project},
+    formats::chain::discover,
+    model::{Citation, Item},
+    read::{folders, tasks},
     review::Stage,
     text::{Document, FilePath},
-    trace::{Citation, Item},
 };
 
 /// What tells, at a glance, which specs a plan may belong to.

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::citations::Targets;
 use crate::{
-    formats::common::{edges, files, ids, labels},
+    model::{Basis, Citation, Item, ItemKind, Model, edges},
+    read::{files, ids, labels},
     text::{Document, Message, words},
-    trace::{Basis, Citation, Item, ItemKind, Model},
 };
 
 /// More would crowd the drawing.

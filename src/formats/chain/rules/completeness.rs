@@ -2,17 +2,13 @@
 
 use super::template;
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        chain::read::intent::{self, Section},
-        common::{
-            labels,
-            rules::{one_if_many, own_items},
-        },
-    },
+    engine::{Context, Hit, Outcome, Rule},
+    formats::chain::read::intent::{self, Section},
+    model::{Item, ItemKind},
+    read::labels,
     review::Severity,
+    rules::gather::one_if_many,
     text::{Heading, Message, safe, words},
-    trace::{Item, ItemKind},
 };
 
 pub static CONSTRAINTS: Rule = Rule {
@@ -88,7 +84,7 @@ fn constraints(context: &Context, _: &Heading) -> Vec<Hit> {
 }
 
 fn zones(context: &Context, heading: &Heading) -> Vec<Hit> {
-    let found = own_items(context, &[ItemKind::Zone]);
+    let found = context.own_items(&[ItemKind::Zone]);
     let is_missing = |name: &&str| found.iter().all(|zone| zone.label != *name || zone.title.is_empty());
     lacking(
         context,
@@ -105,13 +101,12 @@ fn done_when(context: &Context, heading: &Heading) -> Vec<Hit> {
         text.split_once("done when")
             .is_some_and(|(before, criterion)| !before.ends_with("not ") && criterion.contains(char::is_alphanumeric))
     };
-    let is_missing =
-        !own_items(context, &[ItemKind::StopRule]).iter().any(|rule| rule.group.is_some() || says_it(rule));
+    let is_missing = !context.own_items(&[ItemKind::StopRule]).iter().any(|rule| rule.group.is_some() || says_it(rule));
     lacking(context, heading, Vec::from_iter(is_missing.then_some("Done when")), Message::new("missing-done-when"))
 }
 
 fn metrics(context: &Context, heading: &Heading) -> Vec<Hit> {
-    let is_missing = own_items(context, &[ItemKind::Metric]).iter().all(says_nothing);
+    let is_missing = context.own_items(&[ItemKind::Metric]).iter().all(says_nothing);
     lacking(context, heading, Vec::from_iter(is_missing.then_some("Health Metrics")), Message::new("missing-metrics"))
 }
 
@@ -128,7 +123,7 @@ fn strategic_context(context: &Context, heading: &Heading) -> Vec<Hit> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::formats::{common::rules::fixtures::intent, testing::hits};
+    use crate::{formats::testing::hits, rules::fixtures::intent};
 
     #[test]
     fn a_constraint_has_exactly_one_binding() {

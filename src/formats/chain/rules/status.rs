@@ -1,7 +1,8 @@
 //! An intent that calls itself approved, and is not.
 
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, common::labels},
+    engine::{Context, Hit, Outcome, Rule},
+    read::labels,
     review::Severity,
     text::Message,
 };
@@ -30,7 +31,7 @@ fn status(context: &Context) -> Outcome {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::formats::common::rules::fixtures::intent;
+    use crate::rules::fixtures::intent;
 
     #[test]
     fn only_an_approved_intent_is_guarded() {

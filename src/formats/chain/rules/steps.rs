@@ -3,15 +3,10 @@
 use std::collections::HashSet;
 
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        common::{
-            labels,
-            rules::{numbering, one_if_many},
-            tasks,
-        },
-    },
+    engine::{Context, Hit, Outcome, Rule},
+    read::{labels, tasks},
     review::Severity,
+    rules::{gather::one_if_many, numbering},
     text::{Message, Place, words},
 };
 
@@ -50,7 +45,7 @@ fn steps(context: &Context) -> Steps {
         let (number, title) = tasks::step(line.text)?;
         Some(Step { number: number.to_owned(), title: words::plain(title), place: plan.place(line.number) })
     };
-    let of_task = |task: &crate::trace::Task| {
+    let of_task = |task: &crate::model::Task| {
         (task.item.label.clone(), plan.prose(task.item.place.lines).skip(1).filter_map(step).collect())
     };
     Steps(context.model().tasks.iter().map(of_task).collect())
@@ -88,9 +83,9 @@ fn duplicates(context: &Context) -> Outcome {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::formats::{
-        common::rules::fixtures::{plan, tasks},
-        testing::hits,
+    use crate::{
+        formats::testing::hits,
+        rules::fixtures::{plan, tasks},
     };
 
     #[test]

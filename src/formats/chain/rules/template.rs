@@ -1,12 +1,11 @@
 //! An intent has its seven sections, and nothing in it is left empty.
 
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        chain::read::intent::Section,
-        common::{labels, rules::one_if_many},
-    },
+    engine::{Context, Hit, Outcome, Rule},
+    formats::chain::read::intent::Section,
+    read::labels,
     review::Severity,
+    rules::gather::one_if_many,
     text::{Document, Heading, LineKind, Message, blocks, words},
 };
 
@@ -68,7 +67,7 @@ fn empty(context: &Context) -> Outcome {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::formats::{common::rules::fixtures::intent, testing::hits};
+    use crate::{formats::testing::hits, rules::fixtures::intent};
 
     #[test]
     fn sections_match_by_their_start() {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Id;
 use crate::{
-    formats::common::{labels, tasks},
+    formats::chunks::id::Id,
+    model::FileUse,
+    read::{labels, tasks},
     text::{Document, Fence, Heading, Line, LineKind, Lines, Place, safe, words},
-    trace::FileUse,
 };
 
 /// Under a heading, any word with a number is a step. These also make one in a bold line, and mean the same.

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Id, Plan, overview};
+use super::{Plan, overview};
 use crate::{
-    formats::{Context, common::labels},
+    engine::Context,
+    formats::chunks::id::Id,
+    read::labels,
     text::{Document, LineKind, Lines, Place, blocks, words},
 };
 

@@ -5,42 +5,10 @@ pub mod dependencies;
 pub mod names;
 pub mod overview;
 
-use std::{collections::HashSet, fmt, sync::Arc};
+use std::{collections::HashSet, sync::Arc};
 
-use super::discover;
-use crate::{
-    formats::Context,
-    text::{Document, FilePath},
-};
-
-/// A chunk's number: `3` of `03-holds.md`, `3a` of `03a-queue.md`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Id {
-    pub number: u16,
-    pub letter: Option<char>,
-}
-
-impl Id {
-    /// A date is too long to be one.
-    pub fn of_file(path: &FilePath) -> Option<Self> {
-        let (tag, _) = path.name().split_once('-').filter(|_| path.is_markdown())?;
-        Self::read(tag).filter(|_| tag.bytes().filter(u8::is_ascii_digit).count() >= 2)
-    }
-
-    pub fn read(text: &str) -> Option<Self> {
-        let letter = text.chars().next_back().filter(char::is_ascii_lowercase);
-        let digits = &text[..text.len() - usize::from(letter.is_some())];
-        let is_number = digits.len() <= 3 && digits.bytes().all(|byte| byte.is_ascii_digit());
-        Some(Self { number: digits.parse().ok().filter(|_| is_number)?, letter })
-    }
-}
-
-impl fmt::Display for Id {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}", self.number)?;
-        self.letter.map_or(Ok(()), |letter| write!(out, "{letter}"))
-    }
-}
+use super::{discover, id::Id};
+use crate::{engine::Context, text::Document};
 
 pub struct Plan {
     pub overview: Option<overview::Overview>,
@@ -71,7 +39,7 @@ impl Plan {
         const SHOWN: usize = 20;
         let mut tags: Vec<&str> = chunks.into_iter().map(|index| self.chunks[index].tag()).collect();
         tags.dedup();
-        crate::formats::common::listing::at_most(SHOWN, tags)
+        crate::text::listing::at_most(SHOWN, tags)
     }
 }
 

@@ -4,7 +4,8 @@ use std::{collections::BTreeMap, fmt, sync::Arc};
 
 use super::chunk::Chunk;
 use crate::{
-    formats::{Context, common::labels},
+    engine::Context,
+    read::labels,
     text::{Document, LineKind, Lines},
 };
 

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Id;
+use percent_encoding::percent_decode_str;
+
 use crate::{
-    formats::common::files::percent_decoded,
+    formats::chunks::id::Id,
     text::{Document, FilePath, LineKind, blocks, words},
 };
 
@@ -56,7 +57,10 @@ pub fn files(line: &str) -> Vec<(String, bool)> {
     {
         found.extend(plain(before.rsplit_once('[').map_or(before, |(outside, _)| outside)));
         let target = target.split(" \"").next().unwrap_or_default().trim_matches([' ', '<', '>']);
-        found.push((percent_decoded(target.split('#').next().unwrap_or_default()), true));
+        found.push((
+            percent_decode_str(target.split('#').next().unwrap_or_default()).decode_utf8_lossy().into_owned(),
+            true,
+        ));
         rest = after;
     }
     found.extend(plain(rest));

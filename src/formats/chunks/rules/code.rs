@@ -2,11 +2,9 @@
 
 use super::{each_chunk, vague};
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        chunks::read::chunk::{Chunk, Step},
-        common::labels,
-    },
+    engine::{Context, Hit, Outcome, Rule},
+    formats::chunks::read::chunk::{Chunk, Step},
+    read::labels,
     review::Severity,
     text::{Line, Lines, Message, safe, words},
 };

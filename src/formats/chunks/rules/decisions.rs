@@ -4,16 +4,14 @@ use std::collections::HashSet;
 
 use super::each_chunk;
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        chunks::{
-            read::{
-                self, Plan,
-                chunk::Chunk,
-                names::{self, Mention},
-            },
-            renames,
+    engine::{Context, Hit, Outcome, Rule},
+    formats::chunks::{
+        read::{
+            self, Plan,
+            chunk::Chunk,
+            names::{self, Mention},
         },
+        renames,
     },
     review::Severity,
     text::{Message, words},

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        chunks::read::{self, Id, dependencies},
-        common::{edges, listing, views},
+    engine::{Context, Hit, Outcome, Rule, views},
+    formats::chunks::{
+        id::Id,
+        read::{self, dependencies},
     },
+    model::{Basis, edges},
     review::Severity,
-    text::{Message, Place},
-    trace::Basis,
+    text::{Message, Place, listing},
 };
 
 pub static UNKNOWN: Rule = Rule {

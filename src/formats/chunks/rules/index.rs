@@ -4,12 +4,10 @@ use std::collections::HashSet;
 
 use super::each_chunk;
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        chunks::{discover, read},
-        common::rules::one_if_many,
-    },
+    engine::{Context, Hit, Outcome, Rule},
+    formats::chunks::{discover, read},
     review::Severity,
+    rules::gather::one_if_many,
     text::Message,
 };
 

@@ -1,10 +1,8 @@
 //! Chunks that are much longer or shorter than the rest, or too long to take in at once.
 
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        chunks::read::{self, Plan},
-    },
+    engine::{Context, Hit, Outcome, Rule},
+    formats::chunks::read::{self, Plan},
     review::Severity,
     text::Message,
 };

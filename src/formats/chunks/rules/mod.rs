@@ -12,7 +12,7 @@ pub mod vague;
 
 use super::read::{self, Plan, chunk::Chunk};
 use crate::{
-    formats::{Context, Hit, Outcome},
+    engine::{Context, Hit, Outcome},
     text::Message,
 };
 
@@ -40,9 +40,13 @@ fn as_one_if_shared(plan: &Plan, subject: &str, shared: Message, hits: Vec<(usiz
 pub mod testing {
     use include_dir::{Dir, include_dir};
 
-    use crate::formats::{
-        Context, Outcome, Rule,
-        testing::{self, Sample},
+    use super::testing::*;
+    use crate::{
+        engine::{Context, Outcome, Rule},
+        formats::{
+            chunks::checklist::PHASES,
+            testing::{self, Sample},
+        },
     };
 
     /// The overview, the three chunks by their numbers, and the conventions.
@@ -102,9 +106,6 @@ pub mod testing {
 
 #[cfg(test)]
 mod tests {
-    use super::testing::*;
-    use crate::formats::{chunks::checklist::PHASES, testing};
-
     #[test]
     fn every_rule_runs_on_the_clean_plan_and_raises_nothing() {
         for rule in PHASES.iter().flat_map(|phase| phase.checks).flat_map(|check| check.rules) {

@@ -1,16 +1,13 @@
 //! Guards, factories and validators that are named in more than one way.
 
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        chunks::{
-            read::{self, Plan, names},
-            renames::{self, Cause, Rename},
-        },
-        common::listing,
+    engine::{Context, Hit, Outcome, Rule},
+    formats::chunks::{
+        read::{self, Plan, names},
+        renames::{self, Cause, Rename},
     },
     review::{Finding, Severity},
-    text::Message,
+    text::{Message, listing},
 };
 
 pub static CONVENTION: Rule = Rule {

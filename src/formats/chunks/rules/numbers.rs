@@ -4,8 +4,10 @@ use std::collections::HashMap;
 
 use super::each_chunk;
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, chunks::read, common::rules::one_if_many},
+    engine::{Context, Hit, Outcome, Rule},
+    formats::chunks::read,
     review::Severity,
+    rules::gather::one_if_many,
     text::Message,
 };
 

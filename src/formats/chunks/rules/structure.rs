@@ -6,14 +6,12 @@ use std::{
 };
 
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        chunks::read::{
-            self,
-            chunk::{self, Chunk, STEP_WORDS},
-        },
-        common::labels,
+    engine::{Context, Hit, Outcome, Rule},
+    formats::chunks::read::{
+        self,
+        chunk::{self, Chunk, STEP_WORDS},
     },
+    read::labels,
     review::Severity,
     text::{Message, words},
 };

@@ -7,10 +7,8 @@ use std::{
 
 use super::as_one_if_shared;
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        chunks::read::{self, chunk::Chunk},
-    },
+    engine::{Context, Hit, Outcome, Rule},
+    formats::chunks::read::{self, chunk::Chunk},
     review::Severity,
     text::{Line, LineKind, Lines, Message, words},
 };

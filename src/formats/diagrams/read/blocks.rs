@@ -1,6 +1,5 @@
-//! Cuts a document's PlantUML into diagrams, and tells their kinds.
+//! Cuts a document's PlantUML into diagrams.
 
-use super::{behavior, c4::Level};
 use crate::text::{Document, Fence, Lines};
 
 pub struct Block<'a> {
@@ -9,15 +8,7 @@ pub struct Block<'a> {
     pub statements: Vec<(usize, &'a str)>,
     /// Its first line, and what that says.
     pub title: Option<(usize, &'a str)>,
-    is_dependency_graph: bool,
-}
-
-pub enum Kind {
-    C4(Level),
-    Dependencies,
-    Classes,
-    Sequence,
-    Other,
+    pub is_dependency_graph: bool,
 }
 
 pub fn has_plantuml(document: &Document) -> bool {
@@ -76,30 +67,8 @@ impl<'a> Block<'a> {
         self.texts().filter(|text| text.starts_with("!include"))
     }
 
-    fn texts(&self) -> impl Iterator<Item = &'a str> {
+    pub fn texts(&self) -> impl Iterator<Item = &'a str> {
         self.statements.iter().map(|&(_, text)| text)
-    }
-
-    pub fn kind(&self) -> Kind {
-        let levels =
-            [("C4_Component", Level::Component), ("C4_Container", Level::Container), ("C4_Context", Level::Context)];
-        let starts = |keywords: &[&str]| self.texts().any(|text| after_keyword(text, keywords).is_some());
-        let is_numbered = || self.title.is_some_and(|(_, title)| !behavior::numbers(title).is_empty());
-        if self.is_dependency_graph {
-            Kind::Dependencies
-        } else if let Some(&(_, level)) = levels.iter().find(|(name, _)| self.includes().any(|it| it.contains(name))) {
-            Kind::C4(level)
-        } else if self.texts().any(super::classes::is_declaration) {
-            Kind::Classes
-        } else if starts(&["participant", "actor"]) || is_numbered() {
-            Kind::Sequence
-        } else if self.texts().any(|text| text.contains("[*]") || text.starts_with('[')) {
-            Kind::Other
-        } else if self.texts().any(|text| text.contains("->") && text.contains(':')) {
-            Kind::Sequence
-        } else {
-            Kind::Other
-        }
     }
 }
 

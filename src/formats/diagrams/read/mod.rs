@@ -6,17 +6,18 @@ pub mod c4;
 pub mod classes;
 pub mod ddl;
 pub mod dependencies;
+mod kind;
 mod sql;
 
 use std::sync::Arc;
 
-use blocks::Kind;
-pub use blocks::has_plantuml;
-
+use self::kind::Kind;
 use crate::{
-    formats::Context,
+    engine::Context,
     text::{Document, Heading, Lines, words},
 };
+
+pub use blocks::has_plantuml;
 
 #[derive(Debug, Default)]
 pub struct Spec {
@@ -55,7 +56,7 @@ fn read(document: &Document) -> Spec {
         return spec;
     }
     for block in blocks::read(document) {
-        match block.kind() {
+        match Kind::of(&block) {
             Kind::C4(level) => spec.c4.push(c4::read(&block, level)),
             Kind::Dependencies => spec.graph.add(&block),
             Kind::Classes => spec.classes.extend(classes::read(&block)),

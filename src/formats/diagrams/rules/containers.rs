@@ -4,14 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use super::{as_code, need_c4, run};
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        diagrams::{
-            matching::{cores, is_part, named_files},
-            read::{
-                Spec,
-                c4::{Element, Level, Role},
-            },
+    engine::{Context, Hit, Outcome, Rule},
+    formats::diagrams::{
+        matching::{cores, is_part, named_files},
+        read::{
+            Spec,
+            c4::{Element, Level, Role},
         },
     },
     review::Severity,

@@ -4,10 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::{as_code, is_diagram_spec, need, need_criteria, run};
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        diagrams::read::{Spec, behavior::Criterion},
-    },
+    engine::{Context, Hit, Outcome, Rule},
+    formats::diagrams::read::{Spec, behavior::Criterion},
     review::Severity,
     text::{Message, safe, words},
 };

@@ -4,13 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::{need_graph, run};
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        diagrams::{model, read::dependencies::Dependencies},
-    },
+    engine::{Context, Hit, Outcome, Rule},
+    formats::diagrams::{model, read::dependencies::Dependencies},
+    model::Graph,
     review::Severity,
     text::{Document, Message},
-    trace::Graph,
 };
 
 pub static RULE: Rule = Rule {

@@ -4,15 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use super::{need, need_ddl, run};
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        diagrams::{
-            matching::squashed,
-            read::{
-                Spec,
-                classes::{Class, Mark},
-                ddl::{Change, Object, Target, Verb},
-            },
+    engine::{Context, Hit, Outcome, Rule},
+    formats::diagrams::{
+        matching::squashed,
+        read::{
+            Spec,
+            classes::{Class, Mark},
+            ddl::{Change, Object, Target, Verb},
         },
     },
     review::Severity,

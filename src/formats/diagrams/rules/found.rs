@@ -1,7 +1,8 @@
 //! A spec in which no diagram was recognised.
 
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, diagrams::read},
+    engine::{Context, Hit, Outcome, Rule},
+    formats::diagrams::read,
     review::Severity,
     text::Message,
 };

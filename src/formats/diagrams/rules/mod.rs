@@ -15,8 +15,8 @@ use super::{
     read::{self, Spec, c4::Level},
 };
 use crate::{
-    formats::{Context, Format, Hit, Outcome, common::listing::as_code},
-    text::{Document, Message},
+    engine::{Context, Format, Hit, Outcome},
+    text::{Document, Message, listing::as_code},
 };
 
 /// The hits, or why the rule cannot run.
@@ -63,8 +63,10 @@ fn need_ddl(spec: &Spec) -> Result<(), Message> {
 
 #[cfg(test)]
 pub mod testing {
+    use super::testing::*;
     use crate::{
-        formats::{Context, Outcome, Rule, testing},
+        engine::{Context, Outcome, Rule},
+        formats::{diagrams::CHECKS, testing},
         review::Stage,
     };
 
@@ -92,12 +94,6 @@ pub mod testing {
 
 #[cfg(test)]
 mod tests {
-    use super::testing::*;
-    use crate::{
-        formats::{Outcome, diagrams::CHECKS, testing},
-        review::Stage,
-    };
-
     #[test]
     fn every_rule_runs_on_the_clean_spec_and_raises_nothing() {
         assert_eq!(testing::all_hits(&edited(&[])), [""; 0]);

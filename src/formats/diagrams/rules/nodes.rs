@@ -2,14 +2,12 @@
 
 use super::{Checked, as_code, need_c4, need_graph, run};
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        diagrams::{
-            matching::{self, Side},
-            read::{
-                c4::{Element, Level},
-                dependencies::Node,
-            },
+    engine::{Context, Hit, Outcome, Rule},
+    formats::diagrams::{
+        matching::{self, Side},
+        read::{
+            c4::{Element, Level},
+            dependencies::Node,
         },
     },
     review::Severity,
@@ -95,10 +93,10 @@ fn names_differ(document: &Document, components: Side<&Element>, nodes: Side<&No
 
 #[cfg(test)]
 mod tests {
-    use super::{super::testing::*, *};
+    use super::*;
     use crate::{
-        formats::testing,
-        trace::{LinkChoice, LinkDecision},
+        formats::{diagrams::rules::testing::*, testing},
+        model::{LinkChoice, LinkDecision},
     };
 
     #[test]

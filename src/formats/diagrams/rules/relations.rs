@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::{need_c4, run};
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, diagrams::read::c4::Level},
+    engine::{Context, Hit, Outcome, Rule},
+    formats::diagrams::read::c4::Level,
     review::Severity,
     text::Message,
 };

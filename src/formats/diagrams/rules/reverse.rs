@@ -4,10 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::{as_code, need_ddl, run};
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        diagrams::read::ddl::{Change, Migration, Object, Target, Verb},
-    },
+    engine::{Context, Hit, Outcome, Rule},
+    formats::diagrams::read::ddl::{Change, Migration, Object, Target, Verb},
     review::Severity,
     text::Message,
 };

@@ -4,10 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::{as_code, criteria::need_convention, run};
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        diagrams::read::behavior::{self, Criterion},
-    },
+    engine::{Context, Hit, Outcome, Rule},
+    formats::diagrams::read::behavior::{self, Criterion},
     review::Severity,
     text::Message,
 };

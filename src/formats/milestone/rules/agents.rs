@@ -2,7 +2,7 @@
 
 use super::{Milestone, Placed, each_slice, each_task, is_denied};
 use crate::{
-    formats::{Context, Hit, Outcome, Rule},
+    engine::{Context, Hit, Outcome, Rule},
     review::Severity,
     text::{FilePath, Message, words},
 };

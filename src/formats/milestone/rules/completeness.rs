@@ -1,11 +1,10 @@
 //! A plan that leaves part of the work for later, or was itself left unfinished.
 
-use super::{
-    super::tags::{Source, Span},
-    Milestone, Placed, each_slice, each_task, is_denied, phrases_in,
-};
+use super::{Milestone, Placed, each_slice, each_task, is_denied, phrases_in};
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, common::identifiers},
+    engine::{Context, Hit, Outcome, Rule},
+    formats::milestone::tags::{Source, Span},
+    read::identifiers,
     review::Severity,
     text::{Message, Place, words},
 };

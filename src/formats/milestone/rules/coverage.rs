@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::{super::model, Milestone, not_run};
+use super::{Milestone, not_run};
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, common::listing::some_of},
+    engine::{Context, Hit, Outcome, Rule},
+    formats::milestone::model,
+    model::{Coverage, Item, ItemKind},
     review::Severity,
-    text::{Message, words::Vocabulary},
-    trace::{Coverage, Item, ItemKind},
+    text::{Message, listing::some_of, words::Vocabulary},
 };
 
 /// When more rows than this are uncited and none is cited, the planner does not cite, and that is one finding.
@@ -116,8 +117,11 @@ fn uat(context: &Context) -> Outcome {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::super::testing::*, *};
-    use crate::trace::{LinkChoice, LinkDecision};
+    use super::*;
+    use crate::{
+        formats::milestone::testing::*,
+        model::{LinkChoice, LinkDecision},
+    };
 
     fn confirmed(mut context: Context, row: &str, column: &str) -> Context {
         let (row, column, decision) = (row.into(), column.into(), LinkDecision::Confirmed);

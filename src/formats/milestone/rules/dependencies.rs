@@ -5,15 +5,11 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
-use super::{
-    super::{discover, plan::own_document, slice::TaskId},
-    Milestone, Placed, SlicePlan, each_task,
-};
+use super::{Milestone, Placed, SlicePlan, each_task};
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        common::{edges, views},
-    },
+    engine::{Context, Hit, Outcome, Rule, views},
+    formats::milestone::{discover, plan::own_document, slice::TaskId},
+    model::edges,
     review::Severity,
     text::Message,
 };

@@ -2,12 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{
-    super::{discover, slice::TaskId},
-    Milestone, Placed, SlicePlan, each_slice, each_task, is_denied, phrases_in,
-};
+use super::{Milestone, Placed, SlicePlan, each_slice, each_task, is_denied, phrases_in};
 use crate::{
-    formats::{Context, Hit, Outcome, Rule},
+    engine::{Context, Hit, Outcome, Rule},
+    formats::milestone::{discover, slice::TaskId},
     review::Severity,
     text::Message,
 };

@@ -1,8 +1,9 @@
 //! The files that a milestone cannot be checked without.
 
-use super::{super::discover, Milestone, Slice};
+use super::{Milestone, Slice};
 use crate::{
-    formats::{Context, Hit, Outcome, Rule},
+    engine::{Context, Hit, Outcome, Rule},
+    formats::milestone::discover,
     review::Severity,
     text::Message,
 };

@@ -18,7 +18,7 @@ use super::{
     tags::Span,
 };
 use crate::{
-    formats::{Context, Hit, Outcome},
+    engine::{Context, Hit, Outcome},
     text::{Message, words},
 };
 

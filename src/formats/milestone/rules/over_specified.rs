@@ -2,7 +2,7 @@
 
 use super::{SlicePlan, each_slice};
 use crate::{
-    formats::{Context, Hit, Outcome, Rule},
+    engine::{Context, Hit, Outcome, Rule},
     review::Severity,
     text::{Message, blocks},
 };

@@ -2,14 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::{
-    super::{mirror, slice::Cited, tags::Tag},
-    Milestone, each_slice,
-};
+use super::{Milestone, each_slice};
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, common::listing::some_of},
+    engine::{Context, Hit, Outcome, Rule},
+    formats::milestone::{mirror, slice::Cited, tags::Tag},
     review::Severity,
-    text::Message,
+    text::{Message, listing::some_of},
 };
 
 pub static CLAIM: Rule = Rule {

@@ -2,15 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::{
-    super::{
+use super::{Milestone, SlicePlan, each_slice, phrases_in};
+use crate::{
+    engine::{Context, Hit, Outcome, Rule},
+    formats::milestone::{
         slice::Cited,
         tags::{self, Tag},
     },
-    Milestone, SlicePlan, each_slice, phrases_in,
-};
-use crate::{
-    formats::{Context, Hit, Outcome, Rule},
     review::Severity,
     text::{Message, safe},
 };

@@ -2,7 +2,7 @@
 
 use super::{Placed, each_task, phrases_in};
 use crate::{
-    formats::{Context, Hit, Outcome, Rule},
+    engine::{Context, Hit, Outcome, Rule},
     review::Severity,
     text::{Message, safe},
 };

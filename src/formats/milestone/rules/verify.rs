@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::{super::shell::Toolbox, Milestone, Placed, each_slice, each_task, not_run};
+use super::{Milestone, Placed, each_slice, each_task, not_run};
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, common::listing::some_of},
+    engine::{Context, Hit, Outcome, Rule},
+    formats::milestone::shell::Toolbox,
     review::Severity,
-    text::{FilePath, Message},
+    text::{FilePath, Message, listing::some_of},
 };
 
 pub static UNVERIFIED: Rule = Rule {

@@ -10,7 +10,7 @@ use super::{
     wrappers::{self, Inner},
 };
 use crate::{
-    formats::Context,
+    engine::Context,
     text::{FilePath, Message, json::Json, limits::NESTING_DEPTH, words},
 };
 

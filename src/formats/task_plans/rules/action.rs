@@ -1,13 +1,9 @@
 //! Whether a task's action says what to write.
 
-use super::{
-    super::{task::Task, wording},
-    FEW,
-    convergence::main_file,
-    gathered, hit_on, with_tasks,
-};
+use super::{FEW, convergence::main_file, gathered, hit_on, with_tasks};
 use crate::{
-    formats::{Context, Hit, Outcome, Rule},
+    engine::{Context, Hit, Outcome, Rule},
+    formats::task_plans::{task::Task, wording},
     review::Severity,
     text::{Message, safe},
 };

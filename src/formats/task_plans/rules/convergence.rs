@@ -1,13 +1,11 @@
 //! Whether a task's criteria can show that it is done.
 
-use super::{
-    super::{task::Task, wording},
-    FEW, gathered, hit_on, with_tasks,
-};
+use super::{FEW, gathered, hit_on, with_tasks};
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, common::listing::some_of},
+    engine::{Context, Hit, Outcome, Rule},
+    formats::task_plans::{task::Task, wording},
     review::Severity,
-    text::Message,
+    text::{Message, listing::some_of},
 };
 
 pub static MISSING: Rule = Rule {

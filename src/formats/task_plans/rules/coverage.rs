@@ -2,13 +2,10 @@
 
 use super::{FEW, Plan, with_tasks};
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        common::{listing::some_of, views},
-    },
+    engine::{Context, Hit, Outcome, Rule, views},
+    model::{Item, ItemKind},
     review::Severity,
-    text::Message,
-    trace::{Item, ItemKind},
+    text::{Message, listing::some_of},
 };
 
 pub static BASELINE: Rule = Rule {
@@ -58,8 +55,11 @@ fn uncovered(context: &Context) -> Outcome {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::super::testing::*, *};
-    use crate::trace::{LinkChoice, LinkDecision};
+    use super::*;
+    use crate::{
+        formats::task_plans::testing::*,
+        model::{LinkChoice, LinkDecision},
+    };
 
     const ROADMAP: &str = ".workflow/roadmap.md";
 

@@ -2,10 +2,8 @@
 
 use super::with_tasks;
 use crate::{
-    formats::{
-        Context, Hit, Outcome, Rule,
-        common::{edges, views},
-    },
+    engine::{Context, Hit, Outcome, Rule, views},
+    model::edges,
     review::Severity,
     text::Message,
 };

@@ -2,7 +2,7 @@
 
 use super::{FEW, gathered, hit_on, with_tasks};
 use crate::{
-    formats::{Context, Hit, Outcome, Rule},
+    engine::{Context, Hit, Outcome, Rule},
     review::Severity,
     text::Message,
 };

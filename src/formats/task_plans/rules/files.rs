@@ -1,13 +1,11 @@
 //! Whether a task lists the files that it is about.
 
-use super::{
-    super::{task::Task, wording},
-    FEW, gathered, hit_on, with_tasks,
-};
+use super::{FEW, gathered, hit_on, with_tasks};
 use crate::{
-    formats::{Context, Outcome, Rule, common::listing::some_of},
+    engine::{Context, Outcome, Rule},
+    formats::task_plans::{task::Task, wording},
     review::Severity,
-    text::Message,
+    text::{Message, listing::some_of},
 };
 
 /// A kind of file as a description calls it, and what the path of such a file may contain.

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{super::task, FEW, Plan, gathered, hit_on, with_tasks};
+use super::{FEW, Plan, gathered, hit_on, with_tasks};
 use crate::{
-    formats::{Context, Hit, Outcome, Rule},
+    engine::{Context, Hit, Outcome, Rule},
+    formats::task_plans::task,
     review::Severity,
     text::Message,
 };

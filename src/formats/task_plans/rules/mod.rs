@@ -13,8 +13,8 @@ pub mod waves;
 
 use super::{plan::Plan, task::Task};
 use crate::{
-    formats::{Context, Hit, Outcome, common::listing::some_of},
-    text::{Message, Place},
+    engine::{Context, Hit, Outcome},
+    text::{Message, Place, listing::some_of},
 };
 
 /// When more tasks than this share a fault, its cause is the planner's habit, and it is one finding.

@@ -1,14 +1,12 @@
 //! Whether a task tells its executor what to read before it writes.
 
-use super::{
-    super::{discover, task::Task, wording::same_file},
-    FEW, gathered, hit_on, with_tasks,
-};
+use super::{FEW, gathered, hit_on, with_tasks};
 use crate::{
-    formats::{Context, Outcome, Rule, common::listing::some_of},
+    engine::{Context, Outcome, Rule},
+    formats::task_plans::{discover, task::Task, wording::same_file},
+    model::FileAction,
     review::Severity,
-    text::Message,
-    trace::FileAction,
+    text::{Message, listing::some_of},
 };
 
 pub static MISSING: Rule = Rule {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Plan;
 use crate::{
-    formats::{Context, Hit, Outcome, Rule},
+    engine::{Context, Hit, Outcome, Rule},
     review::Severity,
     text::{
         Message,

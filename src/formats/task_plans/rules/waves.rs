@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{FEW, gathered, hit_on, with_tasks};
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, common::listing::some_of},
+    engine::{Context, Hit, Outcome, Rule},
     review::Severity,
-    text::Message,
+    text::{Message, listing::some_of},
 };
 
 pub static ORDER: Rule = Rule {

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    formats::{Context, Hit, Outcome, Rule, toolkit},
+    engine::{Context, Hit, Outcome, Rule},
+    formats::toolkit,
+    model::Task,
     review::Severity,
     text::Message,
-    trace::Task,
 };
 
 pub static RULE: Rule = Rule {

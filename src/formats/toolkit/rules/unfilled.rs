@@ -1,7 +1,7 @@
 //! What a template left to be filled in.
 
 use crate::{
-    formats::{Context, Hit, Outcome, Rule},
+    engine::{Context, Hit, Outcome, Rule},
     review::Severity,
     text::{Message, safe, words},
 };

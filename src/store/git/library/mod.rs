@@ -13,9 +13,9 @@ use git2::{Config, Diff, DiffOptions, Oid, Patch, Repository, Status, StatusOpti
 use self::objects::Objects;
 use super::{Answer, Backend, Edit};
 use crate::{
-    formats::HistoryError,
+    engine::HistoryError,
+    model::{Change, Commit},
     text::{FilePath, limits},
-    trace::{Change, Commit},
 };
 
 impl From<git2::Error> for HistoryError {

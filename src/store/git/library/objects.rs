@@ -11,9 +11,9 @@ use std::{
 use git2::{ObjectType, Oid, Repository};
 
 use crate::{
+    model::{Change, Commit},
     store::git::{Answer, Edit},
     text::FilePath,
-    trace::{Change, Commit},
 };
 
 struct Node {

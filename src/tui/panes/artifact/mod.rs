@@ -5,18 +5,19 @@ mod sheet;
 
 use std::collections::{HashMap, HashSet};
 
-pub use draw::Marks;
 use ratatui::text::Line;
-pub use sheet::Sheet;
 
 use crate::{
-    formats::Context,
+    engine::Context,
     text::{Fence, FilePath, LineKind, Lines, Place},
     tui::{
         action::Motion,
         widgets::{highlight::Highlighted, table::Table},
     },
 };
+
+pub use draw::Marks;
+pub use sheet::Sheet;
 
 /// A fence with more lines of code than this starts folded.
 const SHORT_FENCE: usize = 6;

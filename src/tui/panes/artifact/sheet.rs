@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    formats::Context,
+    engine::Context,
     text::{Document, Lines, Place},
 };
 

@@ -11,9 +11,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::CoveragePane;
 use crate::{
-    formats::Assessment,
+    engine::Assessment,
+    model::{Coverage, Item, ItemKind, Link, LinkKind, MatrixKind},
     text::{Language, safe},
-    trace::{Coverage, Item, ItemKind, Link, LinkKind, MatrixKind},
     tui::{
         panes::artifact::Sheet,
         theme,

@@ -7,9 +7,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::item_at;
 use crate::{
-    formats::Assessment,
+    engine::Assessment,
+    model::{Coverage, Item, ItemKind, Link, LinkKind, Matrix, MatrixKind},
     text::{Language, Place},
-    trace::{Coverage, Item, ItemKind, Link, LinkKind, Matrix, MatrixKind},
     tui::action::Motion,
 };
 

@@ -4,10 +4,10 @@ use ratatui::{style::Style, text::Span};
 
 use super::{FindingsPane, Row, rows::conflict_on};
 use crate::{
-    formats::{Assessment, Check, Outcome},
+    engine::{Assessment, Check, Outcome},
+    model::TaskResult,
     review::{Decision, Finding, Origin},
     text::{Language, safe},
-    trace::TaskResult,
     tui::{
         action::Action,
         keymap::Keymap,

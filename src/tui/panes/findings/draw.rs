@@ -11,7 +11,7 @@ use super::{
     rows::{Group, conflict_on, stands_under},
 };
 use crate::{
-    formats::{Assessment, Check, Outcome},
+    engine::{Assessment, Check, Outcome},
     review::{Decision, Finding, Severity, Verdict},
     tui::{
         action::Action,

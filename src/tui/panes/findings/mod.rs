@@ -6,15 +6,15 @@ mod rows;
 
 use std::collections::{HashMap, HashSet};
 
-pub use detail::Speech;
-pub use rows::{Row, RowId};
-
 use crate::{
-    formats::{Assessment, Check, Evidence},
+    engine::{Assessment, Check, Evidence},
     review::{Finding, Severity, Verdict},
     text::Place,
     tui::action::Motion,
 };
+
+pub use detail::Speech;
+pub use rows::{Row, RowId};
 
 #[derive(Default)]
 pub struct FindingsPane {

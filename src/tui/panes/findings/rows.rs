@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::FindingsPane;
 use crate::{
-    formats::{Assessment, Check},
+    engine::{Assessment, Check},
+    model::TaskResult,
     review::{Conflict, Decision, Finding, Review},
     text::Place,
-    trace::TaskResult,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

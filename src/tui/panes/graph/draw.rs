@@ -10,8 +10,8 @@ use ratatui::{
 
 use super::{Form, GraphPane};
 use crate::{
+    model::{Basis, Drawing, Graph, ItemKind},
     text::{Language, safe},
-    trace::{Basis, Drawing, Graph, ItemKind},
     tui::{
         theme,
         widgets::{self, Spans, markdown, pager::Paragraph, said},

@@ -7,9 +7,9 @@ use std::collections::BTreeSet;
 use ratatui::layout::Rect;
 
 use crate::{
-    formats::Assessment,
+    engine::Assessment,
+    model::{Drawing, Graph, Item, Shape},
     text::Place,
-    trace::{Drawing, Graph, Item, Shape},
     tui::action::Motion,
 };
 

@@ -1,0 +1,176 @@
+//! Remembers which documents a coding agent wrote, and decides what it may do next.
+
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, SystemTime},
+};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    engine::{Assessment, Project, Unit},
+    report::{markdown, verdict},
+    review::{Closed, Stage},
+    store::{StateFolder, root},
+    text::{FilePath, Language, safe},
+    workspace::{Depth, Error, Options, Session, Target, Workspace},
+};
+
+const REMEMBERED_FOR: Duration = Duration::from_secs(7 * 24 * 3_600);
+/// Code is gated only while its plan is this fresh; after that the agent has surely moved on to other work.
+const PLAN_IS_FRESH_FOR: Duration = Duration::from_secs(2 * 3_600);
+/// Under the 10,000 characters that an agent is shown, even if each counts double.
+const LONGEST_CONTEXT: usize = 4_500;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct Written {
+    root: PathBuf,
+    path: FilePath,
+    stage: Stage,
+    at: SystemTime,
+}
+
+/// One agent, in one project.
+pub struct Gatekeeper {
+    id: String,
+    workspace: Workspace,
+    /// Oldest first, of every project.
+    written: Vec<Written>,
+}
+
+fn memory() -> StateFolder {
+    StateFolder::shared().below("agents")
+}
+
+impl Gatekeeper {
+    /// The project is that of `file` if there is one, or else of `cwd`.
+    pub fn new(id: &str, cwd: &Path, file: Option<&Path>, language: Option<Language>) -> Result<Self, Error> {
+        let root = root::find(file.and_then(Path::parent).unwrap_or(cwd)).unwrap_or_else(|| cwd.to_owned());
+        let mut written: Vec<Written> = memory().recall(id).unwrap_or_default();
+        written.retain(|it| it.at.elapsed().unwrap_or_default() < REMEMBERED_FOR);
+        Ok(Self {
+            id: id.to_owned(),
+            workspace: Workspace::at(root, &Options { language, ..Options::default() })?,
+            written,
+        })
+    }
+
+    /// After a write. Returns what to tell the agent, unless the file is no document or its review is valid.
+    pub fn after_write(&mut self, file: &Path) -> Result<Option<String>, Error> {
+        let Some((mut session, index)) =
+            root::relative(self.workspace.root(), file).and_then(|path| self.open(&path, None))
+        else {
+            return Ok(None);
+        };
+        self.remember(&session.slots[index].unit);
+        if session.assessment(index).is_ok_and(is_valid) {
+            return Ok(None);
+        }
+        let language = self.workspace.language();
+        let told = match session.check(index, Depth::Checked) {
+            Ok(unit) => {
+                let findings = safe::shorten(&markdown::open_findings(unit), LONGEST_CONTEXT);
+                format!(
+                    "{}{findings}\nMend what you can. Then a person reviews it with: {}",
+                    markdown::heading(unit, language),
+                    verdict::review_command(unit)
+                )
+            }
+            Err(error) => safe::one_line(&error.to_string()),
+        };
+        Ok(Some(format!("specwalk: {told}")))
+    }
+
+    /// Before a skill starts. Returns why it may not.
+    pub fn before_skill(&mut self, skill: &str) -> Option<String> {
+        let (written, gated) = match skill.rsplit(':').next()? {
+            "brainstorming" => (Stage::Intent, Stage::Intent),
+            "writing-plans" => (Stage::Spec, Stage::Spec),
+            "executing-plans" | "subagent-driven-development" => (Stage::Plan, Stage::Plan),
+            "finishing-a-development-branch" => (Stage::Plan, Stage::Result),
+            _ => return None,
+        };
+        if gated == Stage::Plan && self.newest(Stage::Plan).is_none() {
+            let newest = self.workspace.select(&Target { stage: Some(Stage::Plan), name: None }).ok()?;
+            self.remember(newest.units.first()?);
+        }
+        let has_no_plan = |intent: &FilePath| {
+            self.workspace.recognise(intent, None).is_some_and(|topic| topic.units_of(Stage::Plan).next().is_none())
+        };
+        let intent_alone = || self.newest(Stage::Intent).filter(|it| gated == Stage::Result && has_no_plan(it));
+        let path = self.newest(written).or_else(intent_alone)?;
+        self.objection(&path, gated)
+    }
+
+    /// Before a file is written. Returns why it may not be.
+    pub fn before_write(&mut self, file: &Path) -> Option<String> {
+        let path = root::relative(self.workspace.root(), file)?;
+        let topic = self.workspace.recognise(&path, None);
+        let own = topic.as_ref().and_then(|topic| topic.units.iter().find(|unit| unit.has(&path)));
+        if let Some((topic, plan)) = topic.as_ref().zip(own.filter(|unit| unit.stage == Stage::Plan)) {
+            let upstream = topic.format.upstream(&*self.workspace.files, topic, plan).into_iter();
+            let linked = upstream.filter(|(stage, _)| *stage == Stage::Spec).map(|(_, path)| path).next();
+            let namesake = || topic.units_of(Stage::Spec).next_back().map(|unit| unit.path.clone());
+            let is_new = !self.workspace.files.exists(&path);
+            let spec = linked.or_else(namesake).or_else(|| self.newest(Stage::Spec).filter(|_| is_new))?;
+            return self.objection(&spec, Stage::Spec);
+        }
+        let files = &self.workspace.files;
+        if own.is_some() || path.below(files.docs_root()).is_some() || path == *files.task_log() {
+            return None;
+        }
+        let Some(plan) = self.newest(Stage::Plan) else { return self.in_enclosing_project()?.before_write(file) };
+        let is_fresh = files.modified(&plan)?.elapsed().unwrap_or_default() < PLAN_IS_FRESH_FOR;
+        if is_fresh { self.objection(&plan, Stage::Plan) } else { None }
+    }
+
+    /// A package with documents of its own is still code to the plan of the project around it.
+    fn in_enclosing_project(&self) -> Option<Self> {
+        let here = self.workspace.root();
+        let encloses = |it: &&Written| it.stage == Stage::Plan && it.root != here && here.starts_with(&it.root);
+        let outer = self.written.iter().rfind(encloses).filter(|_| root::repository(here) != Some(here))?;
+        let options = Options { language: Some(self.workspace.language()), ..Options::default() };
+        let workspace = Workspace::at(outer.root.clone(), &options).ok()?;
+        Some(Self { id: self.id.clone(), workspace, written: self.written.clone() })
+    }
+
+    fn newest(&self, stage: Stage) -> Option<FilePath> {
+        let is_here = |it: &&Written| {
+            it.stage == stage && it.root == self.workspace.root() && self.workspace.files.exists(&it.path)
+        };
+        self.written.iter().rfind(is_here).map(|it| it.path.clone())
+    }
+
+    fn remember(&mut self, unit: &Unit) {
+        let root = self.workspace.root().to_owned();
+        self.written.retain(|it| it.root != root || it.path != unit.path);
+        self.written.push(Written { root, path: unit.path.clone(), stage: unit.stage, at: SystemTime::now() });
+        // An agent that is not remembered is let through, which is how any fault of the hook's own ends.
+        let _ = memory().remember(&self.id, &self.written);
+        memory().forget_older_than(REMEMBERED_FOR);
+    }
+
+    fn open(&self, path: &FilePath, stage: Option<Stage>) -> Option<(Session, usize)> {
+        let topic = self.workspace.complete(self.workspace.recognise(path, stage)?);
+        let index = topic
+            .units
+            .iter()
+            .position(|unit| stage.is_none_or(|it| it == unit.stage) && unit.files().any(|own| own == path))?;
+        Some((Session::open(self.workspace.clone(), topic), index))
+    }
+
+    fn objection(&self, path: &FilePath, stage: Stage) -> Option<String> {
+        let (session, index) = self.open(path, Some(stage))?;
+        let reason = match session.assessment(index) {
+            Ok(unit) => unit.gate.as_ref().err().filter(|_| !is_valid(unit))?.message().say(self.workspace.language()),
+            Err(error) => error.reason,
+        };
+        let command = format!("specwalk {stage} {}", safe::shell_word(path));
+        Some(format!("the {stage} {path} has no valid review: {reason}. Ask a person to review it with: {command}"))
+    }
+}
+
+/// Ticking checkboxes is part of carrying a plan out, so it closes nothing here.
+fn is_valid(unit: &Assessment) -> bool {
+    matches!(unit.gate, Ok(()) | Err(Closed::NeedsRestamp))
+}

@@ -1,0 +1,123 @@
+//! The read-only view of a project that formats are handed.
+
+use std::{
+    any::{Any, TypeId},
+    collections::HashMap,
+    hash::Hash,
+    sync::{Arc, Mutex, OnceLock, PoisonError},
+};
+
+use super::Format;
+use crate::{
+    model::{Changes, Commit, Hunk, RevisionRange},
+    text::{Document, FilePath},
+};
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{path}: {reason}")]
+pub struct Unreadable {
+    pub path: FilePath,
+    /// With the way out.
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Entry {
+    pub path: FilePath,
+    pub is_folder: bool,
+}
+
+/// Documents and listings are read once and kept, so asking again is cheap. The root is the empty path.
+pub trait Project: Send + Sync {
+    fn document(&self, path: &str) -> Result<Arc<Document>, Unreadable>;
+
+    fn exists(&self, path: &str) -> bool;
+
+    /// Sorted by name, hidden entries included; empty if there is no such folder.
+    fn list(&self, folder: &str) -> Arc<[Entry]>;
+
+    /// The folder that holds the chain's `intents`, `specs` and `plans`.
+    fn docs_root(&self) -> &FilePath;
+
+    fn task_log(&self) -> &FilePath;
+
+    /// Every format that the project may hold.
+    fn formats(&self) -> &'static [&'static dyn Format];
+
+    fn history(&self) -> Result<&dyn History, HistoryError>;
+
+    /// For what a format works out once for the whole project.
+    fn memo(&self) -> &Memo;
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum HistoryError {
+    #[error("the project is not in a git repository, so there are no changes to compare; run `git init` and commit")]
+    NoRepository,
+    #[error("git knows no revision `{0}`; `git log --oneline` lists the commits")]
+    UnknownRevision(String),
+    #[error("git failed: {0}")]
+    Failed(String),
+}
+
+/// The project's git repository. Paths count from the project root, which may lie below the repository's.
+pub trait History: Send + Sync {
+    /// Without `range.since`, from the commit that added `plan`, or from HEAD if it is not committed.
+    fn changes(&self, plan: &FilePath, range: &RevisionRange) -> Result<Changes, HistoryError>;
+
+    /// Empty for a binary file.
+    fn hunks(&self, changes: &Changes, path: &FilePath) -> Result<Vec<Hunk>, HistoryError>;
+
+    fn is_ignored(&self, path: &str) -> bool;
+
+    /// Whether `path` was there in the commit that added `plan`. `None` if there is no such commit.
+    fn existed_when_added(&self, plan: &FilePath, path: &str) -> Option<bool>;
+
+    /// Newest first.
+    fn log(&self, limit: usize) -> Vec<Commit>;
+
+    /// The newest committed or staged version of a file that `wanted` accepts.
+    fn find_version(&self, path: &FilePath, wanted: &dyn Fn(&Document) -> bool) -> Option<Document>;
+
+    /// The files that differ between the work tree and where the branch left `revision`.
+    fn changed_since(&self, revision: &str) -> Result<Vec<FilePath>, HistoryError>;
+
+    fn user_name(&self) -> Option<String>;
+}
+
+/// Keeps a value for each key. Threads that ask for one key wait for the first.
+pub struct Cache<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Eq + Hash, V: Clone> Cache<K, V> {
+    pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
+        let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        slot.get_or_init(make).clone()
+    }
+}
+
+/// Keeps one value of each type, made when it is first asked for.
+#[derive(Default)]
+pub struct Memo(Cache<TypeId, Arc<dyn Any + Send + Sync>>);
+
+impl Memo {
+    /// Other threads wait for `make`, so it must not hand work to the thread pool.
+    pub fn get<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
+        let value = self.0.get(TypeId::of::<T>(), || Arc::new(make()));
+        value.downcast().unwrap_or_else(|_| unreachable!("a slot holds the type that it is filed under"))
+    }
+
+    /// Like [`Self::get`], with one value of the type for each key.
+    pub fn keyed<K, T>(&self, key: K, make: impl FnOnce() -> T) -> Arc<T>
+    where
+        K: Any + Eq + Hash + Send + Sync,
+        T: Any + Send + Sync,
+    {
+        self.get(Cache::<K, Arc<T>>::default).get(key, || Arc::new(make()))
+    }
+}

@@ -1,0 +1,67 @@
+//! Edges between items, and above all between a plan's own tasks.
+
+use std::collections::HashMap;
+
+use super::{Basis, Edge, FileAction, Item, Task};
+use crate::text::{Lines, Message, Place};
+
+/// `tasks[after]` needs `tasks[before]`, as `line` of its file shows. The reason gets `{after}` and `{before}`.
+pub fn between(tasks: &[Task], before: usize, after: usize, basis: Basis, reason: Message, line: usize) -> Edge {
+    let (first, second) = (&tasks[before].item, &tasks[after].item);
+    let place = Place { path: second.place.path.clone(), lines: Lines::one(line) };
+    Edge { out_of_order: before > after, ..of_items(first, second, basis, reason, place) }
+}
+
+/// The reason gets `{after}` and `{before}`.
+pub fn of_items(before: &Item, after: &Item, basis: Basis, reason: Message, place: Place) -> Edge {
+    let reason = reason.with("after", &after.label).with("before", &before.label);
+    Edge { before: before.key.clone(), after: after.key.clone(), basis, reason, place, out_of_order: false }
+}
+
+const LISTED: &str = "edge.listed";
+
+/// One task only stands below the other in a list that runs from the top.
+pub fn listed(tasks: &[Task], before: usize, after: usize) -> Edge {
+    between(tasks, before, after, Basis::Inferred, Message::new(LISTED), tasks[after].item.place.line())
+}
+
+/// Such an edge is drawn and walked, but no rule goes by it.
+pub fn is_listed(edge: &Edge) -> bool {
+    edge.reason.id == LISTED
+}
+
+/// A cycle's nodes, each followed by the one that it needs, back to the first.
+pub fn around(cycle: &[usize]) -> impl Iterator<Item = usize> {
+    cycle.first().into_iter().chain(cycle.iter().rev()).copied()
+}
+
+pub fn stated(tasks: &[Task], before: usize, after: usize, line: usize) -> Edge {
+    between(tasks, before, after, Basis::Stated, Message::new("edge.stated"), line)
+}
+
+/// A task needs the one that creates a file that it modifies or uses.
+pub fn from_files(tasks: &[Task]) -> Vec<Edge> {
+    let uses = || tasks.iter().enumerate().flat_map(|(index, task)| task.files.iter().map(move |file| (index, file)));
+    let (mut creators, mut first_actions) = (HashMap::new(), HashMap::new());
+    for (index, file) in uses().filter(|(_, file)| !file.path.ends_with('/') && !file.path.contains('*')) {
+        // A file that is deleted first, or listed as a test, was there before or is made on the spot.
+        let first = *first_actions.entry(&file.path).or_insert(file.action);
+        if file.action == FileAction::Delete && !creators.contains_key(&file.path) {
+            first_actions.insert(&file.path, FileAction::Delete);
+        }
+        if file.action == FileAction::Create {
+            creators.entry(&file.path).or_insert((index, matches!(first, FileAction::Delete | FileAction::Test)));
+        }
+    }
+    let edge = |(user, file): (usize, &crate::model::FileUse)| {
+        let &(creator, was_there) = creators.get(&file.path)?;
+        let is_excused = creator > user && (was_there || file.optional && file.action != FileAction::Read);
+        let reason = match file.action {
+            FileAction::Modify | FileAction::Create => Message::new("edge.modifies"),
+            FileAction::Test | FileAction::Read | FileAction::Delete => Message::new("edge.uses"),
+        };
+        (creator != user && !is_excused)
+            .then(|| between(tasks, creator, user, Basis::Inferred, reason.with("name", &file.path), file.line))
+    };
+    uses().filter_map(edge).collect()
+}

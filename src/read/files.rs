@@ -1,0 +1,244 @@
+//! The paths that a task names: `Modify: a.rs:12-34, b.rs (if needed) — comment`.
+
+use std::{collections::HashSet, sync::LazyLock};
+
+use super::labels;
+use crate::{
+    model::{FileAction, FileUse},
+    text::words,
+};
+
+const ACTIONS: [(FileAction, &[&str]); 5] = [
+    (
+        FileAction::Create,
+        &["create", "created", "new", "add", "создать", "создаём", "создаем", "новый", "новые", "crear"],
+    ),
+    (FileAction::Delete, &["delete", "deleted", "remove", "removed", "удалить", "удаляем"]),
+    (FileAction::Test, &["test", "tests", "тест", "тесты"]),
+    (
+        FileAction::Read,
+        &[
+            "read",
+            "verify",
+            "inspect",
+            "keep",
+            "run",
+            "check",
+            "review",
+            "reference",
+            "references",
+            "ref",
+            "see",
+            "use",
+            "reuse",
+            "no",
+            "none",
+            "unchanged",
+            "читать",
+            "прочитать",
+            "проверить",
+            "проверка",
+            "запустить",
+            "нет",
+        ],
+    ),
+    (
+        FileAction::Modify,
+        &[
+            "modify",
+            "modified",
+            "update",
+            "edit",
+            "change",
+            "extend",
+            "rewrite",
+            "replace",
+            "rename",
+            "move",
+            "append",
+            "изменить",
+            "изменяем",
+            "обновить",
+            "править",
+            "переименовать",
+        ],
+    ),
+];
+const CONDITIONS: &[&str] =
+    &["if", "optional", "optionally", "unchanged", "possibly", "maybe", "mcp", "если", "опционально", "возможно"];
+const EXTENSIONS: &str = "c cc cfg cjs conf cpp cs css csv dart ex exs go gradle h hpp html ini java js json jsonl jsx \
+    kt lock lua md mdx mjs mod php proto ps1 py rb rs rst scala scss sh sql svelte svg swift tf toml ts tsx txt vue \
+    xml yaml yml zig";
+static KNOWN_EXTENSIONS: LazyLock<HashSet<&str>> = LazyLock::new(|| EXTENSIONS.split(' ').collect());
+const BARE_NAMES: &[&str] = &["Makefile", "Dockerfile", "Justfile", "Gemfile", "Procfile", "LICENSE", "VERSION"];
+
+/// The action that a text's first word names.
+pub fn action(text: &str) -> Option<FileAction> {
+    let word = text.split(|c: char| !c.is_alphabetic()).next()?;
+    let is_path = text[word.len()..].starts_with(['/', '.', '_']) && is_path(text.split([' ', ',', ':']).next()?);
+    ACTIONS.iter().find(|(_, names)| !is_path && labels::is_any(word, names)).map(|(action, _)| *action)
+}
+
+/// One entry of a list of files, without its list marker. `usual` is the action of one that names none.
+pub fn entry(text: &str, line: usize, usual: FileAction) -> Vec<FileUse> {
+    let mut uses: Vec<FileUse> = Vec::new();
+    let prose = words::without_code(text);
+    let mut starts = vec![0];
+    let starts_clause = |at: &usize| action(labels::lead(&text[*at..])).is_some() && depth(&prose[..*at]) == 0;
+    starts.extend(prose.match_indices("; ").take(8).map(|(at, _)| at + 2).filter(starts_clause));
+    for (index, &start) in starts.iter().enumerate() {
+        let clause = &text[start..starts.get(index + 1).copied().unwrap_or(text.len())];
+        uses.extend(read_clause(clause.trim_start_matches(['*', '_', ' ']), line, usual));
+    }
+    let mut seen = HashSet::new();
+    uses.retain(|file| seen.insert(file.path.clone()));
+    uses
+}
+
+fn depth(prose: &str) -> usize {
+    prose.matches('(').count().saturating_sub(prose.matches(')').count())
+}
+
+fn read_clause(clause: &str, line: usize, usual: FileAction) -> Vec<FileUse> {
+    let (label, value) = labels::labelled(clause).filter(|(label, _)| paths(label).is_empty()).unwrap_or(("", clause));
+    let mut action = action(clause).unwrap_or(usual);
+    // "Create or modify" does not say that the file is new.
+    if action == FileAction::Create && labels::has_any(label, &["modify", "update", "extend", "replace"]) {
+        action = FileAction::Modify;
+    }
+    let prose = words::without_code(clause);
+    let optional = action == FileAction::Read
+        || labels::has_any(&prose, CONDITIONS)
+        || ["no change", "read-only", "already done", "без изменений"].iter().any(|words| prose.contains(words));
+    let named = before_comment(value);
+    let is_move =
+        ["→", "->"].iter().any(|arrow| named.contains(arrow)) || labels::starts_with_any(clause, &["renam", "move"]);
+    let found = listed_paths(&named, action);
+    let is_move = is_move && found.len() == 2;
+    let describe = |(index, path): (usize, String)| {
+        let action = if is_move { [FileAction::Delete, FileAction::Create][index] } else { action };
+        FileUse { optional: optional || is_outside(&path), path, action, line }
+    };
+    found.into_iter().enumerate().map(describe).collect()
+}
+
+/// The text up to its comment, without what stands in parentheses.
+fn before_comment(text: &str) -> String {
+    let (mut kept, mut in_code, mut depth) = (String::new(), false, 0_usize);
+    let first_path = text.find(['`', '/', '.']).unwrap_or(text.len());
+    for (at, c) in text.char_indices() {
+        in_code ^= c == '`';
+        let starts_comment =
+            || [" — ", " – ", " - ", " -- ", ": ", ". ", " # "].iter().any(|it| text[at..].starts_with(it));
+        match c {
+            '(' if !in_code => depth += 1,
+            ')' if !in_code && depth > 0 => depth -= 1,
+            _ if depth > 0 => {}
+            ' ' | ':' | '.' if !in_code && at > first_path && starts_comment() => break,
+            _ => kept.push(c),
+        }
+    }
+    kept
+}
+
+/// In a list of files, the first code span is a path unless it plainly is not.
+fn listed_paths(text: &str, action: FileAction) -> Vec<String> {
+    let mut found = paths(text);
+    let first = words::code_spans(text).next().map(bare).filter(|_| text.starts_with('`'));
+    let is_likely = |path: &&str| {
+        let first_word = path.split(' ').next().unwrap_or_default();
+        // `my docs/a.md` may as well be a command, but not one that is created.
+        let is_no_command = first_word.contains('/') || action == FileAction::Create && !path.contains('(');
+        let is_spaced = path.contains(' ') && !path.contains(" -") && has_extension(path) && is_no_command;
+        is_spaced || found.is_empty() && path.contains('.') && path.chars().all(is_path_character)
+    };
+    if let Some(path) = first.filter(is_likely) {
+        found.insert(0, path.to_owned());
+    }
+    found
+}
+
+/// The paths in a line's code spans or, if it has none there, among its words.
+pub fn paths(text: &str) -> Vec<String> {
+    let quoted: Vec<String> = quoted_paths(text).map(str::to_owned).collect();
+    if !quoted.is_empty() {
+        return quoted;
+    }
+    let prose = words::without_code(text);
+    let words = prose.split([' ', '\t', '(', ')', '[', ']']).map(|word| word.trim_end_matches([',', ';', ':', '.']));
+    let words = words.map(|word| bare(word.trim_matches(['"', '\'']).trim_start_matches("**").trim_end_matches("**")));
+    // Without backticks, `and/or` is no path.
+    let is_plain_path =
+        |word: &&str| is_path(word) && (has_extension(word) || word.ends_with('/') || !word.contains('/'));
+    words.filter(is_plain_path).map(str::to_owned).collect()
+}
+
+/// The code spans that are paths.
+pub fn quoted_paths(text: &str) -> impl Iterator<Item = &str> {
+    words::code_spans(text).map(bare).filter(|span| is_path(span))
+}
+
+/// Without `./`, `:12-34`, `::test` and `#anchor`.
+fn bare(path: &str) -> &str {
+    let path = path.trim();
+    let is_absolute = path.contains("://") || path.get(1..3) == Some(":\\");
+    let path = if is_absolute { path } else { path.split([':', '#']).next().unwrap_or_default() };
+    path.strip_prefix("./").unwrap_or(path)
+}
+
+fn is_path_character(c: char) -> bool {
+    c.is_alphanumeric() || "/._-*{},~$@!<>[]+".contains(c)
+}
+
+pub fn has_extension(path: &str) -> bool {
+    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    extension.starts_with('{') || KNOWN_EXTENSIONS.contains(extension) || extension == "MD"
+}
+
+fn is_path(text: &str) -> bool {
+    let is_dotfile = text.starts_with('.') && text.len() > 3 && !text.contains(char::is_uppercase);
+    // Route groups such as `app/(shop)/page.tsx` have parentheses.
+    let is_allowed = |c: char| is_path_character(c) || "()".contains(c) && text.contains("/(");
+    (text.contains('/') || is_dotfile || has_extension(text) && !text.starts_with('.') || BARE_NAMES.contains(&text))
+        && text.chars().all(is_allowed)
+        && text.contains(char::is_alphabetic)
+}
+
+/// Also a path with a part still to be filled in, which no file can match.
+fn is_outside(path: &str) -> bool {
+    path.starts_with(['/', '~', '$']) || path.starts_with("../") || path.contains(['<', ':']) || path.contains("YYYY")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> String {
+        let describe =
+            |file: FileUse| format!("{:?} {}{}", file.action, file.path, if file.optional { "?" } else { "" });
+        entry(text, 1, FileAction::Modify).into_iter().map(describe).collect::<Vec<_>>().join(", ")
+    }
+
+    #[test]
+    fn every_path_before_the_comment_is_taken() {
+        assert_eq!(read("Modify: `a.rs:1-9` (see `x.rs`), `b/c.rs::t` — like `y.rs`"), "Modify a.rs, Modify b/c.rs");
+        assert_eq!(read("**Create:** src/a.py and/or docs/"), "Create src/a.py, Create docs/");
+        assert_eq!(read("Create `a.ts`; Test `t/*.{ts,js}`."), "Create a.ts, Test t/*.{ts,js}");
+        assert_eq!(read("Rename: `a.md` → `b.md`"), "Delete a.md, Create b.md");
+        assert_eq!(read("Modify: `Shelf.lend` in `my.py`"), "Modify my.py");
+        assert_eq!(read("`docs/read me.md`"), "Modify docs/read me.md");
+        assert_eq!(read("Create: `my docs/a.md`"), "Create my docs/a.md");
+        assert_eq!(read("tests/a.py: more cases"), "Modify tests/a.py");
+        assert_eq!(read("none (by hand)"), "");
+    }
+
+    #[test]
+    fn some_paths_need_not_change() {
+        for text in ["Modify: `a.rs` (if needed)", "Update via MCP: `a.rs`"] {
+            assert_eq!(read(text), "Modify a.rs?");
+        }
+        assert_eq!(read("Verify: `a.rs`"), "Read a.rs?");
+        assert_eq!(read("Modify: `~/.config/a`"), "Modify ~/.config/a?");
+        assert_eq!(read("Modify: `a.rs` (the `if` arm)"), "Modify a.rs");
+    }
+}

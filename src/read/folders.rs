@@ -1,0 +1,46 @@
+//! What the formats go by when they look for their documents.
+
+use crate::{engine::Project, text::FilePath};
+
+pub fn subfolders(project: &dyn Project, folder: &str) -> Vec<FilePath> {
+    let entries = project.list(folder);
+    entries.iter().filter(|it| it.is_folder && !it.path.name().starts_with('.')).map(|it| it.path.clone()).collect()
+}
+
+/// In any letter case.
+pub fn file_named(project: &dyn Project, folder: &str, name: &str) -> Option<FilePath> {
+    let entries = project.list(folder);
+    entries.iter().find(|it| !it.is_folder && it.path.name().eq_ignore_ascii_case(name)).map(|it| it.path.clone())
+}
+
+/// Those of the named files that a folder has, in the order of the names.
+pub fn files(project: &dyn Project, folder: &str, names: &[&str]) -> Vec<FilePath> {
+    names.iter().filter_map(|name| file_named(project, folder, name)).collect()
+}
+
+/// `2026-03-02` of `2026-03-02-holds`.
+pub fn date(name: &str) -> Option<&str> {
+    let fits = |(at, byte): (usize, u8)| if matches!(at, 4 | 7 | 10) { byte == b'-' } else { byte.is_ascii_digit() };
+    (name.len() > 11 && name.bytes().take(11).enumerate().all(fits)).then(|| &name[..10])
+}
+
+pub fn without_date(name: &str) -> &str {
+    date(name).map_or(name, |date| &name[date.len() + 1..])
+}
+
+/// Whether a path is one of the chain's three folders, or lies in one.
+pub fn is_chains(project: &dyn Project, path: &FilePath) -> bool {
+    matches!(
+        path.below(project.docs_root()).and_then(|rest| rest.split('/').next()),
+        Some("intents" | "specs" | "plans")
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_whole_date_before_a_name_is_taken_off() {
+        let names = ["2026-03-02-holds", "2026-03-02-", "2026-3-2-holds", "2026-03-02я"];
+        assert_eq!(names.map(super::without_date), ["holds", names[1], names[2], names[3]]);
+    }
+}

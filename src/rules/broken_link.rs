@@ -1,0 +1,158 @@
+//! `[text](#anchor)` and `§3.2` that lead nowhere.
+
+use std::{collections::HashSet, sync::Arc};
+
+use percent_encoding::percent_decode_str;
+
+use super::gather::one_if_many;
+use crate::{
+    engine::{Context, Hit, Outcome, Rule},
+    read::labels,
+    review::{Severity, Stage},
+    text::{Document, Message, words},
+};
+
+pub static RULE: Rule = Rule {
+    id: "broken-link",
+    severity: Severity::Warning,
+    finds: "A link to an anchor, or a § number, that matches no section. A § after another document's name is left \
+            alone, and a plan's may point into its spec. In an intent it is CRITICAL.",
+    why: "The section that was meant has been renamed or dropped, and what it said may have gone with it.",
+    check,
+};
+
+const OTHER_DOCUMENTS: &[&str] = &["spec", "design", "intent", "plan", "doc", "report", "guide", "спек", "дизайн"];
+
+fn check(context: &Context) -> Outcome {
+    let mut hits = Vec::new();
+    for document in &context.documents {
+        let has = |mark: &str| memchr::memmem::find(document.body_text().as_bytes(), mark.as_bytes()).is_some();
+        if has("](#") {
+            hits.extend(one_if_many(anchors(document), Message::new("broken-link.many"), "target"));
+        }
+        if has("§") {
+            hits.extend(one_if_many(sections(context, document), Message::new("broken-link.many-sections"), "target"));
+        }
+    }
+    hits.into_iter().map(|hit| hit.critical_in_an_intent(context.unit.stage)).collect()
+}
+
+fn hit(document: &Document, line: usize, target: String) -> Hit {
+    Hit::new(&target, document.place(line), Message::new("broken-link").with("target", &target)).quoting(target)
+}
+
+/// Sites differ in what they make of punctuation, so only letters and digits are compared.
+fn slug(text: &str) -> String {
+    words::fold(text).chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+fn anchors(document: &Document) -> Vec<Hit> {
+    let mut known: HashSet<String> = document.headings().iter().map(|heading| slug(&heading.title)).collect();
+    for opener in ["id=\"", "name=\"", "{#"] {
+        known.extend(
+            document.body_text().split(opener).skip(1).filter_map(|rest| rest.split(['"', '}', '\n']).next()).map(slug),
+        );
+    }
+    known.extend([String::new(), "top".into()]);
+    let mut hits = Vec::new();
+    for line in document.prose(document.body()).filter(|line| line.text.contains("](#")) {
+        for anchor in
+            words::without_code(line.text).split("](#").skip(1).filter_map(|rest| rest.split([')', ' ']).next())
+        {
+            let decoded = percent_decode_str(anchor).decode_utf8_lossy();
+            // A repeated heading's anchor ends in `-1`.
+            let repeated = decoded.rsplit_once('-').filter(|(_, count)| count.parse::<u8>().is_ok());
+            if !repeated.is_some_and(|(first, _)| known.contains(&slug(first))) && known.insert(slug(&decoded)) {
+                hits.push(hit(document, line.number, format!("#{decoded}")));
+            }
+        }
+    }
+    hits
+}
+
+/// What a `§` may mean: a heading's number, a numbered item under it or, where nothing is numbered, a position.
+fn numbers(document: &Document) -> Vec<String> {
+    let mut found = Vec::new();
+    for heading in document.headings() {
+        let second = || labels::numbered(heading.title.split_once(' ')?.1).0;
+        let Some(number) = labels::numbered(&heading.title).0.or_else(second) else { continue };
+        found.push(number.to_owned());
+        for line in document.prose(document.passage_at(heading.line())).skip(1) {
+            let own = labels::numbered(line.text.trim_start_matches(['-', ' '])).0;
+            found.extend(own.into_iter().flat_map(|own| [own.to_owned(), format!("{number}.{own}")]));
+        }
+    }
+    if document.headings().iter().all(|heading| labels::numbered(&heading.title).0.is_none()) {
+        found.extend(
+            (1..=document.headings().iter().filter(|heading| heading.level == 2).count()).map(|n| n.to_string()),
+        );
+    }
+    found
+}
+
+/// `BGB`, `UStG`: a law is named after its paragraph.
+fn is_a_statute(word: &str) -> bool {
+    let word = word.trim_end_matches(['.', ',', ')']);
+    word.len() > 2 && word.ends_with(['G', 'B']) && word.bytes().filter(u8::is_ascii_uppercase).count() > 1
+}
+
+/// `LLD §4`,  `` `api.md` §2 ``, `RFC 9110 §3`, `§4 of the guide`.
+fn is_about_another_document(before: &str, after: &str, is_plan: bool) -> bool {
+    let mut earlier = before.rsplit([' ', '(']).map(|word| word.trim_end_matches(',')).filter(|word| !word.is_empty());
+    let is_name = |word: &str| {
+        word.len() > 2 && word.bytes().all(|byte| byte.is_ascii_uppercase())
+            || !is_plan && labels::starts_with_any(word, OTHER_DOCUMENTS)
+    };
+    before.contains(".md")
+        || earlier.by_ref().take(2).any(is_name)
+        || after.starts_with(" of ")
+        || after.starts_with(" in ")
+        || after.split(' ').nth(1).is_some_and(is_a_statute)
+}
+
+fn sections(context: &Context, document: &Arc<Document>) -> Vec<Hit> {
+    let is_plan = context.unit.stage == Stage::Plan;
+    let specs = if is_plan { context.documents_of(Stage::Spec) } else { Vec::new() };
+    if is_plan && specs.is_empty() {
+        return Vec::new();
+    }
+    let mut known: HashSet<String> = context.documents.iter().chain(&specs).flat_map(|it| numbers(it)).collect();
+    let mut hits = Vec::new();
+    for line in document.prose(document.body()).filter(|line| line.text.contains('§')) {
+        for (at, _) in words::without_code(line.text).match_indices('§').take(32) {
+            let rest = line.text[at..].trim_start_matches(['§', ' ']);
+            let number = rest[..rest.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(rest.len())]
+                .trim_end_matches('.');
+            if is_about_another_document(&line.text[..at], &rest[number.len()..], is_plan) {
+                break;
+            }
+            let is_lettered = || rest.get(..number.len() + 1).is_some_and(|longer| known.contains(longer));
+            if !number.is_empty() && !is_lettered() && known.insert(number.to_owned()) {
+                hits.push(hit(document, line.number, format!("§{number}")));
+            }
+        }
+    }
+    hits
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{formats::testing::hits, rules::fixtures::*};
+
+    #[test]
+    fn an_anchor_or_a_number_must_have_its_section() {
+        let found = hits(&RULE, &spec("## 1. Limits\nSee [a](#quota) and §1.4.\n"));
+        assert_eq!(found, ["2 WARNING #quota matches no section", "2 WARNING §1.4 matches no section"]);
+        assert_eq!(hits(&RULE, &intent("[a](#b)")), ["1 CRITICAL #b matches no section"]);
+    }
+
+    #[test]
+    fn other_documents_and_encoded_anchors_are_fine() {
+        assert!(
+            hits(&RULE, &spec("## 1. Ёж & co\n[a](#1-%D1%91%D0%B6--co), §1, `[b](#c)`\nLLD §4, §5\n§ 14 UStG.\n"))
+                .is_empty()
+        );
+        assert!(hits(&RULE, &plan_for("## 3. Limits\nx", "As §3 says.")).is_empty());
+    }
+}

@@ -1,0 +1,252 @@
+//! Rows of a coverage matrix that nothing serves, and columns that serve nothing.
+
+use std::collections::HashSet;
+
+use super::{gather::one_if_many, recognised};
+use crate::{
+    engine::{Context, Evidence, Hit, Outcome, Rule, views},
+    model::{Coverage, Item, ItemKind, LinkKind, Matrix, Model},
+    read::files,
+    review::{Severity, Stage},
+    text::{Message, Place, words},
+};
+
+pub static REQUIREMENT: Rule = Rule {
+    id: "uncovered-requirement",
+    severity: Severity::Critical,
+    finds: "A requirement that no task cites, when the plans of the spec cite most of its ids. A confirmed link counts \
+            and a rejected one does not. If the plan mentions the id in some other way, it is a WARNING. A plan that \
+            cites few ids gets a question instead.",
+    why: "The plan can be carried out in full and still not deliver the spec.",
+    check: requirements,
+};
+
+pub static OUTCOME: Rule = Rule {
+    id: "uncovered-outcome",
+    severity: Severity::Warning,
+    finds: "An outcome with no cited or confirmed requirement, when most of the others have one.",
+    why: "The spec can be met in full and still not deliver what was asked for.",
+    check: outcomes,
+};
+
+/// Of the rows that `counts`, those without a link; `None` unless most have or had one.
+pub fn gaps(coverage: &Coverage, counts: impl Fn(&Item) -> bool) -> Option<Vec<&Item>> {
+    let rows = &coverage.matrix.rows;
+    let counted: Vec<usize> = (0..rows.len()).filter(|&row| counts(&rows[row])).collect();
+    let was_linked =
+        |&&row: &&usize| coverage.is_covered(row) || coverage.links[row].iter().any(|link| link.cited_at.is_some());
+    let is_usual = counted.iter().filter(was_linked).count() * 2 > counted.len();
+    is_usual.then(|| counted.into_iter().filter(|&row| !coverage.is_covered(row)).map(|row| &rows[row]).collect())
+}
+
+pub fn has_id(item: &Item) -> bool {
+    item.kind == ItemKind::Requirement && item.key.ends_with(&item.label)
+}
+
+fn requirements(context: &Context) -> Outcome {
+    if let Some(outcome) = recognised::without_tasks(context) {
+        return outcome;
+    }
+    let coverage = context.coverage(views::requirements_by_tasks(&context.model()));
+    let rows = &coverage.matrix.rows;
+    if rows.is_empty() {
+        return Outcome::NotRun(Message::new("not-run.no-spec"));
+    }
+    if coverage.covered_rows() == rows.len() {
+        return Outcome::Ran(Vec::new());
+    }
+    let Some(gaps) = gaps(&coverage, has_id) else {
+        return Outcome::NotRun(match () {
+            () if rows.iter().any(has_id) => Message::new("not-run.few-citations"),
+            () if context.documents_of(Stage::Spec).is_empty() => Message::new("not-run.no-spec"),
+            () => Message::new("not-run.no-ids"),
+        });
+    };
+    let cited: HashSet<&str> = coverage.matrix.citations.iter().map(|citation| &*citation.row).collect();
+    let hit = |item: &Item| {
+        let mention =
+            (gaps.len() <= 100 && !cited.contains(&*item.key)).then(|| mention(context, &item.label)).flatten();
+        let (message, severity) = match mention {
+            Some(_) => (Message::new("uncovered-requirement.mentioned"), Severity::Warning),
+            None => (Message::new("uncovered-requirement"), Severity::Critical),
+        };
+        let message = message.with("id", &item.label).with("title", crate::text::safe::shorten(&item.title, 80));
+        Hit::new(&item.key, mention.unwrap_or_else(|| item.place.clone()), message).severity(severity)
+    };
+    let (blocking, others) =
+        gaps.iter().map(|item| hit(item)).partition(|hit: &Hit| hit.severity == Some(Severity::Critical));
+    let blocking = one_if_many(blocking, Message::new("uncovered-requirement.many"), "id");
+    blocking.into_iter().chain::<Vec<Hit>>(others).collect()
+}
+
+/// A bare number is too common to be a mention.
+fn mention(context: &Context, id: &str) -> Option<Place> {
+    let mut documents = context.documents.iter().filter(|_| id.starts_with(char::is_alphabetic));
+    documents.find_map(|document| {
+        let line = document.prose(document.body()).find(|line| words::find_word(line.text, id).is_some())?;
+        Some(document.place(line.number))
+    })
+}
+
+fn outcomes(context: &Context) -> Outcome {
+    let coverage = context.coverage(views::outcomes_by_requirements(&context.model()));
+    if coverage.matrix.rows.is_empty() {
+        return Outcome::NotRun(Message::new("not-run.no-intent"));
+    }
+    let Some(gaps) = gaps(&coverage, |_| true) else { return Outcome::NotRun(Message::new("not-run.few-outcomes")) };
+    let hit = |item: &Item| {
+        let message = Message::new("uncovered-outcome")
+            .with("id", &item.label)
+            .with("title", crate::text::safe::shorten(&item.title, 80));
+        Hit::new(&item.key, item.place.clone(), message)
+    };
+    gaps.into_iter().map(hit).collect()
+}
+
+/// Rows with no link, those with no suggestion first; then those whose link has turned suspect.
+fn open_rows(context: &Context, matrix: Matrix) -> Vec<Evidence> {
+    let coverage = context.suggested_coverage(matrix);
+    let Matrix { rows, columns, .. } = &coverage.matrix;
+    let mut ranked = Vec::new();
+    for (row, (item, links)) in rows.iter().zip(&coverage.links).enumerate() {
+        let first = |kind| links.iter().find(|link| link.kind == kind).map(|link| (link, &columns[link.column]));
+        let evidence = |note: String| Evidence::new(item.place.clone(), format!("{}: {note}", item.name()));
+        match (first(LinkKind::Suspect), first(LinkKind::Suggested)) {
+            (Some((_, other)), _) => {
+                ranked.push((
+                    1,
+                    evidence(format!("its link to {} was confirmed on other text", other.label))
+                        .beside(other.place.clone()),
+                ));
+            }
+            _ if coverage.is_covered(row) => {}
+            (_, Some((link, other))) => {
+                let note = format!("no link; {} shares {}", other.label, link.words.join(", "));
+                ranked.push((2 + usize::from(link.strong), evidence(note).beside(other.place.clone())));
+            }
+            (_, None) => ranked.push((0, evidence("no link, and nothing shares its words".into()))),
+        }
+    }
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, evidence)| evidence).collect()
+}
+
+/// Columns that serve no row, those that no row suggests first.
+fn extra_columns(context: &Context, matrix: Matrix) -> Vec<Evidence> {
+    let coverage = context.suggested_coverage(matrix);
+    let Matrix { rows, columns, .. } = &coverage.matrix;
+    let mut best = vec![None; columns.len()];
+    for (row, links) in coverage.links.iter().enumerate() {
+        for (rank, link) in links.iter().enumerate().filter(|(_, link)| link.kind != LinkKind::Rejected) {
+            let own = (!link.kind.covers(), rank, row);
+            best[link.column] = Some(best[link.column].map_or(own, |other| own.min(other)));
+        }
+    }
+    let is_own = |item: &Item| context.unit.has(&item.place.path);
+    let mut open: Vec<_> =
+        columns.iter().zip(best).filter(|(item, best)| is_own(item) && best.is_none_or(|it| it.0)).collect();
+    open.sort_by_key(|(_, best)| best.map(|(_, rank, _)| std::cmp::Reverse(rank)));
+    let evidence = |(item, best): (&Item, Option<(bool, usize, usize)>)| {
+        let note = |note: String| Evidence::new(item.place.clone(), format!("{}: {note}", item.name()));
+        match best.map(|(_, _, row)| &rows[row]) {
+            Some(row) => note(format!("no link; it may serve {}", row.label)).beside(row.place.clone()),
+            None if rows.is_empty() => Evidence::new(item.place.clone(), item.name()),
+            None => note("no link, and none is suggested".into()),
+        }
+    };
+    open.into_iter().map(evidence).collect()
+}
+
+pub fn open_outcomes(context: &Context) -> Vec<Evidence> {
+    open_rows(context, views::outcomes_by_requirements(&context.model()))
+}
+
+pub fn extra_requirements(context: &Context) -> Vec<Evidence> {
+    extra_columns(context, views::outcomes_by_requirements(&context.model()))
+}
+
+pub fn open_requirements(context: &Context) -> Vec<Evidence> {
+    let model = context.model();
+    let mut evidence = open_rows(context, views::requirements_by_tasks(&model));
+    evidence.extend(untouched_files(context, &model));
+    evidence
+}
+
+pub fn extra_tasks(context: &Context) -> Vec<Evidence> {
+    extra_columns(context, views::requirements_by_tasks(&context.model()))
+}
+
+/// Files that a requirement names and no task does.
+fn untouched_files(context: &Context, model: &Model) -> Vec<Evidence> {
+    let name = |path: &str| path.rsplit('/').next().unwrap_or(path).to_owned();
+    let mut known: HashSet<String> =
+        model.tasks.iter().flat_map(|task| &task.files).map(|file| name(&file.path)).collect();
+    let mut found = Vec::new();
+    for item in model.items.iter().filter(|item| item.kind == ItemKind::Requirement) {
+        let Some(document) = context.document(&item.place.path) else { continue };
+        for line in document.prose(item.place.lines) {
+            let is_source =
+                |path: &&str| path.contains('/') && files::has_extension(path) && !path.contains(['<', '*', '{']);
+            for path in files::quoted_paths(line.text).filter(is_source).filter(|path| known.insert(name(path))) {
+                found.push(Evidence::new(
+                    document.place(line.number),
+                    format!("{} names {path}, which no task touches", item.label),
+                ));
+            }
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        formats::testing::{context, hits},
+        model::{LinkChoice, LinkDecision},
+        review::Stage,
+        rules::fixtures::*,
+    };
+
+    const SPEC: &str = "# S\n## R1. Fines\nx\n## R2. Holds\nx\n## R3. Reminders\nMail from `src/mail.py`.\n";
+
+    fn choice(row: &str, decision: LinkDecision) -> LinkChoice {
+        LinkChoice { row: row.into(), column: "T1".into(), decision, hash: String::new(), by: String::new() }
+    }
+
+    #[test]
+    fn the_one_id_that_no_task_cites_blocks_until_a_reviewer_links_it() {
+        let mut context = plan_for(SPEC, &tasks(&["Closes: R1, R2"]));
+        assert_eq!(hits(&REQUIREMENT, &context), ["6 CRITICAL No task covers R3 \"Reminders\""]);
+        context.decisions.links = vec![choice("R3", LinkDecision::Confirmed), choice("R1", LinkDecision::Rejected)];
+        assert_eq!(hits(&REQUIREMENT, &context), ["2 CRITICAL No task covers R1 \"Fines\""]);
+    }
+
+    #[test]
+    fn a_requirement_that_the_plan_speaks_of_only_warns() {
+        let context = plan_for(SPEC, &format!("R3 comes later.\n{}", tasks(&["Closes: R1, R2"])));
+        assert!(hits(&REQUIREMENT, &context)[0].starts_with("1 WARNING"));
+    }
+
+    #[test]
+    fn a_plan_that_cites_few_ids_gets_a_question() {
+        let context = plan_for(SPEC, &tasks(&["Closes: R1", "Expire the holds."]));
+        assert!(matches!((REQUIREMENT.check)(&context), Outcome::NotRun(_)));
+        let notes: Vec<String> = open_requirements(&context).into_iter().map(|it| it.note).collect();
+        assert!(
+            notes[0].starts_with("R3") && notes[1].contains("T2 shares") && notes[2].contains("src/mail.py"),
+            "{notes:?}"
+        );
+        assert_eq!(extra_tasks(&context)[0].note, "T2 Work: no link; it may serve R2");
+    }
+
+    #[test]
+    fn an_outcome_is_missed_only_where_most_are_cited() {
+        let found = |spec| {
+            let intent = ("docs/superpowers/intents/a-intent.md", "## Desired Outcomes\n- A\n- B\n- C\n");
+            hits(&OUTCOME, &context(Stage::Spec, &[("docs/superpowers/specs/a-design.md", spec), intent]))
+        };
+        assert_eq!(found("# S\n## R1. X\nServes O1, O2."), ["4 WARNING No requirement covers O3 \"C\""]);
+        assert!(found("# S\n## R1. X\nServes O1.").is_empty());
+    }
+}

@@ -1,0 +1,50 @@
+//! Two headings of one name under one parent.
+
+use std::collections::HashSet;
+
+use super::gather::one_if_many;
+use crate::{
+    engine::{Context, Hit, Outcome, Rule},
+    review::Severity,
+    text::{Document, Message, words},
+};
+
+pub static RULE: Rule = Rule {
+    id: "duplicate-heading",
+    severity: Severity::Warning,
+    finds: "A heading that repeats one under the same parent, outside code fences. In an intent it is CRITICAL.",
+    why: "Readers and links find the first, and miss what the second says.",
+    check,
+};
+
+fn check(context: &Context) -> Outcome {
+    let hits = context.documents.iter().flat_map(|document| repeats(document)).collect();
+    let hits = one_if_many(hits, Message::new("duplicate-heading.many"), "title");
+    hits.into_iter().map(|hit| hit.critical_in_an_intent(context.unit.stage)).collect()
+}
+
+fn repeats(document: &Document) -> Vec<Hit> {
+    let (mut seen, mut reported, mut hits) = (HashSet::new(), HashSet::new(), Vec::new());
+    for heading in document.headings() {
+        let key = (heading.parent, heading.level, words::fold(&heading.title));
+        if !seen.insert(key.clone()) && reported.insert(key) {
+            let parent = heading.parent.map_or("", |parent| &document.headings()[parent].title);
+            let message = Message::new("duplicate-heading").with("title", words::plain(&heading.title));
+            let subject = format!("{} {parent} {}", document.path.name(), heading.title);
+            hits.push(Hit::new(subject, document.place(heading.line()), message));
+        }
+    }
+    hits
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{formats::testing::hits, rules::fixtures::spec};
+
+    #[test]
+    fn a_repeat_counts_only_under_one_parent() {
+        assert_eq!(hits(&RULE, &spec("## Tests\n## tests\n")), ["2 WARNING The heading \"tests\" is repeated"]);
+        assert!(hits(&RULE, &spec("## A\n### Tests\n## B\n### Tests\n```md\n## A\n```\n")).is_empty());
+    }
+}

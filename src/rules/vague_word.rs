@@ -1,0 +1,121 @@
+//! Words that promise a quality and give no way to test it.
+
+use std::{collections::HashSet, sync::LazyLock};
+
+use super::gather::one_if_many;
+use crate::{
+    engine::{Context, Hit, Outcome, Rule},
+    model::{Item, ItemKind},
+    read::labels,
+    review::Severity,
+    text::{Document, LineKind, Message, words},
+};
+
+pub static RULE: Rule = Rule {
+    id: "vague-word",
+    severity: Severity::Warning,
+    finds: "\"Fast\", \"convenient\", \"reliable\", \"enough\", \"as needed\" and the like, in English and Russian, in \
+            an outcome, metric, criterion or requirement. Compounds (\"fail fast\"), negations, quotations and \
+            statements with a number are left alone.",
+    why: "Nobody can show that such a statement has been met, or that it has not.",
+    check,
+};
+
+static WORDS: LazyLock<Vec<&str>> =
+    LazyLock::new(|| words::list(include_str!("../../assets/words/vague.txt")).collect());
+const NEGATIONS: &[&str] = &["not", "no", "never", "cannot", "t", "without", "не", "нет", "без"];
+const BEFORE_IN_A_COMPOUND: &[&str] = &["fail", "fails", "failing", "failed", "exit", "exits"];
+const AFTER_IN_A_COMPOUND: &[&str] = &["path", "paths", "forward", "mode", "model", "lane", "track", "tier", "fail"];
+/// "Large enough to hold a page" has its criterion.
+const MEASURES: &[&str] = &["enough", "sufficient", "sufficiently", "достаточно"];
+const PURPOSES: &[&str] = &["to", "for", "that", "because", "чтобы", "для"];
+/// A longer item is a section, and each of its lines stands for itself.
+const STATEMENT_LINES: usize = 4;
+
+fn check(context: &Context) -> Outcome {
+    use ItemKind::{Criterion, Metric, Outcome, Requirement, StopRule};
+    let extra: Vec<String> = context.inputs.vague_words.iter().map(|word| words::fold(word)).collect();
+    let list: Vec<&str> =
+        WORDS.iter().copied().chain(extra.iter().map(String::as_str)).filter(|it| !it.is_empty()).collect();
+    let items = context.own_items(&[Outcome, Metric, Criterion, Requirement, StopRule]);
+    // Of the stop rules, only those in a group are criteria.
+    let items = items.iter().filter(|item| item.kind != StopRule || item.group.is_some());
+    let mut hits: Vec<Hit> =
+        items.filter_map(|item| in_item(&*context.document(&item.place.path)?, item, &list)).collect();
+    let mut seen = HashSet::new();
+    hits.retain(|hit| seen.insert(hit.place.clone()));
+    one_if_many(hits, Message::new("vague-word.many"), "where").into_iter().collect()
+}
+
+/// A number that measures something: not an id, nor a list's own.
+pub fn has_number(text: &str) -> bool {
+    let is_number = |word: &str| {
+        word.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '§').starts_with(|c: char| c.is_ascii_digit())
+    };
+    text.lines().any(|line| labels::content(line).split([' ', '=', '<', '≤']).any(is_number))
+}
+
+fn in_item(document: &Document, item: &Item, list: &[&str]) -> Option<Hit> {
+    let whole = document.slice(item.place.lines);
+    let folded = words::fold(whole);
+    let present: Vec<&str> = list.iter().copied().filter(|word| folded.contains(word)).collect();
+    let is_statement =
+        item.place.lines.count() <= STATEMENT_LINES && document.kind(item.place.line()) != LineKind::Heading;
+    if present.is_empty() || is_statement && has_number(whole) {
+        return None;
+    }
+    document.prose(item.place.lines).filter(|line| line.kind != LineKind::Heading).find_map(|line| {
+        let text = words::fold(&words::without_code(line.text));
+        let found: Vec<String> =
+            present.iter().filter(|word| is_vague(&text, word)).map(|word| format!("\"{word}\"")).collect();
+        (!found.is_empty() && !has_number(line.text)).then(|| {
+            let found = found.join(", ");
+            let message = Message::new("vague-word").with("where", format!("{} {found}", item.label));
+            let message = message.with("item", &item.label).with("words", found);
+            Hit::new(&item.key, document.place(line.number), message).quoting(labels::content(line.text))
+        })
+    })
+}
+
+fn is_vague(text: &str, word: &str) -> bool {
+    let Some(at) = words::find_word(text, word) else { return false };
+    let (before, after) = (&text[..at], &text[at + word.len()..]);
+    let earlier = || before.rsplit(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let is_compound = before.ends_with(['-', '/'])
+        || after.starts_with(['-', '/'])
+        || earlier().next().is_some_and(|it| BEFORE_IN_A_COMPOUND.contains(&it))
+        || labels::after_word(after.trim_start(), AFTER_IN_A_COMPOUND).is_some();
+    let is_quoted = before.matches('"').count() % 2 == 1 || before.rfind('«') > before.rfind('»');
+    let has_purpose = MEASURES.contains(&word) && labels::has_any(after, PURPOSES);
+    !is_compound && !is_quoted && !has_purpose && !earlier().take(4).any(|it| NEGATIONS.contains(&it))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{engine::Inputs, formats::testing::hits, rules::fixtures::intent};
+
+    fn outcome(text: &str) -> Context {
+        intent(&format!("## Objective\nBe fast.\n## Desired Outcomes\n1. {text}\n"))
+    }
+
+    #[test]
+    fn an_item_gives_one_finding_in_either_language() {
+        assert_eq!(
+            hits(&RULE, &outcome("Всё надёжно и быстро.")),
+            ["4 WARNING O1 says \"быстро\", \"надежно\" with no criterion"]
+        );
+        let mut context = outcome("Search is Snappy.");
+        context.inputs = Inputs { vague_words: vec!["snappy".into()], ..Inputs::default() }.into();
+        assert_eq!(hits(&RULE, &context).len(), 1);
+    }
+
+    #[test]
+    fn compounds_negations_and_numbers_are_left_alone() {
+        for text in
+            ["Imports fail fast.", "Breakfast is served.", "It is not reliable.", "It is fast:\n  under 200 ms."]
+        {
+            assert!(hits(&RULE, &outcome(text)).is_empty(), "{text}");
+        }
+    }
+}
