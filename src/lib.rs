@@ -26,10 +26,10 @@ pub mod for_tests {
         engine::{NativeInput, NativeStyle, Topic},
         model::LinkDecision,
         report::trace::{self, Trace},
-        review::{Conflict, Decision, Finding, Severity, Verdict},
+        review::{Conflict, Decision, Finding, FindingKey, Severity, Verdict},
         store::{StateFolder, root},
         text::{
-            Document, Language, encoding, hash,
+            Document, Language, encoding, hash, lexicon,
             yaml::{self, Node},
         },
         tui::actions,

@@ -71,16 +71,16 @@ fn exercise(workspace: &Workspace, topic: Topic, is_saved: bool) {
         if session.check(index, Depth::Forced).is_err() {
             continue;
         }
-        let unit = session.assessment(index).expect("it was checked");
+        let unit = session.current(index).expect("it was checked");
         let (context, format, findings) = (&unit.context, session.topic.format, &unit.review.findings);
-        for evidence in unit.checks().flat_map(|(_, check)| session.evidence(index, check)) {
+        for evidence in unit.stored.checks().flat_map(|(_, check)| session.evidence(index, check)) {
             assert!(evidence.place.line() > 0, "{evidence:?}");
         }
         let trace = Trace::of(unit, Language::En);
         drop((trace::text::render(&trace), trace::mermaid::render(&trace)));
         context.documents.iter().for_each(|document| drop(format.page(document)));
         findings.iter().for_each(|finding| drop(format.repairs(context, finding)));
-        let outcomes = unit.outcomes.as_deref().unwrap_or_default();
+        let outcomes = unit.checked.outcomes.as_deref().unwrap_or_default();
         format.native(&NativeInput { context, findings, outcomes, round: 1, style: NativeStyle::Usual });
         drop(session.preview(index));
         session.record(index);

@@ -3,6 +3,7 @@
 pub mod common;
 
 use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
 };
@@ -10,7 +11,22 @@ use std::{
 use common::Project;
 
 /// Imports point down this list only.
-const LAYERS: [&str; 9] = ["cli", "tui", "workspace", "report", "store", "formats", "review", "trace", "text"];
+const LAYERS: [&str; 14] = [
+    "cli",
+    "tui",
+    "agents",
+    "workspace",
+    "report",
+    "store",
+    "formats",
+    "rules",
+    "result",
+    "read",
+    "engine",
+    "review",
+    "model",
+    "text",
+];
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -23,7 +39,8 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 
 /// Each file of a layer, with its code before its tests.
 fn sources(layer: &str) -> impl Iterator<Item = (PathBuf, String)> {
-    files(&root().join("src").join(layer)).into_iter().map(|path| {
+    let files = files(&root().join("src").join(layer)).into_iter();
+    files.filter(|path| !path.ends_with("testing.rs")).map(|path| {
         let source = fs::read_to_string(&path).expect("text");
         let code = source.split("#[cfg(test)]\nmod tests").next().unwrap_or_default().to_owned();
         (path, code)
@@ -65,11 +82,11 @@ fn imports_point_down_the_layers() {
 }
 
 #[test]
-fn formats_and_all_below_them_do_no_io() {
-    for (path, code) in LAYERS[5..].iter().flat_map(|layer| sources(layer)) {
-        let found =
-            ["std::fs", "fs::read", "std::process", "std::env", "git2::"].into_iter().find(|word| code.contains(word));
-        assert!(found.is_none() || path.ends_with("testing.rs"), "{}: {found:?}", path.display());
+fn only_the_store_touches_files_and_processes() {
+    let calls =
+        ["fs::", "process::Command", "env::var", "git2::", "tempfile::", ".exists()", ".canonicalize()", ".is_dir()"];
+    for (path, code) in LAYERS.iter().filter(|layer| **layer != "store").flat_map(|layer| sources(layer)) {
+        assert_eq!(calls.into_iter().find(|call| code.contains(call)), None, "{}", path.display());
     }
 }
 
@@ -116,4 +133,39 @@ fn completions_the_man_page_and_the_help_know_every_command() {
         let printed = project.run(arguments).exits(0).out.to_lowercase();
         assert!(["verdict", "trace", "import", "follow"].iter().all(|word| printed.contains(word)), "{arguments:?}");
     }
+}
+
+/// What follows each `opener` in the code, up to the closing quotation mark.
+fn literals_after(opener: &str) -> BTreeSet<String> {
+    let code: String = LAYERS.iter().flat_map(|layer| sources(layer)).map(|(_, code)| code).collect();
+    code.split(opener).skip(1).filter_map(|rest| rest.split('"').next()).map(str::to_owned).collect()
+}
+
+#[test]
+fn the_code_and_the_lexicon_name_the_same_lists() {
+    let listed: BTreeSet<String> = specwalk::for_tests::lexicon::names().map(str::to_owned).collect();
+    assert_eq!(literals_after("Words::named(\""), listed);
+}
+
+/// A message that lacks an argument fails the test that says it. This finds a name that no message has.
+#[test]
+fn every_argument_of_a_message_is_in_a_wording() {
+    let read = |path: &PathBuf| fs::read_to_string(path).expect("a catalog");
+    let wordings: String = files(&root().join("assets/messages")).iter().map(read).collect();
+    let arguments = literals_after(".with(\"");
+    let unknown: Vec<_> = arguments.iter().filter(|name| !wordings.contains(&format!("{{{name}}}"))).collect();
+    assert!(arguments.len() > 50 && unknown.is_empty(), "{unknown:?}");
+}
+
+#[test]
+fn a_project_adds_words_to_the_lexicon() {
+    let project = Project::new(&[]);
+    project.write("docs/superpowers/plans/a.md", "# A\n\n## Task 1: One\n\nKräver: Task 2\n\n## Task 2: Two\n");
+    let says_order =
+        || project.run(&["check", "plan", "a", "--force", "--format", "json"]).out.contains("needs-later-task");
+    assert!(!says_order());
+    project.write(".specwalk.toml", "[words]\ndependency-labels = [\"kräver\"]\n");
+    assert!(says_order());
+    project.write(".specwalk.toml", "[words]\ndependency-lables = [\"kräver\"]\n");
+    assert!(project.run(&["check", "plan", "a"]).err.contains("no list of words `dependency-lables`"));
 }

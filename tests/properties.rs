@@ -29,15 +29,15 @@ fn text() -> impl Strategy<Value = String> {
 
 /// Gives a verdict. It is refused exactly when it calls a finding fixed whose rule still fires.
 fn decide(session: &mut Session, index: usize, finding: &Finding, decision: Decision) {
-    let is_allowed = !(finding.fires() && decision == Decision::Verdict(Verdict::Fixed));
+    let is_allowed = !(finding.fires && decision == Decision::Verdict(Verdict::Fixed));
     assert_eq!(session.decide(index, &[(finding.key.clone(), decision)]).is_ok(), is_allowed);
-    let now = session.assessment(index).expect("the document").review.finding(&finding.key).map(Decision::on);
+    let now = session.current(index).expect("the document").review.finding(&finding.key).map(Decision::on);
     assert_eq!(now, Some(if is_allowed { decision } else { Decision::on(finding) }));
 }
 
 /// One of the things that a reviewer can do.
 fn act(session: &mut Session, index: usize, (kind, which): (u8, Index)) {
-    let unit = session.assessment(index).expect("the document");
+    let unit = session.current(index).expect("the document");
     let (document, model) = (unit.context.main().clone(), unit.context.model());
     let findings = &unit.review.findings;
     match (kind, (!findings.is_empty()).then(|| which.get(findings).clone())) {
@@ -159,7 +159,7 @@ proptest! {
             project.run(&["sign", path]).exits(0);
         }
         let (mut session, index) = open(&project, path, "first");
-        let shown = |session: &Session| session.assessment(index).unwrap().block_to_store("2026-01-01");
+        let shown = |session: &Session| session.current(index).unwrap().block_to_store("2026-01-01");
         let first = shown(&session);
         actions.into_iter().for_each(|action| act(&mut session, index, action));
         let last = shown(&session);
@@ -169,7 +169,7 @@ proptest! {
         prop_assert_eq!(&shown(&session), &last);
         session.record(index);
         prop_assert_eq!(session.save().unwrap().conflicts, []);
-        let saved = &session.assessment(index).unwrap().block;
+        let saved = &session.current(index).unwrap().stored.block;
         for key in ["phases", "findings", "links"] {
             prop_assert!(saved.get(key).says_the_same(last.get(key)), "{saved:?}\n{last:?}");
         }
@@ -182,9 +182,9 @@ proptest! {
         project.run(&["check", "--write", "--keep-going", PLAN]).says("Wrote");
         prop_assert!(project.read(PLAN).ends_with(&body));
         let (session, plan) = open(&project, PLAN, "first");
-        let unit = session.assessment(plan).unwrap();
+        let unit = session.current(plan).unwrap();
         prop_assert_eq!(unit.context.main().body_text(), encoding::decode(body.into()).unwrap().0);
-        prop_assert_eq!(unit.block.get("plan_hash").text(), Some(unit.texts.body_hash()));
+        prop_assert_eq!(unit.stored.block.get("plan_hash").text(), Some(unit.stored.texts.body_hash()));
     }
 }
 

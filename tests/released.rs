@@ -99,7 +99,7 @@ fn a_journal_of_unsaved_edits_comes_back_whole() {
     assert_eq!(session.recover(), 4);
     assert!(session.work.draft().unwrap().to_string().contains("half typed"));
     assert_eq!(session.save().unwrap().conflicts, []);
-    let review = &session.assessment(spec).unwrap().review;
+    let review = &session.current(spec).unwrap().review;
     let finding = review.findings.iter().find(|it| it.text == "Whose budget is it?").unwrap();
     assert_eq!((finding.verdict, finding.note.as_deref()), (Verdict::Wontfix, Some("Ask the desk")));
     assert!(!review.links.is_empty() && project.read(SPEC).contains("Ask the desk"));

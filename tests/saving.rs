@@ -40,7 +40,7 @@ fn link(project: &Project, path: &str, to: &str) {
 }
 
 fn decide(session: &mut Session, index: usize, id: &str, verdict: Verdict) {
-    let findings = &session.assessment(index).expect("the plan").review.findings;
+    let findings = &session.current(index).expect("the plan").review.findings;
     let key = findings.iter().find(|finding| finding.id == id).expect("the finding").key.clone();
     session.decide(index, &[(key, Decision::Verdict(verdict))]).expect("a verdict");
 }
@@ -74,7 +74,9 @@ fn a_pairs_findings_get_ids_of_their_own_and_their_notes_are_both_kept() {
     let mut pair = [("first", "see line 12"), ("second", "see line 1")].map(|(name, note)| {
         let (mut session, plan) = open(&project, PLAN, name);
         raise(&mut session, plan, 0, Severity::Warning, name);
-        session.annotate(plan, &["F-001".into()], note).unwrap();
+        let findings = &session.current(plan).unwrap().review.findings;
+        let key = findings.iter().find(|finding| finding.id == "F-001").unwrap().key.clone();
+        session.annotate(plan, &[key], note).unwrap();
         session
     });
     pair.iter_mut().for_each(|session| assert!(session.save().unwrap().conflicts.is_empty()));
@@ -277,11 +279,11 @@ fn findings_and_the_status_guard_are_saved_under_the_ids_that_were_shown() {
     for text in ["Which books?", "Which printer?"] {
         raise(&mut session, intent, 0, Severity::Critical, text);
     }
-    let shown = session.assessment(intent).unwrap().review.findings.clone();
+    let shown = session.current(intent).unwrap().review.findings.clone();
     assert_eq!(shown[1].rule(), Some("approved-but-invalid"));
     session.save().unwrap();
     let keys = each(&stored(&project, INTENT)["review"]["findings"], "key");
-    assert_eq!(keys, Vec::from_iter(shown.into_iter().map(|finding| finding.key)));
+    assert_eq!(keys, Vec::from_iter(shown.into_iter().map(|finding| finding.key.to_string())));
 }
 
 #[test]
@@ -289,7 +291,7 @@ fn an_unsaved_verdict_and_note_follow_their_finding_to_a_renamed_heading() {
     let project = blocked();
     let (mut session, plan) = open(&project, PLAN, "first");
     decide(&mut session, plan, "F-001", Verdict::Wontfix);
-    let key = session.assessment(plan).unwrap().review.findings[0].key.clone();
+    let key = session.current(plan).unwrap().review.findings[0].key.clone();
     session.annotate(plan, &[key], "any font will do").unwrap();
     project.edit(PLAN, "Task 1: ", "Task 1: First, ");
     session.save().unwrap();
@@ -307,5 +309,5 @@ fn kiros_way_of_ticking_reopens_no_unsaved_verdict() {
     ["F-001", "F-002"].iter().for_each(|id| decide(&mut session, plan, id, Verdict::Accepted));
     project.write(tasks, project.read(tasks).replace("[ ]", "[x]").replace("\n", "\n\n"));
     session.save().unwrap();
-    assert!(session.assessment(plan).unwrap().review.findings.iter().all(|finding| !finding.is_open()));
+    assert!(session.current(plan).unwrap().review.findings.iter().all(|finding| !finding.is_open()));
 }

@@ -8,7 +8,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    engine::{Assessment, Project, Unit},
+    engine::{Current, Project, Unit},
     report::{markdown, verdict},
     review::{Closed, Stage},
     store::{StateFolder, root},
@@ -63,17 +63,17 @@ impl Gatekeeper {
             return Ok(None);
         };
         self.remember(&session.slots[index].unit);
-        if session.assessment(index).is_ok_and(is_valid) {
+        if session.current(index).is_ok_and(is_valid) {
             return Ok(None);
         }
         let language = self.workspace.language();
         let told = match session.check(index, Depth::Checked) {
-            Ok(unit) => {
-                let findings = safe::shorten(&markdown::open_findings(unit), LONGEST_CONTEXT);
+            Ok(current) => {
+                let findings = safe::shorten(&markdown::open_findings(current), LONGEST_CONTEXT);
                 format!(
                     "{}{findings}\nMend what you can. Then a person reviews it with: {}",
-                    markdown::heading(unit, language),
-                    verdict::review_command(unit)
+                    markdown::heading(current, language),
+                    verdict::review_command(current)
                 )
             }
             Err(error) => safe::one_line(&error.to_string()),
@@ -161,8 +161,15 @@ impl Gatekeeper {
 
     fn objection(&self, path: &FilePath, stage: Stage) -> Option<String> {
         let (session, index) = self.open(path, Some(stage))?;
-        let reason = match session.assessment(index) {
-            Ok(unit) => unit.gate.as_ref().err().filter(|_| !is_valid(unit))?.message().say(self.workspace.language()),
+        let reason = match session.current(index) {
+            Ok(current) => current
+                .stored
+                .gate
+                .as_ref()
+                .err()
+                .filter(|_| !is_valid(current))?
+                .message()
+                .say(self.workspace.language()),
             Err(error) => error.reason,
         };
         let command = format!("specwalk {stage} {}", safe::shell_word(path));
@@ -171,6 +178,6 @@ impl Gatekeeper {
 }
 
 /// Ticking checkboxes is part of carrying a plan out, so it closes nothing here.
-fn is_valid(unit: &Assessment) -> bool {
-    matches!(unit.gate, Ok(()) | Err(Closed::NeedsRestamp))
+fn is_valid(current: &Current) -> bool {
+    matches!(current.stored.gate, Ok(()) | Err(Closed::NeedsRestamp))
 }

@@ -14,9 +14,9 @@ use super::{
     output::{self, Progress},
 };
 use crate::{
-    engine::{Assessment, HistoryError, NativeInput, NativeStyle, Project, Unit},
+    engine::{Current, HistoryError, NativeInput, NativeStyle, Project, Reach},
     report::{self, Run, Scope, text::Paint},
-    review::{Placing, State},
+    review::{Placing, State, UnitId},
     store::{self, Bounds, root},
     text::{Document, Language, safe},
     workspace::{self, Depth, Error, Saved, Selection, Session, Workspace},
@@ -68,7 +68,7 @@ enum Format {
 /// What became of one topic.
 #[derive(Default)]
 struct Walk {
-    checked: Vec<Unit>,
+    checked: Vec<UnitId>,
     errors: Vec<Error>,
     stopped: bool,
 }
@@ -113,7 +113,7 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
         notes: &saved.notes,
     };
     deliver(&render(&run, &workspace, arguments)?, arguments)?;
-    let blocked = Exit::blocked_if(run.units.iter().any(|unit| unit.state() == State::NeedsWork));
+    let blocked = Exit::blocked_if(run.units.iter().any(|current| current.state() == State::NeedsWork));
     let exit =
         errors.iter().map(|error| output::complain(error)).chain([output::problems(&saved)]).fold(blocked, Exit::max);
     // The process ends here, and freeing every document one by one would only delay that.
@@ -122,9 +122,9 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     Ok(exit)
 }
 
-fn checked<'a>(sessions: &'a [Session], walks: &[Walk]) -> Vec<&'a Assessment> {
+fn checked<'a>(sessions: &'a [Session], walks: &[Walk]) -> Vec<&'a Current> {
     let units = sessions.iter().zip(walks).flat_map(|(session, walk)| {
-        walk.checked.iter().filter_map(|unit| session.assessment(session.index_of(unit)?).ok())
+        walk.checked.iter().filter_map(|unit| session.current(session.index_of(unit)?).ok())
     });
     units.collect()
 }
@@ -134,7 +134,7 @@ fn check_topic(workspace: &Workspace, mut selection: Selection, arguments: &Argu
         selection.topic = workspace.complete(selection.topic);
     }
     let Opened { mut session, units, is_whole_chain } = Opened::new(workspace, selection);
-    session.stops_at_block = !arguments.keep_going;
+    session.reach = if arguments.keep_going { Reach::AllPhases } else { Reach::UpToBlock };
     if !arguments.write && matches!(arguments.format, Format::Text | Format::Markdown | Format::Github) {
         session.placing = Placing::OpenOnly;
     }
@@ -142,19 +142,21 @@ fn check_topic(workspace: &Workspace, mut selection: Selection, arguments: &Argu
     let depth = if arguments.force || arguments.format == Format::Native { Depth::Forced } else { Depth::Checked };
     let (mut walk, mut blocked_at) = (Walk::default(), None);
     for index in units {
-        let unit = session.slots[index].unit.clone();
+        let unit = session.slots[index].unit.id();
         if blocked_at.is_some_and(|stage| stage < unit.stage) && !arguments.keep_going && !arguments.many.is_asked() {
             walk.stopped = true;
             break;
         }
         match session.check(index, depth) {
             // git is optional, until the result is asked for by name.
-            Ok(Assessment { result: Some(Err(_)), .. }) if !is_whole_chain => {
+            Ok(current) if current.history_error().is_some() && !is_whole_chain => {
                 walk.errors.push(HistoryError::NoRepository.into());
             }
-            Ok(assessment) => {
-                blocked_at = blocked_at.or((assessment.state() == State::NeedsWork).then_some(unit.stage));
-                session.record(index);
+            Ok(current) => {
+                blocked_at = blocked_at.or((current.state() == State::NeedsWork).then_some(unit.stage));
+                if arguments.write {
+                    session.record(index);
+                }
                 walk.checked.push(unit);
             }
             Err(error) => walk.errors.push(error),
@@ -176,15 +178,15 @@ fn render(run: &Run, workspace: &Workspace, arguments: &Arguments) -> Result<Str
     })
 }
 
-fn native(units: &[&Assessment], arguments: &Arguments) -> Result<String, Error> {
+fn native(units: &[&Current], arguments: &Arguments) -> Result<String, Error> {
     let wants_json =
         arguments.output.as_ref().and_then(|path| path.extension()).is_some_and(|it| it.eq_ignore_ascii_case("json"));
-    let report = |unit: &&Assessment| {
-        unit.context.topic.format.native(&NativeInput {
-            context: &unit.context,
-            findings: &unit.review.findings,
-            outcomes: unit.outcomes.as_deref().unwrap_or_default(),
-            round: unit.round(),
+    let report = |current: &&Current| {
+        current.context.topic.format.native(&NativeInput {
+            context: &current.context,
+            findings: &current.findings().cloned().collect::<Vec<_>>(),
+            outcomes: current.checked.outcomes.as_deref().unwrap_or_default(),
+            round: current.stored.round(),
             style: if wants_json { NativeStyle::Json } else { NativeStyle::Usual },
         })
     };

@@ -8,7 +8,7 @@ use super::{
     output,
 };
 use crate::{
-    engine::Assessment,
+    engine::Current,
     report::verdict,
     review::Closed,
     text::{Language, Message, safe},
@@ -34,23 +34,23 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     for selection in selections {
         let Opened { session, units, is_whole_chain } = Opened::new(&workspace, selection);
         for index in units {
-            let unit = match session.assessment(index) {
-                Ok(unit) if is_whole_chain && unit.is_pending() => continue,
-                Ok(unit) => unit,
+            let current = match session.current(index) {
+                Ok(current) if is_whole_chain && current.is_pending() => continue,
+                Ok(current) => current,
                 Err(error) => {
                     errors.push(error);
                     continue;
                 }
             };
-            let stale = Some(verdict::stale_stages(unit)).filter(|stages| !stages.is_empty());
+            let stale = Some(verdict::stale_stages(current)).filter(|stages| !stages.is_empty());
             let stale = stale.map(|stages| Message::new("state.stale-upstream").with("stages", stages).say(language));
-            let reason = unit.gate.as_ref().err().map(|closed| closed.message().say(language));
-            let name = format!("{} {}", unit.stage(), unit.context.unit.path);
+            let reason = current.stored.gate.as_ref().err().map(|closed| closed.message().say(language));
+            let name = format!("{} {}", current.stage(), current.context.unit.path);
             match reason.or(stale.clone().filter(|_| arguments.strict)) {
                 Some(reason) => {
                     exit = exit.max(Exit::Blocked);
                     lines.push(format!("{name}: {}", Message::new("gate.closed").with("reason", reason).say(language)));
-                    lines.push(next_step(unit).say(language));
+                    lines.push(next_step(current).say(language));
                 }
                 None => {
                     lines.push(format!("{name}: {}", Message::new("gate.open").say(language)));
@@ -65,12 +65,12 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     Ok(errors.iter().map(|error| output::complain(error)).fold(exit, Exit::max))
 }
 
-fn next_step(unit: &Assessment) -> Message {
-    match unit.gate {
+fn next_step(current: &Current) -> Message {
+    match current.stored.gate {
         Err(Closed::NeedsRestamp | Closed::Malformed) => {
-            let path = safe::shell_word(&unit.context.unit.path);
-            Message::new("next.run").with("command", format!("specwalk check --write {} {path}", unit.stage()))
+            let path = safe::shell_word(&current.context.unit.path);
+            Message::new("next.run").with("command", format!("specwalk check --write {} {path}", current.stage()))
         }
-        _ => Message::new("next.review").with("command", verdict::review_command(unit)),
+        _ => Message::new("next.review").with("command", verdict::review_command(current)),
     }
 }

@@ -23,13 +23,13 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     let Opened { mut session, units, is_whole_chain } = arguments.place.open(language, &Who::default())?;
     let mut stages = Vec::new();
     for index in units {
-        let unit = session.check(index, Depth::Checked)?;
-        if !is_whole_chain && matches!(unit.result, Some(Err(_))) {
+        let current = session.check(index, Depth::Checked)?;
+        if !is_whole_chain && current.history_error().is_some() {
             return Err(HistoryError::NoRepository.into());
         }
         // Until something is implemented, there is no result to check.
-        if !(is_whole_chain && unit.is_pending()) {
-            stages.push(unit.stage());
+        if !(is_whole_chain && current.is_pending()) {
+            stages.push(current.stage());
         }
     }
     let (path, saved) = session.workspace.report(&session.topic, &stages)?;

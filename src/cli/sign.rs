@@ -8,7 +8,7 @@ use super::{
     output,
 };
 use crate::{
-    engine::Assessment,
+    engine::Current,
     report::{self, Run, Scope},
     review::{Conflict, State},
     text::Language,
@@ -33,14 +33,14 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     }
     let (mut reached, mut stopped) = (Vec::new(), false);
     for (position, &index) in units.iter().enumerate() {
-        let unit = session.check(index, Depth::Forced)?;
-        if is_whole_chain && unit.is_pending() {
+        let current = session.check(index, Depth::Forced)?;
+        if is_whole_chain && current.is_pending() {
             continue;
         }
-        let only = arguments.phase.as_deref().map(|name| phase_named(unit, name)).transpose()?;
+        let only = arguments.phase.as_deref().map(|name| phase_named(current, name)).transpose()?;
         session.sign(index, only)?;
         session.record(index);
-        reached.push(session.slots[index].unit.clone());
+        reached.push(session.slots[index].unit.id());
         if is_whole_chain && session.slots[index].state() == State::NeedsWork {
             stopped = position + 1 < units.len();
             break;
@@ -53,7 +53,7 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
         return Ok(output::problems(&saved));
     }
     let run = Run {
-        units: reached.iter().filter_map(|unit| session.assessment(session.index_of(unit)?).ok()).collect(),
+        units: reached.iter().filter_map(|unit| session.current(session.index_of(unit)?).ok()).collect(),
         scope: if is_whole_chain { Scope::Chain { stopped } } else { Scope::Named },
         language: session.workspace.language(),
         written: &saved.written,
@@ -63,12 +63,12 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     if saved.conflicts.contains(&Conflict::Lapsed) {
         return Error::refused("the text changed while it was being signed; read it and sign again");
     }
-    Ok(output::problems(&saved).max(Exit::blocked_if(run.units.iter().any(|unit| unit.review.is_blocked()))))
+    Ok(output::problems(&saved).max(Exit::blocked_if(run.units.iter().any(|current| current.review.is_blocked()))))
 }
 
-fn phase_named(unit: &Assessment, name: &str) -> Result<usize, Error> {
-    unit.specs.iter().position(|spec| spec.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-        let names: Vec<&str> = unit.specs.iter().map(|spec| spec.name).collect();
-        Error::Refused(format!("the {} has no phase `{name}`; it has {}", unit.stage(), names.join(", ")))
+fn phase_named(current: &Current, name: &str) -> Result<usize, Error> {
+    current.stored.specs.iter().position(|spec| spec.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let names: Vec<&str> = current.stored.specs.iter().map(|spec| spec.name).collect();
+        Error::Refused(format!("the {} has no phase `{name}`; it has {}", current.stage(), names.join(", ")))
     })
 }

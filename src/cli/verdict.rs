@@ -10,7 +10,7 @@ use super::{
     output,
 };
 use crate::{
-    review::{Conflict, Decision, Finding, Verdict},
+    review::{Conflict, Decision, Finding, FindingKey, StoredFinding, Verdict},
     text::Language,
     workspace::{Depth, Error, Session},
 };
@@ -38,16 +38,16 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     }
     let (index, keys) = find(&mut session, &units, &ids)?;
     let decisions: Vec<_> = keys.iter().map(|key| (key.clone(), Decision::Verdict(arguments.verdict))).collect();
-    let (keys, reviewer) = (HashSet::<String>::from_iter(keys), session.workspace.reviewer());
-    let before = session.assessment(index)?.review.findings.iter().filter(|finding| keys.contains(&finding.key));
+    let (keys, reviewer) = (HashSet::<FindingKey>::from_iter(keys), session.workspace.reviewer());
+    let before = session.current(index)?.review.findings.iter().filter(|finding| keys.contains(&finding.key));
     let before: Vec<Finding> = before.cloned().collect();
     session.decide(index, &decisions)?;
     if let Some(note) = &arguments.note {
         annotate(&mut session, index, &before, note)?;
     }
-    let unit = session.slots[index].unit.clone();
+    let unit = session.slots[index].unit.id();
     let saved = session.save()?;
-    let review = &session.assessment(session.index_of(&unit).unwrap_or_default())?.review;
+    let review = &session.current(session.index_of(&unit).unwrap_or_default())?.review;
 
     let findings = || review.findings.iter().filter(|finding| keys.contains(&finding.key));
     let is_replaced =
@@ -76,7 +76,7 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
 /// The caller has not seen the note that is there, so one that is not their own stays above the new one.
 fn annotate(session: &mut Session, index: usize, findings: &[Finding], note: &str) -> Result<(), Error> {
     let (reviewer, mut replaced) = (Some(session.workspace.reviewer()), Vec::new());
-    for Finding { key, note: theirs, note_by, .. } in findings {
+    for StoredFinding { key, note: theirs, note_by, .. } in findings.iter().map(|it| &it.stored) {
         let Some(theirs) = theirs.as_deref().filter(|_| *note_by != reviewer).map(str::trim_end) else {
             replaced.push(key.clone());
             continue;
@@ -89,7 +89,7 @@ fn annotate(session: &mut Session, index: usize, findings: &[Finding], note: &st
 }
 
 /// The one unit that has all these findings, and their keys. Another tool may have given two findings one id.
-fn find(session: &mut Session, units: &[usize], ids: &[&str]) -> Result<(usize, Vec<String>), Error> {
+fn find(session: &mut Session, units: &[usize], ids: &[&str]) -> Result<(usize, Vec<FindingKey>), Error> {
     let wanted: BTreeSet<String> = ids.iter().map(|id| id.to_ascii_uppercase()).collect();
     let mut unknown = wanted.clone();
     // An id may be one that only `check --force` has shown.

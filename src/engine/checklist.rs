@@ -106,8 +106,8 @@ pub struct Rule {
 pub enum Outcome {
     /// With no hits, the rule passed. Only that closes its earlier findings.
     Ran(Vec<Hit>),
-    /// Hits that count only while the review has another open CRITICAL.
-    WhileCritical(Vec<Hit>),
+    /// The configuration has turned the rule off.
+    Off,
     /// Shown with its reason.
     NotRun(Message),
     /// The rule is not about this kind of document. An item with only such rules is not shown.
@@ -115,10 +115,19 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// What to tell of a rule that could not run, or was turned off.
+    pub fn why_not_run(&self) -> Option<Message> {
+        match self {
+            Self::NotRun(reason) => Some(reason.clone()),
+            Self::Off => Some(Message::new("rule.off")),
+            Self::Ran(_) | Self::NotApplicable => None,
+        }
+    }
+
     pub fn hits(&self) -> &[Hit] {
         match self {
-            Self::Ran(hits) | Self::WhileCritical(hits) => hits,
-            Self::NotRun(_) | Self::NotApplicable => &[],
+            Self::Ran(hits) => hits,
+            Self::NotRun(_) | Self::NotApplicable | Self::Off => &[],
         }
     }
 }
@@ -139,11 +148,13 @@ pub struct Hit {
     pub severity: Option<Severity>,
     /// The words at fault; none for what is missing or structural.
     pub fragment: Option<String>,
+    /// What to call it in a list of many hits, where its subject would not do.
+    pub label: Option<String>,
 }
 
 impl Hit {
     pub fn new(subject: impl Into<String>, place: Place, message: Message) -> Self {
-        Self { subject: subject.into(), place, message, severity: None, fragment: None }
+        Self { subject: subject.into(), place, message, severity: None, fragment: None, label: None }
     }
 
     pub fn severity(self, severity: Severity) -> Self {
@@ -153,6 +164,10 @@ impl Hit {
     /// An intent is short and regular, so a fault in its structure blocks.
     pub fn critical_in_an_intent(self, stage: Stage) -> Self {
         if stage == Stage::Intent { self.severity(Severity::Critical) } else { self }
+    }
+
+    pub fn listed_as(self, label: impl Into<String>) -> Self {
+        Self { label: Some(label.into()), ..self }
     }
 
     pub fn quoting(self, fragment: impl Into<String>) -> Self {

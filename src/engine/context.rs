@@ -67,6 +67,10 @@ impl Context {
         Ok(Self { project, topic, unit, documents, inputs, decisions: Decisions::default(), memo: Arc::default() })
     }
 
+    pub fn with_decisions(&self, decisions: Decisions) -> Self {
+        Self { decisions, ..self.clone() }
+    }
+
     /// The unit's first file.
     pub fn main(&self) -> &Arc<Document> {
         &self.documents[0]
@@ -142,7 +146,7 @@ impl Context {
     pub fn suggested_coverage(&self, matrix: Matrix) -> Coverage {
         // They depend on the texts alone, so the panes and the questions share them.
         let places = |items: &[Item]| items.iter().map(|item| item.place.clone()).collect::<Vec<_>>();
-        let key = (matrix.title.id, places(&matrix.rows), places(&matrix.columns));
+        let key = (matrix.title.clone(), places(&matrix.rows), places(&matrix.columns));
         let suggestions = self.memo.keyed(key, || Coverage::suggest(&matrix, &|place| self.text(place)));
         self.coverage(matrix).with_suggestions(&suggestions)
     }

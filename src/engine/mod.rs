@@ -1,18 +1,24 @@
 //! What a format and a rule are, what they may look at, and how a unit goes from stored, to checked, to current.
 
 mod abilities;
-mod assessment;
+mod checked;
 mod checklist;
 mod context;
+mod current;
 mod format;
+mod guard;
 mod project;
+mod standing;
+mod stored;
 mod topic;
 pub mod views;
 
 pub use abilities::{Abilities, ResultStage, Storage};
-pub use assessment::{Assessment, Settings};
+pub use checked::{Checked, Settings};
 pub use checklist::{Check, Evidence, Hit, Outcome, Phase, Rule, check_of};
-pub use context::{Context, Decisions, Inputs};
+pub use context::{Context, Inputs};
+pub use current::{Current, Reach};
 pub use format::{Format, NativeInput, NativeStyle, Page, Repair};
 pub use project::{Cache, Entry, History, HistoryError, Memo, Project, Unreadable};
+pub use stored::Stored;
 pub use topic::{Topic, Unit};

@@ -1,7 +1,10 @@
 //! A topic and its units: which files are reviewed together, and where their review is kept.
 
 use super::Format;
-use crate::{review::Stage, text::FilePath};
+use crate::{
+    review::{Layout, Stage, UnitId},
+    text::FilePath,
+};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Unit {
@@ -18,6 +21,18 @@ pub struct Unit {
 impl Unit {
     pub fn new(stage: Stage, path: FilePath) -> Self {
         Self { stage, path, more_files: Vec::new(), subject: stage }
+    }
+
+    pub fn id(&self) -> UnitId {
+        UnitId { stage: self.stage, path: self.path.clone() }
+    }
+
+    pub fn is(&self, id: &UnitId) -> bool {
+        self.stage == id.stage && self.path == id.path
+    }
+
+    pub fn layout(&self) -> Layout {
+        Layout { stage: self.stage, subject: self.subject }
     }
 
     pub fn with_files(self, more_files: Vec<FilePath>) -> Self {

@@ -7,7 +7,7 @@ use include_dir::Dir;
 use super::FORMATS;
 use crate::{
     engine::{
-        Context, Entry, History, HistoryError, Inputs, Memo, NativeInput, NativeStyle, Outcome, Project, Rule,
+        Context, Entry, Format, History, HistoryError, Inputs, Memo, NativeInput, NativeStyle, Outcome, Project, Rule,
         Unreadable,
     },
     review::{Finding, Severity, Stage},
@@ -53,7 +53,7 @@ pub fn context(stage: Stage, files: &[(&str, &str)]) -> Context {
 /// A rule's hits as `LINE SEVERITY text`.
 pub fn hits(rule: &Rule, context: &Context) -> Vec<String> {
     let outcome = (rule.check)(context);
-    let describe = |hit: &super::Hit| {
+    let describe = |hit: &crate::engine::Hit| {
         let severity = hit.severity.unwrap_or(rule.severity).name();
         format!("{} {severity} {}", hit.place.line(), hit.message.say(Language::En))
     };
@@ -77,13 +77,17 @@ pub fn native_with_own_finding(context: &Context, check: &str, style: NativeStyl
     let (format, stage) = (context.topic.format, context.unit.stage);
     let phase = format.phases(stage).iter().find(|phase| phase.checks.iter().any(|it| it.id == check)).unwrap();
     let finding = Finding {
-        key: "person/1".into(),
-        phase: phase.name.into(),
-        check: Some(check.into()),
-        severity: Severity::Critical,
-        text: "Holds never expire".into(),
         place: Some(context.main().start()),
-        ..Finding::default()
+        ..crate::review::StoredFinding {
+            key: "person/1".into(),
+            phase: phase.name.into(),
+            check: Some(check.into()),
+            severity: Severity::Critical,
+            text: "Holds never expire".into(),
+
+            ..Default::default()
+        }
+        .into()
     };
     format.native(&NativeInput { context, findings: &[finding], outcomes: &[], round: 1, style }).unwrap()
 }

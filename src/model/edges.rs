@@ -2,41 +2,29 @@
 
 use std::collections::HashMap;
 
-use super::{Basis, Edge, FileAction, Item, Task};
+use super::{Edge, EdgeKind, FileAction, Item, Task};
 use crate::text::{Lines, Message, Place};
 
 /// `tasks[after]` needs `tasks[before]`, as `line` of its file shows. The reason gets `{after}` and `{before}`.
-pub fn between(tasks: &[Task], before: usize, after: usize, basis: Basis, reason: Message, line: usize) -> Edge {
+pub fn between(tasks: &[Task], before: usize, after: usize, kind: EdgeKind, reason: Message, line: usize) -> Edge {
     let (first, second) = (&tasks[before].item, &tasks[after].item);
     let place = Place { path: second.place.path.clone(), lines: Lines::one(line) };
-    Edge { out_of_order: before > after, ..of_items(first, second, basis, reason, place) }
+    Edge { out_of_order: before > after, ..of_items(first, second, kind, reason, place) }
 }
 
 /// The reason gets `{after}` and `{before}`.
-pub fn of_items(before: &Item, after: &Item, basis: Basis, reason: Message, place: Place) -> Edge {
+pub fn of_items(before: &Item, after: &Item, kind: EdgeKind, reason: Message, place: Place) -> Edge {
     let reason = reason.with("after", &after.label).with("before", &before.label);
-    Edge { before: before.key.clone(), after: after.key.clone(), basis, reason, place, out_of_order: false }
+    Edge { before: before.key.clone(), after: after.key.clone(), kind, reason, place, out_of_order: false }
 }
-
-const LISTED: &str = "edge.listed";
 
 /// One task only stands below the other in a list that runs from the top.
 pub fn listed(tasks: &[Task], before: usize, after: usize) -> Edge {
-    between(tasks, before, after, Basis::Inferred, Message::new(LISTED), tasks[after].item.place.line())
-}
-
-/// Such an edge is drawn and walked, but no rule goes by it.
-pub fn is_listed(edge: &Edge) -> bool {
-    edge.reason.id == LISTED
-}
-
-/// A cycle's nodes, each followed by the one that it needs, back to the first.
-pub fn around(cycle: &[usize]) -> impl Iterator<Item = usize> {
-    cycle.first().into_iter().chain(cycle.iter().rev()).copied()
+    between(tasks, before, after, EdgeKind::Listed, Message::new("edge.listed"), tasks[after].item.place.line())
 }
 
 pub fn stated(tasks: &[Task], before: usize, after: usize, line: usize) -> Edge {
-    between(tasks, before, after, Basis::Stated, Message::new("edge.stated"), line)
+    between(tasks, before, after, EdgeKind::Stated, Message::new("edge.stated"), line)
 }
 
 /// A task needs the one that creates a file that it modifies or uses.
@@ -60,8 +48,22 @@ pub fn from_files(tasks: &[Task]) -> Vec<Edge> {
             FileAction::Modify | FileAction::Create => Message::new("edge.modifies"),
             FileAction::Test | FileAction::Read | FileAction::Delete => Message::new("edge.uses"),
         };
-        (creator != user && !is_excused)
-            .then(|| between(tasks, creator, user, Basis::Inferred, reason.with("name", &file.path), file.line))
+        (creator != user && !is_excused).then(|| {
+            between(tasks, creator, user, EdgeKind::Uses(file.path.clone()), reason.with("name", &file.path), file.line)
+        })
     };
     uses().filter_map(edge).collect()
+}
+
+/// `after` is said to need something that is no task here. The edge gives that name in place of a key.
+pub fn to_unknown(name: &str, after: &Item, place: Place) -> Edge {
+    let reason = Message::new("edge.stated").with("after", &after.label).with("before", name);
+    Edge {
+        before: name.to_owned(),
+        after: after.key.clone(),
+        kind: EdgeKind::Stated,
+        reason,
+        place,
+        out_of_order: false,
+    }
 }

@@ -121,8 +121,8 @@ fn loop_from(start: usize, next: &[Vec<usize>]) -> Option<Vec<usize>> {
 pub(super) mod tests {
     use super::*;
     use crate::{
+        model::{EdgeKind, ItemKind},
         text::Document,
-        trace::{Basis, ItemKind},
     };
 
     pub fn graph(count: usize, ends: &[(usize, usize)]) -> Graph {
@@ -130,7 +130,7 @@ pub(super) mod tests {
         let edge = |&(before, after): &(usize, usize)| Edge {
             before: format!("T{before}"),
             after: format!("T{after}"),
-            basis: Basis::Stated,
+            kind: EdgeKind::Stated,
             reason: title.clone(),
             place: place.clone(),
             out_of_order: false,

@@ -110,17 +110,36 @@ pub enum Basis {
     Inferred,
 }
 
+/// Why one item needs another.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum EdgeKind {
+    /// The document says so.
+    Stated,
+    /// It uses this file or name, which the other one creates.
+    Uses(String),
+    /// It only stands below the other in a list. Such an edge is drawn and walked, but no rule goes by it.
+    Listed,
+    /// Their texts suggest it.
+    Suggested,
+}
+
 /// `after` needs `before`. Both are keys of items. A drawing has `before` above.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Edge {
     pub before: String,
     pub after: String,
-    pub basis: Basis,
+    pub kind: EdgeKind,
     /// In words: "T3 modifies `a.rs`, created by T1".
     pub reason: Message,
     pub place: Place,
     /// The document has `after` run first.
     pub out_of_order: bool,
+}
+
+impl Edge {
+    pub fn basis(&self) -> Basis {
+        if self.kind == EdgeKind::Stated { Basis::Stated } else { Basis::Inferred }
+    }
 }
 
 /// A document says that `column` (a task, say) serves `row` (a requirement). Both are keys of items.

@@ -13,5 +13,5 @@ pub use changes::{Change, ChangedFile, Changes, Commit, DiffLine, Hunk, Revision
 pub use coverage::{Coverage, Link, LinkChoice, LinkDecision, LinkKind, Matrix, MatrixKind};
 pub use drawing::Drawing;
 pub use graph::{Graph, Shape};
-pub use item::{Basis, Citation, Edge, FileAction, FileUse, Item, ItemKind, Model, Task};
+pub use item::{Basis, Citation, Edge, EdgeKind, FileAction, FileUse, Item, ItemKind, Model, Task};
 pub use result::{Overrule, Reconciliation, Reflection, TaskResult, TaskStatus};

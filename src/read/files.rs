@@ -1,76 +1,24 @@
 //! The paths that a task names: `Modify: a.rs:12-34, b.rs (if needed) — comment`.
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::collections::HashSet;
 
 use super::labels;
+use super::paths::{self, bare, has_extension, is_path, is_path_character};
+use crate::text::Words;
 use crate::{
     model::{FileAction, FileUse},
     text::words,
 };
 
-const ACTIONS: [(FileAction, &[&str]); 5] = [
-    (
-        FileAction::Create,
-        &["create", "created", "new", "add", "создать", "создаём", "создаем", "новый", "новые", "crear"],
-    ),
-    (FileAction::Delete, &["delete", "deleted", "remove", "removed", "удалить", "удаляем"]),
-    (FileAction::Test, &["test", "tests", "тест", "тесты"]),
-    (
-        FileAction::Read,
-        &[
-            "read",
-            "verify",
-            "inspect",
-            "keep",
-            "run",
-            "check",
-            "review",
-            "reference",
-            "references",
-            "ref",
-            "see",
-            "use",
-            "reuse",
-            "no",
-            "none",
-            "unchanged",
-            "читать",
-            "прочитать",
-            "проверить",
-            "проверка",
-            "запустить",
-            "нет",
-        ],
-    ),
-    (
-        FileAction::Modify,
-        &[
-            "modify",
-            "modified",
-            "update",
-            "edit",
-            "change",
-            "extend",
-            "rewrite",
-            "replace",
-            "rename",
-            "move",
-            "append",
-            "изменить",
-            "изменяем",
-            "обновить",
-            "править",
-            "переименовать",
-        ],
-    ),
+static ACTIONS: [(FileAction, Words); 5] = [
+    (FileAction::Create, Words::named("file-create")),
+    (FileAction::Delete, Words::named("file-delete")),
+    (FileAction::Test, Words::named("file-test")),
+    (FileAction::Read, Words::named("file-read")),
+    (FileAction::Modify, Words::named("file-modify")),
 ];
-const CONDITIONS: &[&str] =
-    &["if", "optional", "optionally", "unchanged", "possibly", "maybe", "mcp", "если", "опционально", "возможно"];
-const EXTENSIONS: &str = "c cc cfg cjs conf cpp cs css csv dart ex exs go gradle h hpp html ini java js json jsonl jsx \
-    kt lock lua md mdx mjs mod php proto ps1 py rb rs rst scala scss sh sql svelte svg swift tf toml ts tsx txt vue \
-    xml yaml yml zig";
-static KNOWN_EXTENSIONS: LazyLock<HashSet<&str>> = LazyLock::new(|| EXTENSIONS.split(' ').collect());
-const BARE_NAMES: &[&str] = &["Makefile", "Dockerfile", "Justfile", "Gemfile", "Procfile", "LICENSE", "VERSION"];
+static MEANS: Words = Words::named("file-means");
+static CONDITIONS: Words = Words::named("file-conditions");
 
 /// The action that a text's first word names.
 pub fn action(text: &str) -> Option<FileAction> {
@@ -100,7 +48,8 @@ fn depth(prose: &str) -> usize {
 }
 
 fn read_clause(clause: &str, line: usize, usual: FileAction) -> Vec<FileUse> {
-    let (label, value) = labels::labelled(clause).filter(|(label, _)| paths(label).is_empty()).unwrap_or(("", clause));
+    let (label, value) =
+        labels::labelled(clause).filter(|(label, _)| paths::in_line(label).is_empty()).unwrap_or(("", clause));
     let mut action = action(clause).unwrap_or(usual);
     // "Create or modify" does not say that the file is new.
     if action == FileAction::Create && labels::has_any(label, &["modify", "update", "extend", "replace"]) {
@@ -108,7 +57,8 @@ fn read_clause(clause: &str, line: usize, usual: FileAction) -> Vec<FileUse> {
     }
     let prose = words::without_code(clause);
     let optional = action == FileAction::Read
-        || labels::has_any(&prose, CONDITIONS)
+        || labels::has_any(&prose, &CONDITIONS)
+        || labels::has_any(label, &MEANS)
         || ["no change", "read-only", "already done", "без изменений"].iter().any(|words| prose.contains(words));
     let named = before_comment(value);
     let is_move =
@@ -143,7 +93,7 @@ fn before_comment(text: &str) -> String {
 
 /// In a list of files, the first code span is a path unless it plainly is not.
 fn listed_paths(text: &str, action: FileAction) -> Vec<String> {
-    let mut found = paths(text);
+    let mut found = paths::in_line(text);
     let first = words::code_spans(text).next().map(bare).filter(|_| text.starts_with('`'));
     let is_likely = |path: &&str| {
         let first_word = path.split(' ').next().unwrap_or_default();
@@ -156,52 +106,6 @@ fn listed_paths(text: &str, action: FileAction) -> Vec<String> {
         found.insert(0, path.to_owned());
     }
     found
-}
-
-/// The paths in a line's code spans or, if it has none there, among its words.
-pub fn paths(text: &str) -> Vec<String> {
-    let quoted: Vec<String> = quoted_paths(text).map(str::to_owned).collect();
-    if !quoted.is_empty() {
-        return quoted;
-    }
-    let prose = words::without_code(text);
-    let words = prose.split([' ', '\t', '(', ')', '[', ']']).map(|word| word.trim_end_matches([',', ';', ':', '.']));
-    let words = words.map(|word| bare(word.trim_matches(['"', '\'']).trim_start_matches("**").trim_end_matches("**")));
-    // Without backticks, `and/or` is no path.
-    let is_plain_path =
-        |word: &&str| is_path(word) && (has_extension(word) || word.ends_with('/') || !word.contains('/'));
-    words.filter(is_plain_path).map(str::to_owned).collect()
-}
-
-/// The code spans that are paths.
-pub fn quoted_paths(text: &str) -> impl Iterator<Item = &str> {
-    words::code_spans(text).map(bare).filter(|span| is_path(span))
-}
-
-/// Without `./`, `:12-34`, `::test` and `#anchor`.
-fn bare(path: &str) -> &str {
-    let path = path.trim();
-    let is_absolute = path.contains("://") || path.get(1..3) == Some(":\\");
-    let path = if is_absolute { path } else { path.split([':', '#']).next().unwrap_or_default() };
-    path.strip_prefix("./").unwrap_or(path)
-}
-
-fn is_path_character(c: char) -> bool {
-    c.is_alphanumeric() || "/._-*{},~$@!<>[]+".contains(c)
-}
-
-pub fn has_extension(path: &str) -> bool {
-    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-    extension.starts_with('{') || KNOWN_EXTENSIONS.contains(extension) || extension == "MD"
-}
-
-fn is_path(text: &str) -> bool {
-    let is_dotfile = text.starts_with('.') && text.len() > 3 && !text.contains(char::is_uppercase);
-    // Route groups such as `app/(shop)/page.tsx` have parentheses.
-    let is_allowed = |c: char| is_path_character(c) || "()".contains(c) && text.contains("/(");
-    (text.contains('/') || is_dotfile || has_extension(text) && !text.starts_with('.') || BARE_NAMES.contains(&text))
-        && text.chars().all(is_allowed)
-        && text.contains(char::is_alphabetic)
 }
 
 /// Also a path with a part still to be filled in, which no file can match.

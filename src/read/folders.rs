@@ -1,6 +1,9 @@
 //! What the formats go by when they look for their documents.
 
+use crate::text::pattern;
 use crate::{engine::Project, text::FilePath};
+use regex::Regex;
+use std::sync::LazyLock;
 
 pub fn subfolders(project: &dyn Project, folder: &str) -> Vec<FilePath> {
     let entries = project.list(folder);
@@ -20,8 +23,8 @@ pub fn files(project: &dyn Project, folder: &str, names: &[&str]) -> Vec<FilePat
 
 /// `2026-03-02` of `2026-03-02-holds`.
 pub fn date(name: &str) -> Option<&str> {
-    let fits = |(at, byte): (usize, u8)| if matches!(at, 4 | 7 | 10) { byte == b'-' } else { byte.is_ascii_digit() };
-    (name.len() > 11 && name.bytes().take(11).enumerate().all(fits)).then(|| &name[..10])
+    static DATED: LazyLock<Regex> = pattern!("^[0-9]{4}-[0-9]{2}-[0-9]{2}-.");
+    DATED.is_match(name).then(|| &name[..10])
 }
 
 pub fn without_date(name: &str) -> &str {

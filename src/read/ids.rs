@@ -3,6 +3,7 @@
 use std::{collections::HashMap, ops::Range};
 
 use super::labels;
+use crate::text::Words;
 
 /// `R-002`, `SEC-01`, `R1.1`, `R2a`
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -92,10 +93,10 @@ pub struct TaskMention {
     pub spans: Vec<Span>,
 }
 
-const TASK_WORDS: &[&str] = &["tasks", "task", "задача", "задачи", "задаче", "задачу", "задачей", "задачах", "задач"];
+static TASK_WORDS: Words = Words::named("task-words");
 
 fn task_number(text: &str) -> Option<(&str, &str)> {
-    let rest = match labels::after_word(text, TASK_WORDS) {
+    let rest = match labels::after_word(text, &TASK_WORDS) {
         Some(rest) => rest.trim_start_matches([' ', '#']).trim_start_matches('T'),
         None => text.strip_prefix('T')?,
     };

@@ -7,5 +7,6 @@ pub mod ids;
 pub mod items;
 pub mod labels;
 pub mod outcomes;
+pub mod paths;
 pub mod spec;
 pub mod tasks;

@@ -1,14 +1,14 @@
 //! The graph of an intent or a proposal.
 
 use crate::{
-    model::{Basis, Edge, Item, ItemKind, edges::of_items},
+    model::{Edge, EdgeKind, Item, ItemKind, edges::of_items},
     text::{Message, words},
 };
 
 /// Objective → outcomes → metrics. A metric hangs under one outcome, the one that shares most words with it.
 pub fn edges(items: &[Item]) -> Vec<Edge> {
     let of_kind = |kind| items.iter().filter(move |item| item.kind == kind);
-    let edge = |before, after: &Item, basis, reason| of_items(before, after, basis, reason, after.place.clone());
+    let edge = |before, after: &Item, kind, reason| of_items(before, after, kind, reason, after.place.clone());
     // Words cut to five letters stand in for stems, which cost too much for every check.
     let stems = |item: &Item| {
         let text = words::fold(&item.title);
@@ -17,13 +17,13 @@ pub fn edges(items: &[Item]) -> Vec<Edge> {
     };
     let objective = of_kind(ItemKind::Objective).next();
     let outcomes: Vec<_> = of_kind(ItemKind::Outcome).take(200).map(|item| (item, stems(item))).collect();
-    let serves = |outcome| Some(edge(objective?, outcome, Basis::Stated, Message::new("edge.outcome")));
+    let serves = |outcome| Some(edge(objective?, outcome, EdgeKind::Stated, Message::new("edge.outcome")));
     let guards = |metric: &Item| {
         let own = stems(metric);
         let shared = outcomes.iter().rev().map(|(outcome, words)| (own.intersection(words).count(), *outcome));
         match shared.max_by_key(|(count, _)| *count).filter(|(count, _)| *count > 0) {
-            Some((_, outcome)) => Some(edge(outcome, metric, Basis::Inferred, Message::new("edge.metric-near"))),
-            None => Some(edge(objective?, metric, Basis::Stated, Message::new("edge.metric"))),
+            Some((_, outcome)) => Some(edge(outcome, metric, EdgeKind::Suggested, Message::new("edge.metric-near"))),
+            None => Some(edge(objective?, metric, EdgeKind::Stated, Message::new("edge.metric"))),
         }
     };
     of_kind(ItemKind::Outcome).filter_map(serves).chain(of_kind(ItemKind::Metric).filter_map(guards)).collect()

@@ -1,27 +1,25 @@
 //! A spec's requirements, with ids or without, and its criteria.
 
-use std::{collections::HashMap, sync::LazyLock};
+use std::collections::HashMap;
 
 use super::{
     ids::Id,
     items::{by_position, entries, make_keys_unique, title},
     labels,
 };
+use crate::text::Words;
 use crate::{
     model::{Item, ItemKind},
     text::{Document, Heading, LineKind, Lines, blocks, words},
 };
 
 const FAMILIES: &[&str] = &["R", "REQ", "FR", "NFR"];
-const CRITERIA: &[&str] =
-    &["acceptance", "success criteri", "definition of done", "done when", "критери", "приёмка", "приемка"];
-const REQUIREMENTS: &[&str] = &["requirements", "требования"];
+static CRITERIA: Words = Words::named("criteria-headings");
+static REQUIREMENTS: Words = Words::named("requirement-headings");
 
-static ASIDES: LazyLock<Vec<&str>> =
-    LazyLock::new(|| words::list(include_str!("../../assets/words/spec-asides.txt")).collect());
-static OVERVIEWS: LazyLock<Vec<&str>> =
-    LazyLock::new(|| words::list(include_str!("../../assets/words/spec-overviews.txt")).collect());
-const REMEDIES: &[&str] = &["fix", "solution", "решение", "исправление"];
+static ASIDES: Words = Words::named("spec-asides");
+static OVERVIEWS: Words = Words::named("spec-overviews");
+static REMEDIES: Words = Words::named("remedy-labels");
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -63,11 +61,11 @@ fn roles(spec: &Document) -> Vec<Role> {
         let folded = if Id::at_start(text).is_some() { String::new() } else { words::fold(text) };
         roles.push(match inherited {
             _ if index == 0 && has_title && !is_requirement => Role::Title,
-            _ if labels::starts_with_any(text, CRITERIA) => Role::Criteria,
+            _ if labels::starts_with_any(text, &CRITERIA) => Role::Criteria,
             _ if is_listed(&folded, &ASIDES) => Role::Aside,
-            Some(Role::Aside) if labels::is_any(text, REMEDIES) => Role::Design,
+            Some(Role::Aside) if labels::is_any(text, &REMEDIES) => Role::Design,
             None | Some(Role::Title | Role::Design) if is_listed(&folded, &OVERVIEWS) => Role::Overview,
-            _ if labels::has_any(text, REQUIREMENTS) && text.split(' ').count() <= 3 => Role::Requirements,
+            _ if labels::has_any(text, &REQUIREMENTS) && text.split(' ').count() <= 3 => Role::Requirements,
             Some(role @ (Role::Aside | Role::Criteria | Role::Requirements)) => role,
             _ => Role::Design,
         });
@@ -185,7 +183,7 @@ fn sections(spec: &Document, roles: &[Role]) -> Vec<Item> {
             continue;
         }
         let group = parent.map(|parent| title(&headings[parent].title));
-        let is_list = roles[index] == Role::Requirements && labels::has_any(&heading.title, REQUIREMENTS);
+        let is_list = roles[index] == Role::Requirements && labels::has_any(&heading.title, &REQUIREMENTS);
         let bullets = if is_list { top_bullets(spec, heading.content()) } else { Vec::new() };
         for bullet in &bullets {
             found.push(by_position(ItemKind::Requirement, "S", found.len(), &bullet.text, spec.span(bullet.extent)));
@@ -218,7 +216,7 @@ fn criteria(spec: &Document, roles: &[Role], requirements: &[Item]) -> Vec<Item>
         }
         for line in spec.prose(passage).filter(|line| line.kind == LineKind::Text && *role != Role::Aside) {
             let Some((label, value)) = labels::labelled(line.text) else { continue };
-            if labels::starts_with_any(label, CRITERIA) || labels::is_any(label, &["dod"]) {
+            if labels::starts_with_any(label, &CRITERIA) || labels::is_any(label, &["dod"]) {
                 let is_listed = |line: &crate::text::Line| {
                     line.kind == LineKind::Blank
                         || line.text.starts_with([' ', '\t'])

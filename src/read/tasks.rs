@@ -7,20 +7,17 @@ use super::{
     items::{make_keys_unique, title},
     labels,
 };
+use crate::text::Words;
 use crate::{
     model::{FileAction, FileUse, Item, ItemKind, Task},
     rules::verification::is_expectation,
     text::{Document, Fence, Heading, Line, LineKind, Lines, blocks, words},
 };
 
-const SHELLS: &[&str] = &["bash", "sh", "shell", "zsh", "console", "fish", "powershell", "pwsh", "cmd", "bat"];
-const COMMAND_WORDS: &[&str] = &["run", "rerun", "re-run", "command", "запустить", "запусти", "запуск", "команда"];
-/// A code span that starts with one of these is a command, wherever it stands.
-const TOOLS: &[&str] = &[
-    "npm", "npx", "pnpm", "yarn", "bun", "node", "pytest", "python", "python3", "uv", "cargo", "go", "make", "curl",
-    "bash",
-];
-const FILES_LABELS: &[&str] = &["files", "file", "файлы", "файл", "archivos"];
+pub static SHELLS: Words = Words::named("shells");
+static COMMAND_WORDS: Words = Words::named("command-labels");
+static TOOLS: Words = Words::named("tools");
+static FILES_LABELS: Words = Words::named("file-labels");
 
 /// The number and the title of `Task 3: Title`.
 pub fn task_heading(heading: &str) -> Option<(&str, &str)> {
@@ -111,7 +108,7 @@ pub fn file_uses(plan: &Document, lines: Lines) -> Vec<FileUse> {
     let mut uses = Vec::new();
     for line in plan.prose(lines) {
         let text = line.text.trim_start_matches('#');
-        let Some(rest) = labels::after_word(labels::lead(text), FILES_LABELS) else { continue };
+        let Some(rest) = labels::after_word(labels::lead(text), &FILES_LABELS) else { continue };
         let (label, value) = labels::labelled(text).unwrap_or((rest, ""));
         let is_label = rest.trim_matches(['*', ' ']).is_empty() || text.contains(':') && label.split(' ').count() <= 4;
         if is_label && blocks::checkbox(text).is_none() {
@@ -174,7 +171,7 @@ pub fn verification(plan: &Document, lines: Lines) -> Vec<String> {
     let mut found: Vec<(usize, String)> = Vec::new();
     for line in plan.prose(lines) {
         let text = step(line.text).map_or_else(|| labels::lead(line.text.trim_start_matches('#')), |(_, title)| title);
-        let is_command = labels::after_word(text, COMMAND_WORDS).is_some() && text.contains('`')
+        let is_command = labels::after_word(text, &COMMAND_WORDS).is_some() && text.contains('`')
             || words::code_spans(text).any(runs_a_tool);
         let is_expectation = is_expectation(text);
         let is_only_a_label = text.trim_end_matches(['*', ' ']).ends_with(':');
@@ -192,7 +189,7 @@ pub fn verification(plan: &Document, lines: Lines) -> Vec<String> {
     for fence in plan.fences_in(lines) {
         let lead_in = plan.prose(Lines::new(fence.lines.first.saturating_sub(2), fence.lines.first)).next_back();
         let is_announced =
-            || lead_in.is_some_and(|line| labels::after_word(labels::lead(line.text), COMMAND_WORDS).is_some());
+            || lead_in.is_some_and(|line| labels::after_word(labels::lead(line.text), &COMMAND_WORDS).is_some());
         if is_shell(fence) || fence.language.is_empty() && is_announced() {
             found.extend(commands(plan, fence));
         }

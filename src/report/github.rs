@@ -2,37 +2,37 @@
 
 use super::{Run, verdict};
 use crate::{
-    engine::Assessment,
+    engine::Current,
     review::{Finding, Severity},
     text::{FilePath, Message, safe},
 };
 
 /// `project` is the project's folder in its repository.
 pub fn render(run: &Run, project: &FilePath) -> String {
-    let findings = run.units.iter().flat_map(|unit| unit.review.findings.iter().map(move |finding| (*unit, finding)));
-    let mut open: Vec<(&Assessment, &Finding)> = findings.filter(|(_, finding)| finding.is_open()).collect();
+    let findings = run.units.iter().flat_map(|current| current.findings().map(move |finding| (*current, finding)));
+    let mut open: Vec<(&Current, &Finding)> = findings.filter(|(_, finding)| finding.is_open()).collect();
     // GitHub shows only a step's first annotations.
     open.sort_by_key(|(_, finding)| finding.severity);
-    let annotations = open.into_iter().map(|(unit, finding)| annotation(unit, finding, project));
+    let annotations = open.into_iter().map(|(current, finding)| annotation(current, finding, project));
     let written = run.written.iter().map(|path| Message::new("note.wrote").with("path", path));
     let closing = verdict::of_run(run).into_iter().chain(run.notes.iter().cloned()).chain(written);
     annotations.chain(closing.map(|message| log_line(&message.say(run.language)))).map(|line| line + "\n").collect()
 }
 
 /// A file that the call brought in from outside the project keeps its absolute path.
-pub(super) fn path_in_repository(unit: &Assessment, finding: &Finding, project: &FilePath) -> FilePath {
+pub(super) fn path_in_repository(current: &Current, finding: &Finding, project: &FilePath) -> FilePath {
     let placed = finding.place.as_ref().map(|place| &place.path);
-    let path = placed.or(finding.file.as_ref()).unwrap_or(&unit.context.unit.path);
+    let path = placed.or(finding.file.as_ref()).unwrap_or(&current.context.unit.path);
     if path.starts_with('/') { path.clone() } else { project.join(path) }
 }
 
-fn annotation(unit: &Assessment, finding: &Finding, project: &FilePath) -> String {
+fn annotation(current: &Current, finding: &Finding, project: &FilePath) -> String {
     let command = match finding.severity {
         Severity::Critical => "error",
         Severity::Warning => "warning",
         Severity::Info => "notice",
     };
-    let file = property(&path_in_repository(unit, finding, project));
+    let file = property(&path_in_repository(current, finding, project));
     let line = finding.place.as_ref().map(|place| format!(",line={}", place.line().max(1))).unwrap_or_default();
     let title = property(&format!("specwalk {} {}", finding.id, finding.rule().unwrap_or(&finding.phase)));
     let quote = finding.fragment.iter().map(|fragment| format!("> {fragment}"));

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Run;
 use crate::{
-    engine::Assessment,
+    engine::Current,
     model::{Reconciliation, TaskResult},
     review::Finding,
     text::safe,
@@ -13,45 +13,45 @@ use crate::{
 pub const VERSION: u32 = 1;
 
 pub fn render(run: &Run) -> String {
-    let documents: Vec<Value> = run.units.iter().map(|unit| document(unit)).collect();
+    let documents: Vec<Value> = run.units.iter().map(|current| document(current)).collect();
     safe::json(&json!({ "version": VERSION, "documents": documents, "written": run.written }))
 }
 
-fn document(unit: &Assessment) -> Value {
+fn document(current: &Current) -> Value {
     let phase = |phase: &crate::review::PhaseRecord| {
         let status = if phase.passed { "passed" } else { "in_progress" };
         json!({ "name": phase.name, "status": status, "signed_by": phase.signed_by.as_ref().filter(|_| phase.passed) })
     };
     let mut document = json!({
-        "format": unit.context.topic.format.name(),
-        "topic": unit.context.topic.name,
-        "stage": unit.stage(),
-        "path": unit.context.unit.path,
-        "body_hash": unit.texts.body_hash(),
-        "state": unit.state().name(),
-        "cached": unit.is_cached(),
-        "phases": unit.review.phases.iter().map(phase).collect::<Vec<_>>(),
-        "findings": unit.review.findings.iter().map(|it| finding(unit, it)).collect::<Vec<_>>(),
+        "format": current.context.topic.format.name(),
+        "topic": current.context.topic.name,
+        "stage": current.stage(),
+        "path": current.context.unit.path,
+        "body_hash": current.stored.texts.body_hash(),
+        "state": current.state().name(),
+        "cached": current.is_cached(),
+        "phases": current.review.phases.iter().map(phase).collect::<Vec<_>>(),
+        "findings": current.findings().map(|it| finding(current, it)).collect::<Vec<_>>(),
     });
-    if unit.stage() == crate::review::Stage::Result {
+    if current.stage() == crate::review::Stage::Result {
         let nothing = Reconciliation::default();
-        let result = unit.reconciliation().filter(|result| !result.is_pending()).unwrap_or(&nothing);
-        let base = unit.reconciliation().and_then(|result| result.changes.base.as_ref()).map(|base| &base.id);
-        document["base"] = json!(base.or(unit.review.base.as_ref()));
+        let result = current.reconciliation().filter(|result| !result.is_pending()).unwrap_or(&nothing);
+        let base = current.reconciliation().and_then(|result| result.changes.base.as_ref()).map(|base| &base.id);
+        document["base"] = json!(base.or(current.review.base.as_ref()));
         document["excess"] = json!(result.excess);
         document["tasks"] = result.tasks.iter().map(task).collect();
     }
     document
 }
 
-pub fn finding(unit: &Assessment, finding: &Finding) -> Value {
+pub fn finding(current: &Current, finding: &Finding) -> Value {
     json!({
         "id": finding.id,
         "rule": finding.rule(),
         "check": finding.check,
         "phase": finding.phase,
         "severity": finding.severity,
-        "path": finding.file.as_ref().unwrap_or(&unit.context.unit.path),
+        "path": finding.file.as_ref().unwrap_or(&current.context.unit.path),
         "line": finding.place.as_ref().map(|place| place.line()),
         "section": finding.section,
         "fragment": finding.fragment,

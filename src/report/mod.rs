@@ -12,7 +12,7 @@ pub mod trace;
 pub mod verdict;
 
 use crate::{
-    engine::Assessment,
+    engine::Current,
     text::{FilePath, Language, Message},
 };
 
@@ -29,7 +29,7 @@ pub enum Scope {
 
 /// The outcome of a check.
 pub struct Run<'a> {
-    pub units: Vec<&'a Assessment>,
+    pub units: Vec<&'a Current>,
     pub scope: Scope,
     pub language: Language,
     pub written: &'a [FilePath],

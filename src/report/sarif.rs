@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Run, github};
 use crate::{
-    engine::{Assessment, Rule},
+    engine::{Current, Rule},
     review::{Finding, Severity, Verdict},
     text::{FilePath, hash, safe},
 };
@@ -19,10 +19,10 @@ const REVIEW: &str = "review";
 /// `project` is the project's folder in its repository, which is what code scanning counts paths from.
 pub fn render(run: &Run, project: &FilePath) -> String {
     let (mut rules, mut indices, mut results) = (Vec::new(), HashMap::new(), Vec::new());
-    for unit in &run.units {
-        for finding in unit.review.findings.iter().filter(|finding| finding.verdict != Verdict::Fixed) {
-            let descriptor = descriptor(unit, finding);
-            let mut result = result(unit, finding, project);
+    for current in &run.units {
+        for finding in current.findings().filter(|finding| finding.verdict != Verdict::Fixed) {
+            let descriptor = descriptor(current, finding);
+            let mut result = result(current, finding, project);
             result["ruleId"] = descriptor["id"].clone();
             result["ruleIndex"] = json!(*indices.entry(descriptor["id"].to_string()).or_insert_with(|| {
                 rules.push(descriptor);
@@ -45,7 +45,7 @@ fn level(severity: Severity) -> &'static str {
 }
 
 /// The rule that raised a finding; or else the checklist item that a reader raised it under.
-fn descriptor(unit: &Assessment, finding: &Finding) -> Value {
+fn descriptor(current: &Current, finding: &Finding) -> Value {
     let describe = |id: &str, title: &str, description: &str, help: &str| {
         json!({
             "id": id,
@@ -54,7 +54,7 @@ fn descriptor(unit: &Assessment, finding: &Finding) -> Value {
             "help": text(help),
         })
     };
-    let mut rules = unit.checks().flat_map(|(_, check)| check.rules);
+    let mut rules = current.stored.checks().flat_map(|(_, check)| check.rules);
     if let Some(&&Rule { id, severity, finds, why, .. }) = rules.find(|rule| finding.rule() == Some(rule.id)) {
         let first_sentence = finds.split_inclusive(". ").next().unwrap_or(finds);
         let mut rule = describe(id, first_sentence, finds, &format!("{why} See `specwalk explain {id}`."));
@@ -62,7 +62,7 @@ fn descriptor(unit: &Assessment, finding: &Finding) -> Value {
         return rule;
     }
     let help = "A reader raised this, not a rule. Mend the document, or record a verdict with `specwalk verdict`.";
-    match unit.checks().find(|(_, check)| finding.check.as_deref() == Some(check.id)) {
+    match current.stored.checks().find(|(_, check)| finding.check.as_deref() == Some(check.id)) {
         Some((_, check)) => {
             let question = check.question.as_ref().map_or(check.title, |question| question.ask);
             describe(&format!("{REVIEW}/{}", check.id), check.title, question, help)
@@ -71,9 +71,9 @@ fn descriptor(unit: &Assessment, finding: &Finding) -> Value {
     }
 }
 
-fn result(unit: &Assessment, finding: &Finding, project: &FilePath) -> Value {
-    let (format, stage, own_path) = (unit.context.topic.format.name(), unit.stage(), &unit.context.unit.path);
-    let path = github::path_in_repository(unit, finding, project);
+fn result(current: &Current, finding: &Finding, project: &FilePath) -> Value {
+    let (format, stage, own_path) = (current.context.topic.format.name(), current.stage(), &current.context.unit.path);
+    let path = github::path_in_repository(current, finding, project);
     let artifact = match path.starts_with('/') {
         true => json!({ "uri": format!("file://{}", percent_encode(&path)) }),
         false => json!({ "uri": percent_encode(&path), "uriBaseId": "%SRCROOT%" }),
@@ -86,7 +86,7 @@ fn result(unit: &Assessment, finding: &Finding, project: &FilePath) -> Value {
         "message": text(&format!("{}: {}{fix}", finding.id, finding.text)),
         "locations": [{ "physicalLocation": { "artifactLocation": artifact, "region": { "startLine": line } } }],
         // A key outlives moved lines, new wording and another language.
-        "partialFingerprints": { "specwalk/v1": hash::of_lines([format, stage.name(), own_path, &finding.key]) },
+        "partialFingerprints": { "specwalk/v1": hash::of_lines([format, stage.name(), own_path, &finding.key.to_string()]) },
         "properties": { "id": finding.id, "stage": stage, "phase": finding.phase, "verdict": finding.verdict },
     });
     if !finding.is_open() {

@@ -4,7 +4,7 @@ use crossterm::style::{Color, Stylize};
 
 use super::{Run, Scope, verdict};
 use crate::{
-    engine::Assessment,
+    engine::Current,
     review::{Finding, Severity, State},
     text::{Message, safe},
 };
@@ -39,26 +39,26 @@ impl Paint {
 }
 
 /// `path:line`, or only the path for a finding without a place.
-pub fn location(unit: &Assessment, finding: &Finding) -> String {
+pub fn location(current: &Current, finding: &Finding) -> String {
     match &finding.place {
         Some(place) => place.to_string(),
-        None => finding.file.as_ref().unwrap_or(&unit.context.unit.path).to_string(),
+        None => finding.file.as_ref().unwrap_or(&current.context.unit.path).to_string(),
     }
 }
 
 pub fn render(run: &Run, paint: Paint) -> String {
     let say = |message: &Message| safe::one_line(&message.say(run.language));
     let mut lines = Vec::new();
-    for unit in &run.units {
-        let open: Vec<&Finding> = unit.review.findings.iter().filter(|finding| finding.is_open()).collect();
-        let shown = if unit.is_cached() && run.scope == Scope::Project { &[] } else { &open[..] };
-        if run.scope == Scope::Project && shown.is_empty() && unit.state() != State::Stale {
+    for current in &run.units {
+        let open: Vec<&Finding> = current.open_findings().collect();
+        let shown = if current.is_cached() && run.scope == Scope::Project { &[] } else { &open[..] };
+        if run.scope == Scope::Project && shown.is_empty() && current.state() != State::Stale {
             continue;
         }
-        let state = paint.state(unit.state(), &say(&verdict::of_unit(unit)));
-        lines.push(format!("{:6} {}: {state}", unit.stage(), safe::one_line(&unit.context.unit.path)));
+        let state = paint.state(current.state(), &say(&verdict::of_unit(current)));
+        lines.push(format!("{:6} {}: {state}", current.stage(), safe::one_line(&current.context.unit.path)));
         for finding in shown {
-            let (place, id) = (safe::one_line(&location(unit, finding)), safe::one_line(&finding.id));
+            let (place, id) = (safe::one_line(&location(current, finding)), safe::one_line(&finding.id));
             let rule = finding.rule().map(|rule| format!(" [{}]", safe::one_line(rule))).unwrap_or_default();
             lines.push(format!(
                 "  {place}: {id} {} {}{rule}",
@@ -69,7 +69,7 @@ pub fn render(run: &Run, paint: Paint) -> String {
                 lines.extend(text.iter().map(|text| format!("      {label} {}", safe::one_line(text))));
             }
         }
-        lines.extend(verdict::remarks(unit, run.language).iter().map(|remark| format!("  {}", say(remark))));
+        lines.extend(verdict::remarks(current, run.language).iter().map(|remark| format!("  {}", say(remark))));
     }
     lines.extend((!lines.is_empty()).then(String::new));
     lines.extend(verdict::of_run(run).iter().chain(run.notes).map(say));

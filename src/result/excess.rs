@@ -6,16 +6,14 @@ use std::{
 };
 
 use super::matching::ends_in;
+use crate::text::Words;
 use crate::{
     engine::Context,
     model::{Changes, ItemKind, TaskResult},
-    text::{FilePath, words},
+    text::FilePath,
 };
 
-/// Names, `*.endings` and `folders/`.
-static BY_PRODUCTS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-    words::list(include_str!("../../assets/words/by-products.txt")).flat_map(str::split_whitespace).collect()
-});
+static BY_PRODUCTS: Words = Words::named("by-products");
 static ENDINGS: LazyLock<Vec<&str>> =
     LazyLock::new(|| BY_PRODUCTS.iter().filter_map(|it| it.strip_prefix('*')).collect());
 
@@ -46,7 +44,7 @@ fn plans(context: &Context) -> BTreeSet<FilePath> {
 }
 
 fn is_by_product(path: &FilePath) -> bool {
-    path.split_inclusive('/').any(|part| BY_PRODUCTS.contains(part)) || ENDINGS.iter().any(|end| path.ends_with(end))
+    path.split_inclusive('/').any(|part| BY_PRODUCTS.contains(&part)) || ENDINGS.iter().any(|end| path.ends_with(end))
 }
 
 /// Those of `paths` that a text names: by their last parts, or by a folder that is not one of the top ones.
@@ -81,6 +79,6 @@ mod tests {
         let changed = ["a.py", "dist/a.js", "docs/api/loans.md", "src/cli.py", "src/stray.py", "uv.lock"];
         let mut case = Case::new(&["a.py"], &changed);
         case.text = "Then run `python cli.py:3` in src/, and regenerate docs/api/.".into();
-        assert_eq!(reconcile(&case.context()).unwrap().excess, ["src/stray.py".into()]);
+        assert_eq!(reconcile::reconcile(&case.context()).unwrap().excess, ["src/stray.py".into()]);
     }
 }

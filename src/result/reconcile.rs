@@ -74,8 +74,9 @@ fn apply(overrule: &Overrule, result: &mut Reconciliation) {
 
 #[cfg(test)]
 mod tests {
-    use super::{testing::Case, *};
+    use super::*;
     use crate::model::TaskStatus::{Done, Missing, Partial};
+    use crate::result::testing::Case;
 
     #[test]
     fn paperwork_alone_leaves_the_result_pending() {

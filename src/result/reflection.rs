@@ -91,7 +91,7 @@ mod tests {
         }
         let mut context = case.context();
         let reflected = |context: &Context| -> Vec<Reflection> {
-            reconcile(context).unwrap().reflected.iter().map(|(_, how)| *how).collect()
+            reconcile::reconcile(context).unwrap().reflected.iter().map(|(_, how)| *how).collect()
         };
         assert_eq!(reflected(&context), [Partly, Reflected, NotReflected, Unknown, Unknown]);
         let (row, column, decision) = ("O1".into(), "R2".into(), LinkDecision::Rejected);

@@ -188,11 +188,11 @@ mod tests {
     #[test]
     fn with_nothing_to_compare_a_rule_does_not_run() {
         let reason = |rule: &Rule, case: Case| match (rule.check)(&case.context()) {
-            Outcome::NotRun(message) => message.id,
-            _ => "ran",
+            Outcome::NotRun(message) => Some(message),
+            _ => None,
         };
-        assert_eq!(reason(&MISSING, Case::new(&["a.py"], &[])), "result.not-run.pending");
-        assert_eq!(reason(&MISSING, Case::new(&[], &["a.py"])), "result.not-run.no-tasks");
-        assert_eq!(reason(&EXCESS, Case::new(&[""], &["a.py"])), "result.not-run.no-files");
+        assert_eq!(reason(&MISSING, Case::new(&["a.py"], &[])), Some(Message::new("result.not-run.pending")));
+        assert_eq!(reason(&MISSING, Case::new(&[], &["a.py"])), Some(Message::new("result.not-run.no-tasks")));
+        assert_eq!(reason(&EXCESS, Case::new(&[""], &["a.py"])), Some(Message::new("result.not-run.no-files")));
     }
 }

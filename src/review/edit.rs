@@ -1,17 +1,9 @@
 //! Every change to a review is a value. Undo, recovery and merging all replay these onto what is on disk.
 
-use std::collections::HashMap;
-
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Baseline, Finding, Origin, PhaseSpec, Review, RuleRun, Sections, Severity, Stage, Stamp, Texts, Verdict,
-    refresh::triggers_guards,
-};
-use crate::{
-    model::{LinkChoice, LinkDecision, Overrule},
-    text::FilePath,
-};
+use super::{Finding, FindingKey, Stage, Stamp, StoredFinding, UnitId, Verdict};
+use crate::model::{LinkChoice, LinkDecision, Overrule};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Decision {
@@ -38,19 +30,19 @@ impl Decision {
 pub enum Change {
     /// `section` is the hash of the finding's section as it was seen.
     Decide {
-        key: String,
+        key: FindingKey,
         quote: Option<String>,
         from: Decision,
         to: Decision,
         section: Option<String>,
     },
     Note {
-        key: String,
+        key: FindingKey,
         quote: Option<String>,
         from: Option<String>,
         to: Option<String>,
     },
-    Raise(Box<Finding>),
+    Raise(Box<StoredFinding>),
     Sign {
         phase: String,
     },
@@ -73,9 +65,8 @@ pub enum Change {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Edit {
-    /// With `path`, the unit.
-    pub stage: Stage,
-    pub path: FilePath,
+    #[serde(flatten)]
+    pub unit: UnitId,
     pub by: String,
     pub date: String,
     /// A hash of the unit as its author saw it.
@@ -83,301 +74,20 @@ pub struct Edit {
     pub change: Change,
 }
 
+impl Change {
+    /// The finding that it is about, if it is about one.
+    pub fn finding(&self) -> Option<&FindingKey> {
+        match self {
+            Self::Decide { key, .. } | Self::Note { key, .. } => Some(key),
+            Self::Raise(finding) => Some(&finding.key),
+            _ => None,
+        }
+    }
+}
+
 impl Edit {
     /// Whether rules take it into account, and so must run again.
     pub fn informs_rules(&self) -> bool {
         matches!(self.change, Change::Link { .. } | Change::Overrule { .. } | Change::Base(_))
-    }
-}
-
-/// Finds the finding that an edit is about.
-struct Index {
-    by_key: HashMap<String, usize>,
-    /// Those whose rule fires, by rule and quote; `None` if two share these.
-    by_quote: HashMap<(String, String), Option<usize>>,
-}
-
-impl Index {
-    fn of(findings: &[Finding]) -> Self {
-        let mut by_quote = HashMap::new();
-        for (at, finding) in findings.iter().enumerate().filter(|(_, finding)| finding.fires()) {
-            if let Some(quoted) = finding.rule_and_quote() {
-                by_quote.entry(quoted).and_modify(|only| *only = None).or_insert(Some(at));
-            }
-        }
-        Self { by_key: findings.iter().map(|finding| finding.key.clone()).zip(0..).collect(), by_quote }
-    }
-
-    fn find(&self, key: &str, quote: &Option<String>) -> Option<usize> {
-        self.by_key.get(key).copied().or_else(|| match Origin::of(key) {
-            Origin::Rule(rule) => *self.by_quote.get(&(rule.to_owned(), quote.clone()?))?,
-            _ => None,
-        })
-    }
-}
-
-/// An edit that could not be replayed as it was made.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Conflict {
-    /// Someone else gave another verdict. Theirs stands until a new one is given; this one is kept meanwhile.
-    Verdict { key: String, mine: Decision, edit: Box<Edit> },
-    /// A signature on text that has changed since.
-    Lapsed,
-    /// Someone else decided otherwise on a link or on a task's status, and theirs stands.
-    Overtaken(String),
-}
-
-/// What edits are replayed against.
-pub struct Replay<'a> {
-    pub specs: &'a [PhaseSpec],
-    /// What [`Edit::seen`] would be now.
-    pub seen: &'a str,
-    pub texts: &'a Texts,
-    pub upstream: &'a [(Stage, Texts)],
-    pub sections: &'a Sections,
-    pub guards: &'a [RuleRun],
-    pub today: &'a str,
-}
-
-impl Review {
-    /// The edits that rules take into account. They are replayed before the rules run.
-    pub fn apply_choices<'a>(&mut self, edits: impl Iterator<Item = &'a Edit>, conflicts: &mut Vec<Conflict>) {
-        let mut settle = |what: String, is_as_seen: bool| {
-            let overtaken = Conflict::Overtaken(what);
-            conflicts.retain(|known| *known != overtaken);
-            conflicts.extend((!is_as_seen).then_some(overtaken));
-            is_as_seen
-        };
-        for edit in edits {
-            match &edit.change {
-                Change::Link { row, column, from, to } => {
-                    let at = self.links.iter().position(|link| link.row == *row && link.column == *column);
-                    let now = at.map(|at| self.links[at].decision);
-                    if settle(format!("{row} × {column}"), now == *from || now == to.as_ref().map(|to| to.decision)) {
-                        self.links.splice(at.map_or(self.links.len()..self.links.len(), |at| at..at + 1), to.clone());
-                    }
-                }
-                Change::Overrule { from, to } => {
-                    let now = self.overrules.iter().find(|own| own.task == to.task);
-                    if settle(to.task.clone(), now == from.as_ref() || now == Some(to)) {
-                        self.overrules.retain(|own| own.task != to.task);
-                        self.overrules
-                            .extend(Some(to.clone()).filter(|to| to.status.is_some() || !to.attached.is_empty()));
-                    }
-                }
-                Change::Base(base) => self.base.clone_from(base),
-                _ => {}
-            }
-        }
-    }
-
-    /// All other edits. Replaying one that was already saved changes nothing.
-    pub fn apply<'a>(&mut self, edits: impl Iterator<Item = &'a Edit>, on: &Replay, conflicts: &mut Vec<Conflict>) {
-        let mut edits = edits.peekable();
-        if edits.peek().is_none() {
-            return self.settle(on.specs);
-        }
-        let mut index = Index::of(&self.findings);
-        let is_guarded = on.guards.iter().any(|guard| !guard.findings.is_empty());
-        let blocks = |finding: &Finding| usize::from(triggers_guards(finding, on.guards));
-        let mut blocking: usize = self.findings.iter().map(blocks).sum();
-        for edit in edits {
-            let was_blocked = blocking > 0;
-            match &edit.change {
-                Change::Decide { key, quote, from, to, section } => {
-                    let Some(at) = index.find(key, quote) else { continue };
-                    let key = &self.findings[at].key.clone();
-                    conflicts.retain(|known| !matches!(known, Conflict::Verdict { key: own, .. } if own == key));
-                    blocking -= blocks(&self.findings[at]);
-                    if !decide(&mut self.findings[at], (*from, *to), section, edit) {
-                        conflicts.push(Conflict::Verdict { key: key.clone(), mine: *to, edit: edit.clone().into() });
-                    }
-                    blocking += blocks(&self.findings[at]);
-                }
-                Change::Note { key, quote, from, to } => index
-                    .find(key, quote)
-                    .into_iter()
-                    .for_each(|at| annotate(&mut self.findings[at], from, to, &edit.by)),
-                Change::Raise(finding) if !index.by_key.contains_key(&finding.key) => {
-                    let mut finding = (**finding).clone();
-                    on.sections.locate(&mut finding);
-                    if on
-                        .specs
-                        .iter()
-                        .any(|spec| spec.name == finding.phase && spec.signing == super::Signing::Advisory)
-                    {
-                        finding.severity = finding.severity.max(Severity::Warning);
-                    }
-                    blocking += blocks(&finding);
-                    index.by_key.insert(finding.key.clone(), self.findings.len());
-                    self.findings.push(finding);
-                }
-                Change::Sign { .. } | Change::Vouch { .. } if edit.seen != on.seen => {
-                    conflicts.retain(|known| *known != Conflict::Lapsed);
-                    conflicts.push(Conflict::Lapsed);
-                }
-                Change::Sign { phase } => {
-                    conflicts.retain(|known| *known != Conflict::Lapsed);
-                    self.sign(phase, &edit.by, on);
-                }
-                Change::Vouch { upstream } => {
-                    self.upstream.retain(|(stage, _)| upstream.iter().all(|(own, _)| own != stage));
-                    self.upstream.extend(upstream.iter().cloned());
-                    self.upstream.sort_by_key(|(stage, _)| *stage);
-                    self.move_baseline(on);
-                }
-                Change::Raise(_) | Change::Link { .. } | Change::Overrule { .. } | Change::Base(_) => {}
-            }
-            if is_guarded && was_blocked != (blocking > 0) {
-                self.absorb_guards(on.guards, on.today);
-                index = Index::of(&self.findings);
-            }
-        }
-        self.settle(on.specs);
-    }
-
-    fn sign(&mut self, name: &str, by: &str, on: &Replay) {
-        let phase = self.phase_mut(name);
-        if !phase.signed {
-            (phase.signed, phase.signed_by) = (true, Some(by.to_owned()));
-        }
-        self.settle(on.specs);
-        if on.specs.iter().all(|spec| self.has_passed(spec.name)) {
-            // Phases that other tools added pass with the stage.
-            self.phases.iter_mut().for_each(|phase| phase.signed = true);
-        }
-    }
-
-    fn move_baseline(&mut self, on: &Replay) {
-        let all = std::iter::once(on.texts).chain(on.upstream.iter().map(|(_, texts)| texts));
-        let passages = all.flat_map(Texts::passage_hashes).collect::<Vec<_>>().join(" ");
-        self.baseline = Some(Baseline { hash: on.texts.content_hash().to_owned(), passages: Some(passages) });
-    }
-}
-
-/// False if someone else has decided otherwise meanwhile.
-fn decide(finding: &mut Finding, (from, to): (Decision, Decision), seen: &Option<String>, edit: &Edit) -> bool {
-    let now = Decision::on(finding);
-    let is_fixed = |decision| decision == Decision::Verdict(Verdict::Fixed);
-    // A rule alone says when its finding is fixed.
-    if finding.rule().is_some() && (is_fixed(now) && finding.verdict_by.is_none() || is_fixed(to) && finding.fires()) {
-        return true;
-    }
-    if *seen != finding.anchor.hash && !(is_fixed(to) && finding.anchor.quote_is_gone) {
-        // The text changed under the decision, which reopens it as it would a saved one.
-        if let (Decision::Verdict(verdict), true) = (to, finding.is_open()) {
-            finding.reopen(Some(verdict).filter(|&verdict| verdict != Verdict::Open));
-        }
-        finding.anchor.changed |= finding.rule().is_none();
-        return true;
-    }
-    if now != from && now != to {
-        return false;
-    }
-    if now != to || finding.earlier_verdict.is_some() || finding.anchor.changed {
-        finding.reopen(None);
-        match to {
-            Decision::Verdict(verdict) => finding.verdict = verdict,
-            Decision::AskForFix => finding.fix_requested = true,
-        }
-        finding.verdict_by = Some(edit.by.clone());
-        finding.verdict_at = (to != Decision::Verdict(Verdict::Open)).then(|| edit.date.clone());
-        finding.section_hash.clone_from(&finding.anchor.hash);
-        finding.anchor.changed = false;
-    }
-    true
-}
-
-/// Two people's notes on one finding are both kept.
-fn annotate(finding: &mut Finding, from: &Option<String>, to: &Option<String>, by: &str) {
-    let before = finding.note.clone();
-    match (&mut finding.note, to) {
-        (theirs, _) if theirs == from || theirs.is_none() => theirs.clone_from(to),
-        (Some(theirs), Some(mine)) if !format!("\n{theirs}\n").contains(&format!("\n{mine}\n")) => {
-            theirs.extend(["\n", mine])
-        }
-        _ => {}
-    }
-    if finding.note != before {
-        let is_added_to = |(theirs, now): (String, &String)| now.starts_with(&format!("{}\n", theirs.trim_end()));
-        let is_shared =
-            finding.note_by.as_deref() != Some(by) && before.zip(finding.note.as_ref()).is_some_and(is_added_to);
-        finding.note_by = (finding.note.is_some() && !is_shared).then(|| by.to_owned());
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::review::{
-        Signing,
-        testing::{TEXT, TODAY, found, sections, stored, texts},
-    };
-
-    fn edit(by: &str, seen: &str, change: Change) -> Edit {
-        Edit {
-            stage: Stage::Plan,
-            path: "plan.md".into(),
-            by: by.into(),
-            date: TODAY.into(),
-            seen: seen.into(),
-            change,
-        }
-    }
-
-    fn decide(by: &str, to: Verdict) -> Edit {
-        let (seen, from) = (found("a"), Decision::Verdict(Verdict::Open));
-        let (key, section) = (seen.key.clone(), seen.anchor.hash.clone());
-        edit(by, "now", Change::Decide { key, quote: None, from, to: Decision::Verdict(to), section })
-    }
-
-    fn replay(mut review: Review, edits: &[Edit]) -> (Review, Vec<Conflict>) {
-        let (specs, mut conflicts) = (&[PhaseSpec { name: "clarity", signing: Signing::Needed }], Vec::new());
-        let (texts, sections) = (&texts(TEXT), &sections(TEXT));
-        let on = Replay { specs, seen: "now", texts, upstream: &[], sections, guards: &[], today: TODAY };
-        review.apply(edits.iter(), &on, &mut conflicts);
-        (review, conflicts)
-    }
-
-    #[test]
-    fn replaying_a_verdict_that_was_saved_changes_nothing() {
-        let edits = [decide("first", Verdict::Accepted)];
-        let (once, _) = replay(stored(vec![found("a")]), &edits);
-        assert_eq!(once.findings[0].verdict, Verdict::Accepted);
-        assert_eq!(replay(once.clone(), &edits), (once, Vec::new()));
-    }
-
-    #[test]
-    fn a_second_verdict_on_what_was_seen_open_is_a_conflict() {
-        let edits = [decide("first", Verdict::Accepted), decide("second", Verdict::Wontfix)];
-        let (review, conflicts) = replay(stored(vec![found("a")]), &edits);
-        assert_eq!(review.findings[0].verdict_by.as_deref(), Some("first"));
-        assert!(matches!(&conflicts[..], [Conflict::Verdict { edit, .. }] if **edit == edits[1]));
-    }
-
-    #[test]
-    fn a_verdict_on_a_section_that_has_changed_is_only_remembered() {
-        let mut review = stored(vec![found("a")]);
-        review.findings[0].anchor.hash = Some("other".into());
-        let finding = &replay(review, &[decide("first", Verdict::Accepted)]).0.findings[0];
-        assert_eq!((finding.verdict, finding.earlier_verdict), (Verdict::Open, Some(Verdict::Accepted)));
-    }
-
-    #[test]
-    fn notes_of_two_people_are_both_kept() {
-        let note = |by: &str| {
-            edit(by, "now", Change::Note { key: found("a").key.clone(), quote: None, from: None, to: Some(by.into()) })
-        };
-        let (review, _) = replay(stored(vec![found("a")]), &[note("first"), note("second")]);
-        assert_eq!(review.findings[0].note.as_deref(), Some("first\nsecond"));
-    }
-
-    #[test]
-    fn a_signature_passes_only_the_text_that_was_seen_and_no_open_critical() {
-        let sign = |seen| [edit("first", seen, Change::Sign { phase: "clarity".into() })];
-        assert!(replay(Review::default(), &sign("now")).0.all_passed());
-        assert!(!replay(stored(vec![found("a")]), &sign("now")).0.all_passed());
-        let (review, conflicts) = replay(Review::default(), &sign("earlier"));
-        assert_eq!((review.all_passed(), conflicts), (false, vec![Conflict::Lapsed]));
     }
 }

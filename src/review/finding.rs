@@ -1,8 +1,11 @@
 //! One finding, whoever raised it.
 
+use std::ops::Deref;
+
 use serde::{Deserialize, Serialize};
 
-use crate::text::{FilePath, Message, Place, hash};
+use super::{FindingKey, Origin};
+use crate::text::{FilePath, Place};
 
 /// Gravest first.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -54,27 +57,6 @@ impl Verdict {
     }
 }
 
-/// Who raised a finding, as its key tells.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Origin<'a> {
-    Rule(&'a str),
-    Person,
-    Agent,
-    /// Another tool stored it.
-    Foreign,
-}
-
-impl<'a> Origin<'a> {
-    pub(super) fn of(key: &'a str) -> Self {
-        match key.rsplit_once('/') {
-            Some(("person", _)) => Self::Person,
-            Some(("agent", _)) => Self::Agent,
-            Some((rule, _)) => Self::Rule(rule),
-            None => Self::Foreign,
-        }
-    }
-}
-
 /// How a finding sits in today's text.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Anchor {
@@ -85,11 +67,11 @@ pub struct Anchor {
     pub quote_is_gone: bool,
 }
 
+/// What a review keeps of a finding.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Finding {
-    /// Its identity: `RULE/HASH`, `person/RANDOM`, `agent/HASH`, or the id of one that another tool stored.
-    pub key: String,
+pub struct StoredFinding {
+    pub key: FindingKey,
     /// `F-NNN`; settled when it is saved.
     pub id: String,
     pub phase: String,
@@ -114,35 +96,47 @@ pub struct Finding {
     pub note: Option<String>,
     /// `None` if several people wrote it, or it is not known who.
     pub note_by: Option<String>,
+}
+
+/// A stored finding, with what today's text and rules make of it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Finding {
+    pub stored: StoredFinding,
     /// Where it stands in today's text, if that can be told.
     pub place: Option<Place>,
-    /// What its rule said, while that rule still fires.
-    #[serde(skip)]
-    pub message: Option<Message>,
-    #[serde(skip)]
     pub anchor: Anchor,
+    /// Its rule finds it in today's text.
+    pub fires: bool,
     /// Its position in the stored list, once it has one.
-    #[serde(skip)]
     pub stored_at: Option<usize>,
 }
 
+impl From<StoredFinding> for Finding {
+    fn from(stored: StoredFinding) -> Self {
+        Self { stored, ..Self::default() }
+    }
+}
+
+impl Deref for Finding {
+    type Target = StoredFinding;
+
+    fn deref(&self) -> &StoredFinding {
+        &self.stored
+    }
+}
+
 impl Finding {
+    /// Open, and not waiting for its author.
+    pub fn needs_decision(&self) -> bool {
+        self.is_open() && (!self.fix_requested || self.anchor.changed)
+    }
+}
+
+impl StoredFinding {
     pub const FRAGMENT_LENGTH: usize = 140;
 
-    pub fn rule_key(rule: &str, subject: &str) -> String {
-        format!("{rule}/{}", &hash::of(subject)[..8])
-    }
-
-    pub fn person_key() -> String {
-        format!("person/{:08x}", fastrand::u32(..))
-    }
-
-    pub fn agent_key(subject: &str) -> String {
-        Self::rule_key("agent", subject)
-    }
-
     pub fn origin(&self) -> Origin<'_> {
-        Origin::of(&self.key)
+        self.key.origin()
     }
 
     pub fn rule(&self) -> Option<&str> {
@@ -162,19 +156,9 @@ impl Finding {
         self.is_open() && self.severity == Severity::Critical
     }
 
-    /// Its rule fires on today's text.
-    pub fn fires(&self) -> bool {
-        self.message.is_some()
-    }
-
     /// Opens it again, and remembers the verdict so that it can be kept.
     pub(super) fn reopen(&mut self, earlier: Option<Verdict>) {
         (self.verdict, self.verdict_at, self.verdict_by) = (Verdict::Open, None, None);
         (self.earlier_verdict, self.fix_requested) = (earlier, false);
-    }
-
-    /// Open, and not waiting for its author.
-    pub fn needs_decision(&self) -> bool {
-        self.is_open() && (!self.fix_requested || self.anchor.changed)
     }
 }

@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Origin};
+use super::{Finding, FindingKey, Origin};
 
 /// The ids of the findings that are not stored yet, by key.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ShownIds(HashMap<String, String>);
+pub struct ShownIds(HashMap<FindingKey, String>);
 
 impl ShownIds {
     /// Gives each new finding the id that it had, unless someone else has saved one under that, or else the next.
@@ -16,16 +16,16 @@ impl ShownIds {
     pub fn assign(&mut self, findings: &mut [Finding]) {
         let (new, stored): (Vec<_>, Vec<_>) = findings.iter_mut().partition(|finding| finding.stored_at.is_none());
         let taken: HashSet<&str> = stored.iter().map(|finding| finding.id.as_str()).collect();
-        let present: HashSet<&str> = new.iter().map(|finding| finding.key.as_str()).collect();
+        let present: HashSet<&FindingKey> = new.iter().map(|finding| &finding.key).collect();
         self.0.retain(|_, id| !taken.contains(id.as_str()));
         // A rule's finding may come back at any time, but one that was undone only until another is written.
-        let is_live = |key: &str| present.contains(key) || matches!(Origin::of(key), Origin::Rule(_));
+        let is_live = |key: &FindingKey| present.contains(key) || matches!(key.origin(), Origin::Rule(_));
         if present.iter().any(|&key| !self.0.contains_key(key)) {
             self.0.retain(|key, _| is_live(key));
         }
         let mut next = next_number(taken.into_iter().chain(self.0.values().map(String::as_str)));
         for finding in new {
-            finding.id.clone_from(self.0.entry(finding.key.clone()).or_insert_with(|| take_id(&mut next)));
+            finding.stored.id.clone_from(self.0.entry(finding.key.clone()).or_insert_with(|| take_id(&mut next)));
         }
         findings.sort_by_cached_key(|it| it.stored_at.is_none().then(|| next_number([it.id.as_str()].into_iter())));
     }
@@ -45,11 +45,17 @@ mod tests {
     use super::*;
 
     fn assigned(shown: &mut ShownIds, stored: &[&str], keys: &[&str]) -> Vec<String> {
-        let stored = stored.iter().map(|&id| Finding { id: id.into(), stored_at: Some(0), ..Finding::default() });
-        let mut findings: Vec<Finding> =
-            keys.iter().map(|&key| Finding { key: key.into(), ..Finding::default() }).chain(stored).collect();
+        let stored = stored.iter().map(|&id| Finding {
+            stored_at: Some(0),
+            ..crate::review::StoredFinding { id: id.into(), ..Default::default() }.into()
+        });
+        let mut findings: Vec<Finding> = keys
+            .iter()
+            .map(|&key| Finding::from(crate::review::StoredFinding { key: key.into(), ..Default::default() }))
+            .chain(stored)
+            .collect();
         shown.assign(&mut findings);
-        keys.iter().map(|key| findings.iter().find(|it| it.key == *key).unwrap().id.clone()).collect()
+        keys.iter().map(|key| findings.iter().find(|it| it.key == (*key).into()).unwrap().id.clone()).collect()
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! A unit's review, and how its phases follow from its findings and signatures.
 
-use super::{Finding, PhaseSpec, Signing, Stage, Stamp};
+use super::{Finding, FindingKey, PhaseSpec, Signing, Stage, Stamp};
 use crate::model::{LinkChoice, Overrule};
 
 /// Worst last.
@@ -69,12 +69,12 @@ impl Review {
         !self.phases.is_empty() && self.phases.iter().all(|phase| phase.passed)
     }
 
-    pub fn finding(&self, key: &str) -> Option<&Finding> {
-        self.findings.iter().find(|finding| finding.key == key)
+    pub fn finding(&self, key: &FindingKey) -> Option<&Finding> {
+        self.findings.iter().find(|finding| finding.key == *key)
     }
 
     pub fn is_blocked(&self) -> bool {
-        self.findings.iter().any(Finding::blocks)
+        self.findings.iter().any(|finding| finding.blocks())
     }
 
     /// The phase that a finding counts under. One with no known phase stands under the last that can block.

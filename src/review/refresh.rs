@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Baseline, Finding, Origin, PhaseSpec, Review, Sections, Signing, Texts, Verdict, ids};
+use super::{
+    Baseline, Finding, FindingKey, Origin, PhaseSpec, Review, Sections, Signing, StoredFinding, Texts, Verdict, ids,
+};
 
 /// A rule that ran. One that did not has no say over its earlier findings.
 #[derive(Debug, Clone)]
@@ -47,7 +49,7 @@ impl Review {
         let mut next_number = ids::next_number(self.findings.iter().map(|finding| finding.id.as_str()));
         for finding in &mut self.findings {
             if finding.id.is_empty() {
-                finding.id = ids::take_id(&mut next_number);
+                finding.stored.id = ids::take_id(&mut next_number);
             }
             // An upstream section can change while the unit's own text stays.
             let may_reopen = text_changed || finding.file.is_some();
@@ -71,18 +73,18 @@ impl Review {
             match (finding.verdict, finding.origin()) {
                 (Verdict::Fixed, Origin::Rule(_)) => {}
                 (Verdict::Fixed, _) if finding.anchor.quote_is_gone => {}
-                (verdict, _) => finding.reopen(Some(verdict)),
+                (verdict, _) => finding.stored.reopen(Some(verdict)),
             }
         }
     }
 
     /// Adds what the rules found, and closes what they no longer find.
     pub fn absorb(&mut self, runs: &[RuleRun], today: &str) {
-        let known: HashMap<String, usize> = self.findings.iter().map(|it| it.key.clone()).zip(0..).collect();
-        let firing: HashSet<&str> = runs.iter().flat_map(|run| &run.findings).map(|it| it.key.as_str()).collect();
+        let known: HashMap<FindingKey, usize> = self.findings.iter().map(|it| it.key.clone()).zip(0..).collect();
+        let firing: HashSet<&FindingKey> = runs.iter().flat_map(|run| &run.findings).map(|it| &it.key).collect();
         // A key may hang on a heading. When that is renamed, the quote shows that it is the same finding.
 
-        let silent = self.findings.iter().zip(0..).filter(|(it, _)| it.is_open() && !firing.contains(&*it.key));
+        let silent = self.findings.iter().zip(0..).filter(|(it, _)| it.is_open() && !firing.contains(&it.key));
         let mut renamed: HashMap<_, usize> =
             silent.filter_map(|(it, index)| Some((it.rule_and_quote()?, index))).collect();
 
@@ -94,29 +96,15 @@ impl Review {
         }
         let ran: HashSet<&str> = runs.iter().map(|run| run.rule).collect();
         self.findings.retain_mut(|finding| {
-            let passes = finding.rule().is_some_and(|rule| ran.contains(rule)) && !firing.contains(&*finding.key);
+            let passes = finding.rule().is_some_and(|rule| ran.contains(rule)) && !firing.contains(&finding.key);
             if passes && finding.verdict != Verdict::Fixed {
-                finding.reopen(None);
-                (finding.verdict, finding.verdict_at, finding.message) = (Verdict::Fixed, Some(today.to_owned()), None);
+                finding.stored.reopen(None);
+                (finding.stored.verdict, finding.stored.verdict_at, finding.fires) =
+                    (Verdict::Fixed, Some(today.to_owned()), false);
             }
             !passes || finding.stored_at.is_some()
         });
     }
-
-    /// [`Self::absorb`] for rules whose hits count only beside another open CRITICAL.
-    pub fn absorb_guards(&mut self, guards: &[RuleRun], today: &str) {
-        if guards.is_empty() {
-            return;
-        }
-        let is_blocked = self.findings.iter().any(|finding| triggers_guards(finding, guards));
-        let silent = || guards.iter().map(|guard| RuleRun { rule: guard.rule, findings: Vec::new() }).collect();
-        self.absorb(&if is_blocked { guards.to_vec() } else { silent() }, today);
-    }
-}
-
-/// An open CRITICAL that is not itself a guard's.
-pub(super) fn triggers_guards(finding: &Finding, guards: &[RuleRun]) -> bool {
-    finding.blocks() && guards.iter().all(|guard| finding.rule() != Some(guard.rule))
 }
 
 /// The rule says what it is and where; the verdict stays the reviewer's.
@@ -124,22 +112,23 @@ fn fire_again(known: &mut Finding, found: &Finding) {
     // Hits with one subject are told apart by their order, so a new one above may have taken this one's key.
     let has_moved = known.anchor.hash.is_some() && known.anchor.hash != found.section_hash;
     match known.verdict {
-        Verdict::Fixed => known.reopen(None),
-        verdict @ (Verdict::Accepted | Verdict::Wontfix) if has_moved => known.reopen(Some(verdict)),
+        Verdict::Fixed => known.stored.reopen(None),
+        verdict @ (Verdict::Accepted | Verdict::Wontfix) if has_moved => known.stored.reopen(Some(verdict)),
         _ => {}
     }
-    *known = Finding {
-        id: std::mem::take(&mut known.id),
-        verdict: known.verdict,
-        verdict_at: known.verdict_at.take(),
-        verdict_by: known.verdict_by.take(),
-        fix_requested: known.fix_requested && known.section_hash == found.section_hash,
-        earlier_verdict: known.earlier_verdict,
-        note: known.note.take(),
-        note_by: known.note_by.take(),
-        stored_at: known.stored_at,
-        ..found.clone()
+    let was = std::mem::take(&mut known.stored);
+    let stored = StoredFinding {
+        fix_requested: was.fix_requested && was.section_hash == found.section_hash,
+        id: was.id,
+        verdict: was.verdict,
+        verdict_at: was.verdict_at,
+        verdict_by: was.verdict_by,
+        earlier_verdict: was.earlier_verdict,
+        note: was.note,
+        note_by: was.note_by,
+        ..found.stored.clone()
     };
+    *known = Finding { stored, stored_at: known.stored_at, ..found.clone() };
 }
 
 #[cfg(test)]
@@ -169,7 +158,7 @@ mod tests {
     #[test]
     fn firing_again_keeps_a_verdict_but_reopens_a_fix() {
         let mut review = stored(vec![found("a"), found("b")]);
-        (review.findings[0].verdict, review.findings[1].verdict) = (Verdict::Accepted, Verdict::Fixed);
+        (review.findings[0].stored.verdict, review.findings[1].stored.verdict) = (Verdict::Accepted, Verdict::Fixed);
         let findings = after(review, vec![found("a"), found("b")]);
         let verdicts: Vec<_> = findings.iter().map(|it| (&*it.id, it.verdict)).collect();
         assert_eq!(verdicts, [("F-001", Verdict::Accepted), ("F-002", Verdict::Open)]);
@@ -186,7 +175,7 @@ mod tests {
     fn a_verdict_is_taken_back_when_its_own_section_changes() {
         for (text, earlier) in [("## A\nTODO\n## B\nmore\n", None), ("## A\nTODO now\n", Some(Verdict::Wontfix))] {
             let mut review = stored(vec![found("a")]);
-            review.findings[0].verdict = Verdict::Wontfix;
+            review.findings[0].stored.verdict = Verdict::Wontfix;
             review.locate_findings(Placing::All, &sections(text), true, &|| None);
             assert_eq!(
                 (review.findings[0].earlier_verdict, review.findings[0].is_open()),

@@ -5,13 +5,13 @@ use std::{
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
-use super::{Anchor, Finding};
+use super::{
+    Anchor, Finding, StoredFinding,
+    texts::{SectionHash, Texts},
+};
 use crate::text::{Document, FilePath, Heading, Lines, Place, hash, safe, words};
 
 type Lookup = Box<dyn Fn(&str) -> Option<Arc<Document>> + Send + Sync>;
-
-/// Hashes a section's text.
-pub type SectionHash = fn(&str) -> String;
 
 pub struct Sections {
     main: FilePath,
@@ -42,6 +42,11 @@ impl Sections {
         Self { main, section_hash, lookup: Box::new(lookup), files: Mutex::default() }
     }
 
+    /// Of these documents alone.
+    pub fn of_texts(main: FilePath, texts: Texts) -> Self {
+        Self::new(main, texts.section_hash(), move |path| texts.documents.iter().find(|it| *it.path == *path).cloned())
+    }
+
     fn file(&self, path: &FilePath) -> Option<Arc<Indexed>> {
         let index = |document| {
             Arc::new(Indexed {
@@ -61,16 +66,16 @@ impl Sections {
     pub fn stamp(&self, finding: &mut Finding, place: Place) {
         if let Some(file) = self.file(&place.path) {
             let heading = file.document.section_at(place.line());
-            finding.section = heading.map(|heading| heading.title.clone());
-            finding.section_hash = Some(file.hash(file.extent(heading)));
+            finding.stored.section = heading.map(|heading| heading.title.clone());
+            finding.stored.section_hash = Some(file.hash(file.extent(heading)));
         }
         finding.anchor = Anchor { hash: finding.section_hash.clone(), ..Anchor::default() };
-        finding.fragment = (finding.fragment.take())
+        finding.stored.fragment = (finding.stored.fragment.take())
             .map(|quote| {
-                safe::shorten(&quote.split_whitespace().collect::<Vec<_>>().join(" "), Finding::FRAGMENT_LENGTH)
+                safe::shorten(&quote.split_whitespace().collect::<Vec<_>>().join(" "), StoredFinding::FRAGMENT_LENGTH)
             })
             .filter(|quote| !quote.is_empty());
-        finding.file = (place.path != self.main).then(|| place.path.clone());
+        finding.stored.file = (place.path != self.main).then(|| place.path.clone());
         finding.place = Some(place);
     }
 
@@ -87,12 +92,10 @@ impl Sections {
         let in_section = section.zip(quote).and_then(|(section, quote)| file.find(quote, section));
         let quoted = in_section.or_else(|| file.find(quote?, file.document.body()));
         let start = section.map(|section| Lines::one(section.first));
+        let quote_is_gone = quote.is_some() && quoted.is_none();
+        let changed = stored.is_some_and(|stored| !section.is_some_and(|section| file.has_hash(section, stored)));
         finding.place = in_section.or(start).or(quoted).map(|lines| file.document.span(lines));
-        finding.anchor = Anchor {
-            hash: section.map(|section| file.hash(section)),
-            changed: stored.is_some_and(|stored| !section.is_some_and(|section| file.has_hash(section, stored))),
-            quote_is_gone: quote.is_some() && quoted.is_none(),
-        };
+        finding.anchor = Anchor { hash: section.map(|section| file.hash(section)), changed, quote_is_gone };
     }
 
     /// Where a file has this text, whatever its line breaks and emphasis.
@@ -214,8 +217,11 @@ mod tests {
 
     fn located(section: &str, fragment: Option<&str>) -> Option<usize> {
         let document = Arc::new(Document::new("a.md".into(), TEXT.into()));
-        let mut finding =
-            Finding { section: Some(section.into()), fragment: fragment.map(Into::into), ..Finding::default() };
+        let mut finding = Finding::from(crate::review::StoredFinding {
+            section: Some(section.into()),
+            fragment: fragment.map(Into::into),
+            ..Default::default()
+        });
         Sections::new("a.md".into(), hash::of, move |_| Some(document.clone())).locate(&mut finding);
         finding.place.map(|place| place.line())
     }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Finding, Review, Sections, Severity, Texts};
-use crate::text::{Document, Message};
+use super::{Finding, FindingKey, Review, Sections, Severity, StoredFinding, Texts};
+use crate::text::Document;
 
 pub const TODAY: &str = "2026-01-02";
 pub const TEXT: &str = "## A\nTODO\n";
@@ -13,16 +13,15 @@ pub fn texts(text: &str) -> Texts {
 }
 
 pub fn sections(text: &str) -> Sections {
-    let texts = texts(text);
-    Sections::new("plan.md".into(), texts.section_hash(), move |_| texts.documents.first().cloned())
+    Sections::of_texts("plan.md".into(), texts(text))
 }
 
 /// A CRITICAL of the rule `todo`, as that rule gives it for [`TEXT`].
 pub fn found(subject: &str) -> Finding {
-    let mut finding = Finding::default();
-    finding.key = Finding::rule_key("todo", subject);
-    (finding.severity, finding.fragment) = (Severity::Critical, Some("TODO".into()));
-    finding.message = Some(Message::new("no-tasks"));
+    let key = FindingKey::of_rule("todo", subject);
+    let stored =
+        StoredFinding { key, severity: Severity::Critical, fragment: Some("TODO".into()), ..Default::default() };
+    let mut finding = Finding { fires: true, ..stored.into() };
     sections(TEXT).stamp(&mut finding, texts(TEXT).documents[0].place(2));
     finding
 }
@@ -30,7 +29,13 @@ pub fn found(subject: &str) -> Finding {
 /// A review in which these findings were saved.
 pub fn stored(mut findings: Vec<Finding>) -> Review {
     for (index, finding) in findings.iter_mut().enumerate() {
-        (finding.id, finding.stored_at) = (format!("F-00{}", index + 1), Some(index));
+        (finding.stored.id, finding.stored_at) = (format!("F-00{}", index + 1), Some(index));
     }
     Review { findings, ..Review::default() }
+}
+
+impl From<&str> for super::FindingKey {
+    fn from(text: &str) -> Self {
+        Self::as_stored(text.into())
+    }
 }

@@ -7,8 +7,10 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::sections::SectionHash;
 use crate::text::{Document, Lines, Place, hash};
+
+/// Hashes a section's text.
+pub type SectionHash = fn(&str) -> String;
 
 /// A text's hashes as a review records them.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

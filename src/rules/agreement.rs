@@ -51,7 +51,7 @@ pub fn with_request(context: &Context) -> Vec<Evidence> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{engine::Inputs, rules::fixtures::intent, text::Document};
+    use crate::{engine::Inputs, rules::testing::intent, text::Document};
 
     #[test]
     fn a_constraint_is_shown_beside_the_outcome_that_it_touches() {

@@ -5,6 +5,7 @@ use std::{collections::HashSet, sync::Arc};
 use percent_encoding::percent_decode_str;
 
 use super::gather::one_if_many;
+use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     read::labels,
@@ -21,17 +22,17 @@ pub static RULE: Rule = Rule {
     check,
 };
 
-const OTHER_DOCUMENTS: &[&str] = &["spec", "design", "intent", "plan", "doc", "report", "guide", "спек", "дизайн"];
+static OTHER_DOCUMENTS: Words = Words::named("other-documents");
 
 fn check(context: &Context) -> Outcome {
     let mut hits = Vec::new();
     for document in &context.documents {
         let has = |mark: &str| memchr::memmem::find(document.body_text().as_bytes(), mark.as_bytes()).is_some();
         if has("](#") {
-            hits.extend(one_if_many(anchors(document), Message::new("broken-link.many"), "target"));
+            hits.extend(one_if_many(anchors(document), "broken-link.many"));
         }
         if has("§") {
-            hits.extend(one_if_many(sections(context, document), Message::new("broken-link.many-sections"), "target"));
+            hits.extend(one_if_many(sections(context, document), "broken-link.many-sections"));
         }
     }
     hits.into_iter().map(|hit| hit.critical_in_an_intent(context.unit.stage)).collect()
@@ -101,7 +102,7 @@ fn is_about_another_document(before: &str, after: &str, is_plan: bool) -> bool {
     let mut earlier = before.rsplit([' ', '(']).map(|word| word.trim_end_matches(',')).filter(|word| !word.is_empty());
     let is_name = |word: &str| {
         word.len() > 2 && word.bytes().all(|byte| byte.is_ascii_uppercase())
-            || !is_plan && labels::starts_with_any(word, OTHER_DOCUMENTS)
+            || !is_plan && labels::starts_with_any(word, &OTHER_DOCUMENTS)
     };
     before.contains(".md")
         || earlier.by_ref().take(2).any(is_name)
@@ -138,7 +139,7 @@ fn sections(context: &Context, document: &Arc<Document>) -> Vec<Hit> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{formats::testing::hits, rules::fixtures::*};
+    use crate::{formats::testing::hits, rules::testing::*};
 
     #[test]
     fn an_anchor_or_a_number_must_have_its_section() {

@@ -43,7 +43,7 @@ fn unknown(context: &Context) -> Outcome {
         let message = Message::new("unknown-requirement").with("id", &citation.row);
         Hit::new(&citation.row, citation.place.clone(), message).quoting(context.text(&citation.place).trim())
     };
-    one_if_many(unknown.map(hit).collect(), Message::new("unknown-requirement.many"), "id").into_iter().collect()
+    one_if_many(unknown.map(hit).collect(), "unknown-requirement.many").into_iter().collect()
 }
 
 fn disagree(context: &Context) -> Outcome {
@@ -80,7 +80,7 @@ fn disagree(context: &Context) -> Outcome {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{formats::testing::hits, rules::fixtures::*};
+    use crate::{formats::testing::hits, rules::testing::*};
 
     const SPEC: &str = "# S\n## R1. Fines\nx\n## R2. Holds\nx\n";
 

@@ -2,19 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use crate::read::paths;
+use crate::text::Words;
 use crate::{
     engine::{Context, Evidence},
-    read::{files, labels},
+    read::labels,
     text::{
         LineKind, Place,
         words::{Term, Vocabulary},
     },
 };
 
-const DEMANDS: &[&str] =
-    &["must", "shall", "always", "should", "required", "должен", "должна", "должно", "должны", "всегда"];
-const BANS: &[&str] = &["not", "never", "cannot", "no", "не", "никогда", "нельзя"];
-const CONDITIONS: &[&str] = &["when", "if", "with", "both", "example", "если", "когда", "при"];
+static DEMANDS: Words = Words::named("demands");
+static BANS: Words = Words::named("bans");
+static CONDITIONS: Words = Words::named("statement-conditions");
 /// Pairs are compared one by one.
 const STATEMENTS: usize = 400;
 const PAIRS_SHOWN: usize = 8;
@@ -34,16 +35,16 @@ fn prose(context: &Context) -> impl Iterator<Item = (Place, &str)> {
 
 fn opposites(context: &Context) -> Vec<Evidence> {
     let mut vocabulary = Vocabulary::default();
-    let modal: BTreeSet<Term> = DEMANDS.iter().chain(BANS).flat_map(|word| vocabulary.terms(word)).collect();
+    let modal: BTreeSet<Term> = DEMANDS.iter().chain(BANS.iter()).flat_map(|word| vocabulary.terms(word)).collect();
     let (mut demands, mut bans, mut uses) = (Vec::new(), Vec::new(), HashMap::<Term, f64>::new());
     for (place, text) in prose(context) {
         for sentence in
-            text.split(". ").filter(|it| labels::has_any(it, DEMANDS) || labels::has_any(it, &["never", "нельзя"]))
+            text.split(". ").filter(|it| labels::has_any(it, &DEMANDS) || labels::has_any(it, &["never", "нельзя"]))
         {
             let terms: BTreeSet<Term> =
                 vocabulary.terms(sentence).into_iter().filter(|term| !modal.contains(term)).collect();
             terms.iter().for_each(|term| *uses.entry(*term).or_default() += 1.0);
-            let side = if labels::has_any(sentence, BANS) { &mut bans } else { &mut demands };
+            let side = if labels::has_any(sentence, &BANS) { &mut bans } else { &mut demands };
             side.extend((side.len() < STATEMENTS).then(|| (place.clone(), terms)));
         }
     }
@@ -67,9 +68,9 @@ fn opposites(context: &Context) -> Vec<Evidence> {
 
 /// The number in `= 5`, `` ` is `5` `` or ` (default 5)`.
 fn value_after(text: &str) -> Option<&str> {
-    const FILLERS: &[&str] = &["is", "of", "to", "default", "defaults", "set", "равен", "по", "умолчанию"];
+    static FILLERS: Words = Words::named("value-fillers");
     let mut parts = text.split([' ', '`', '=', ':', '(', ')', '|', ',', ';']).filter(|part| !part.is_empty());
-    let value = parts.find(|part| !labels::is_any(part, FILLERS))?.trim_matches(['.', '*']);
+    let value = parts.find(|part| !labels::is_any(part, &FILLERS))?.trim_matches(['.', '*']);
     let is_number =
         value.starts_with(|c: char| c.is_ascii_digit()) && !value.contains(['-', '–', '−']) && !text.starts_with('(');
     (is_number || matches!(value, "true" | "false")).then_some(value)
@@ -78,13 +79,13 @@ fn value_after(text: &str) -> Option<&str> {
 fn two_values(context: &Context) -> Vec<Evidence> {
     let mut values: BTreeMap<&str, Vec<(&str, Place)>> = BTreeMap::new();
     // "When `x` is 0" gives a case, and no value.
-    for (place, text) in prose(context).filter(|(_, text)| !labels::has_any(text, CONDITIONS)) {
+    for (place, text) in prose(context).filter(|(_, text)| !labels::has_any(text, &CONDITIONS)) {
         for (at, _) in text.match_indices('`').step_by(2).take(32) {
             let rest = &text[at + 1..];
             let (name, rest) =
                 rest.split_at(rest.find(|c: char| !c.is_alphanumeric() && !"_.-".contains(c)).unwrap_or(0));
             let is_name = name.len() > 2 && name.starts_with(|c: char| !c.is_ascii_digit());
-            if let Some(value) = value_after(rest).filter(|_| is_name && !files::has_extension(name)) {
+            if let Some(value) = value_after(rest).filter(|_| is_name && !paths::has_extension(name)) {
                 values.entry(name).or_default().push((value, place.clone()));
             }
         }
@@ -101,7 +102,7 @@ fn two_values(context: &Context) -> Vec<Evidence> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::fixtures::spec;
+    use crate::rules::testing::spec;
 
     #[test]
     fn opposite_demands_and_two_values_are_paired() {

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::{gather::one_if_many, recognised};
+use crate::read::paths;
 use crate::{
     engine::{Context, Evidence, Hit, Outcome, Rule, views},
     model::{Coverage, Item, ItemKind, LinkKind, Matrix, Model},
-    read::files,
     review::{Severity, Stage},
     text::{Message, Place, words},
 };
@@ -29,14 +29,33 @@ pub static OUTCOME: Rule = Rule {
     check: outcomes,
 };
 
-/// Of the rows that `counts`, those without a link; `None` unless most have or had one.
+/// The rows of one sort that nothing covers, and how far the plan cites rows of that sort at all.
+pub struct Gaps<'a> {
+    pub uncovered: Vec<&'a Item>,
+    /// Whether any row is cited.
+    pub cites_any: bool,
+    /// Whether most rows have a link, or had one that a reviewer rejected.
+    pub links_most: bool,
+}
+
+impl<'a> Gaps<'a> {
+    pub fn among(coverage: &'a Coverage, counts: impl Fn(&Item) -> bool) -> Self {
+        let rows = &coverage.matrix.rows;
+        let counted: Vec<usize> = (0..rows.len()).filter(|&row| counts(&rows[row])).collect();
+        let is_cited = |row: usize| coverage.links[row].iter().any(|link| link.cited_at.is_some());
+        let linked = counted.iter().filter(|&&row| coverage.is_covered(row) || is_cited(row)).count();
+        Self {
+            uncovered: counted.iter().filter(|&&row| !coverage.is_covered(row)).map(|&row| &rows[row]).collect(),
+            cites_any: counted.iter().any(|&row| is_cited(row)),
+            links_most: linked * 2 > counted.len(),
+        }
+    }
+}
+
+/// The uncovered rows among those that `counts`; `None` unless linking them is the plan's habit.
 pub fn gaps(coverage: &Coverage, counts: impl Fn(&Item) -> bool) -> Option<Vec<&Item>> {
-    let rows = &coverage.matrix.rows;
-    let counted: Vec<usize> = (0..rows.len()).filter(|&row| counts(&rows[row])).collect();
-    let was_linked =
-        |&&row: &&usize| coverage.is_covered(row) || coverage.links[row].iter().any(|link| link.cited_at.is_some());
-    let is_usual = counted.iter().filter(was_linked).count() * 2 > counted.len();
-    is_usual.then(|| counted.into_iter().filter(|&row| !coverage.is_covered(row)).map(|row| &rows[row]).collect())
+    let gaps = Gaps::among(coverage, counts);
+    gaps.links_most.then_some(gaps.uncovered)
 }
 
 pub fn has_id(item: &Item) -> bool {
@@ -71,11 +90,13 @@ fn requirements(context: &Context) -> Outcome {
             None => (Message::new("uncovered-requirement"), Severity::Critical),
         };
         let message = message.with("id", &item.label).with("title", crate::text::safe::shorten(&item.title, 80));
-        Hit::new(&item.key, mention.unwrap_or_else(|| item.place.clone()), message).severity(severity)
+        Hit::new(&item.key, mention.unwrap_or_else(|| item.place.clone()), message)
+            .severity(severity)
+            .listed_as(&item.label)
     };
     let (blocking, others) =
         gaps.iter().map(|item| hit(item)).partition(|hit: &Hit| hit.severity == Some(Severity::Critical));
-    let blocking = one_if_many(blocking, Message::new("uncovered-requirement.many"), "id");
+    let blocking = one_if_many(blocking, "uncovered-requirement.many");
     blocking.into_iter().chain::<Vec<Hit>>(others).collect()
 }
 
@@ -186,8 +207,8 @@ fn untouched_files(context: &Context, model: &Model) -> Vec<Evidence> {
         let Some(document) = context.document(&item.place.path) else { continue };
         for line in document.prose(item.place.lines) {
             let is_source =
-                |path: &&str| path.contains('/') && files::has_extension(path) && !path.contains(['<', '*', '{']);
-            for path in files::quoted_paths(line.text).filter(is_source).filter(|path| known.insert(name(path))) {
+                |path: &&str| path.contains('/') && paths::has_extension(path) && !path.contains(['<', '*', '{']);
+            for path in paths::quoted_paths(line.text).filter(is_source).filter(|path| known.insert(name(path))) {
                 found.push(Evidence::new(
                     document.place(line.number),
                     format!("{} names {path}, which no task touches", item.label),
@@ -205,7 +226,7 @@ mod tests {
         formats::testing::{context, hits},
         model::{LinkChoice, LinkDecision},
         review::Stage,
-        rules::fixtures::*,
+        rules::testing::*,
     };
 
     const SPEC: &str = "# S\n## R1. Fines\nx\n## R2. Holds\nx\n## R3. Reminders\nMail from `src/mail.py`.\n";

@@ -33,8 +33,9 @@ fn check(context: &Context) -> Outcome {
     }
     let hit = |item: &Item| {
         Hit::new(&item.key, item.place.clone(), Message::new("missing-criterion").with("id", &item.label))
+            .listed_as(&item.label)
     };
-    Outcome::Ran(one_if_many(lacking.iter().map(hit).collect(), Message::new("missing-criterion.many"), "id"))
+    Outcome::Ran(one_if_many(lacking.iter().map(hit).collect(), "missing-criterion.many"))
 }
 
 /// Each requirement without a criterion of its own, beside the likeliest of the spec's general ones.
@@ -57,7 +58,7 @@ pub fn evidence(context: &Context) -> Vec<Evidence> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{formats::testing::hits, rules::fixtures::spec};
+    use crate::{formats::testing::hits, rules::testing::spec};
 
     #[test]
     fn a_criterion_is_missed_only_where_it_is_the_custom() {

@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context) -> Outcome {
     let hits = context.documents.iter().flat_map(|document| repeats(document)).collect();
-    let hits = one_if_many(hits, Message::new("duplicate-heading.many"), "title");
+    let hits = one_if_many(hits, "duplicate-heading.many");
     hits.into_iter().map(|hit| hit.critical_in_an_intent(context.unit.stage)).collect()
 }
 
@@ -31,7 +31,9 @@ fn repeats(document: &Document) -> Vec<Hit> {
             let parent = heading.parent.map_or("", |parent| &document.headings()[parent].title);
             let message = Message::new("duplicate-heading").with("title", words::plain(&heading.title));
             let subject = format!("{} {parent} {}", document.path.name(), heading.title);
-            hits.push(Hit::new(subject, document.place(heading.line()), message));
+            hits.push(
+                Hit::new(subject, document.place(heading.line()), message).listed_as(words::plain(&heading.title)),
+            );
         }
     }
     hits
@@ -40,7 +42,7 @@ fn repeats(document: &Document) -> Vec<Hit> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{formats::testing::hits, rules::fixtures::spec};
+    use crate::{formats::testing::hits, rules::testing::spec};
 
     #[test]
     fn a_repeat_counts_only_under_one_parent() {

@@ -109,13 +109,13 @@ fn repeated_tasks(context: &Context) -> Outcome {
         }
     }
     hits.sort_by_key(|hit| hit.severity);
-    Outcome::Ran(one_if_many(hits, Message::new("repeated-task-id.many"), "task"))
+    Outcome::Ran(one_if_many(hits, "repeated-task-id.many"))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{formats::testing::hits, rules::fixtures::*};
+    use crate::{formats::testing::hits, rules::testing::*};
 
     #[test]
     fn sections_count_under_their_own_parent() {

@@ -1,6 +1,7 @@
 //! Outcomes, criteria and metrics name what can be seen, and not the work behind it.
 
 use super::vague_word::has_number;
+use crate::text::Words;
 use crate::{
     engine::{Context, Evidence, Hit, Outcome, Rule},
     model::{Item, ItemKind},
@@ -38,33 +39,14 @@ pub static METRIC: Rule = Rule {
     check: |context| report(context.own_items(&[ItemKind::Metric]), is_a_mood, Message::new("metric-is-a-mood")),
 };
 
-const CODE: &[&str] =
-    &["code", "function", "method", "class", "module", "helper", "код", "функци", "метод", "класс", "модул"];
-const BUILT: &[&str] = &["implemented", "refactored", "coded", "реализован", "отрефакторен"];
-const MADE: &[&str] = &["written", "added", "created", "write", "add", "create", "написа", "добав", "созда"];
-const ORDERS: &[&str] = &["implement", "refactor", "реализовать"];
-/// What may follow the verb and still say nothing of an effect.
-const TAILS: &[&str] = &["in", "into", "to", "as", "with", "using", "via", "в", "на"];
-const MORE_WORK: &[&str] = &["and", "merged", "committed", "reviewed", "tested", "и"];
-const EFFECTS: &[&str] =
-    &["so", "when", "after", "if", "not", "no", "can", "which", "that", "чтобы", "когда", "после", "не"];
-const MOODS: &[&str] = &[
-    "feel",
-    "feels",
-    "happy",
-    "nice",
-    "pleasant",
-    "good",
-    "great",
-    "elegant",
-    "satisfied",
-    "intuitive",
-    "smooth",
-    "довольны",
-    "приятно",
-    "хорошо",
-    "нравится",
-];
+static CODE: Words = Words::named("code-nouns");
+static BUILT: Words = Words::named("built");
+static MADE: Words = Words::named("made");
+static ORDERS: Words = Words::named("build-orders");
+static TAILS: Words = Words::named("effectless-tails");
+static MORE_WORK: Words = Words::named("more-work");
+static EFFECTS: Words = Words::named("effects");
+static MOODS: Words = Words::named("moods");
 
 fn is_an_act(text: &str) -> bool {
     let text = words::fold(text);
@@ -78,12 +60,13 @@ fn is_an_act(text: &str) -> bool {
     {
         return false;
     }
-    let is_made = |word: &str| if word.is_ascii() { MADE.contains(&word) } else { labels::starts_with_any(word, MADE) };
+    let is_made =
+        |word: &str| if word.is_ascii() { MADE.contains(&word) } else { labels::starts_with_any(word, &MADE) };
     let is_code = |word: &&str| {
         CODE.iter().any(|code| word.strip_prefix(code).is_some_and(|end| end.chars().count() <= 1 || end == "es"))
     };
     let verb =
-        words.iter().position(|word| labels::starts_with_any(word, BUILT) || ORDERS.contains(word) || is_made(word));
+        words.iter().position(|word| labels::starts_with_any(word, &BUILT) || ORDERS.contains(word) || is_made(word));
     let Some(verb) = verb else { return false };
     let (subject, rest) = (&words[..verb], &words[verb + 1..]);
     let nearby =
@@ -100,7 +83,7 @@ fn is_an_act(text: &str) -> bool {
 }
 
 fn is_a_mood(text: &str) -> bool {
-    let is_mood = |word: &str| labels::is_any(word.trim_matches(|c: char| !c.is_alphanumeric()), MOODS);
+    let is_mood = |word: &str| labels::is_any(word.trim_matches(|c: char| !c.is_alphanumeric()), &MOODS);
     text.split(' ').any(is_mood)
         && !has_number(text)
         && !["happy path", "known good"].iter().any(|it| words::fold(text).contains(it))
@@ -120,7 +103,8 @@ fn ranked(context: &Context, items: Vec<Item>) -> Vec<Evidence> {
     let describe = |item: Item| {
         let text = context.text(&item.place);
         let folded = words::fold(&item.title);
-        let of_work = folded.split(' ').any(|word| labels::starts_with_any(word, BUILT) || labels::is_any(word, CODE));
+        let of_work =
+            folded.split(' ').any(|word| labels::starts_with_any(word, &BUILT) || labels::is_any(word, &CODE));
         let (rank, remark) = match () {
             () if of_work => (0, "speaks of the code"),
             () if has_number(&text) => (3, "has a number"),
@@ -149,7 +133,7 @@ pub fn metrics(context: &Context) -> Vec<Evidence> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{formats::testing::hits, rules::fixtures::intent};
+    use crate::{formats::testing::hits, rules::testing::intent};
 
     #[test]
     fn an_outcome_must_be_more_than_the_work() {

@@ -2,10 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{gather::one_if_many, recognised};
+use super::{
+    cycles::{self, Reach, Wording},
+    gather::one_if_many,
+    needs, recognised,
+};
 use crate::{
     engine::{Context, Evidence, Hit, Outcome, Rule},
-    model::{Basis, Edge, FileAction, Graph, Item, edges},
+    model::{Basis, Edge, EdgeKind, FileAction, Item},
     read::labels,
     review::Severity,
     text::{Language, Lines, Message, Place},
@@ -57,69 +61,33 @@ fn out_of_order(context: &Context, basis: Basis) -> Outcome {
     let mut seen = HashSet::new();
     let hit = |edge: &Edge| {
         let (after, before) = (tasks.get(&*edge.after)?, tasks.get(&*edge.before)?);
-        let message = match (basis, edge.reason.argument("name")) {
-            (Basis::Stated, _) => Message::new("needs-later-task"),
-            (Basis::Inferred, Some(name)) => Message::new("used-before-created").with("name", name),
-            (Basis::Inferred, None) => Message::new("used-before-created.unnamed"),
+        let pair = || format!("{} {}", after.key, before.key);
+        let (message, subject) = match &edge.kind {
+            EdgeKind::Stated => (Message::new("needs-later-task"), pair()),
+            // Several tasks that use one thing too early have one cause.
+            EdgeKind::Uses(name) => (Message::new("used-before-created").with("name", name), name.clone()),
+            EdgeKind::Listed | EdgeKind::Suggested => (Message::new("used-before-created.unnamed"), pair()),
         };
-        // Several tasks that use one thing too early have one cause.
-        let subject =
-            edge.reason.argument("name").map_or_else(|| format!("{} {}", after.key, before.key), str::to_owned);
         let message = message.with("after", &after.label).with("before", &before.label);
         seen.insert(subject.clone())
             .then(|| Hit::new(subject, edge.place.clone(), message).quoting(quote(context, edge)))
     };
-    model.edges.iter().filter(|edge| edge.out_of_order && edge.basis == basis).filter_map(hit).collect()
+    model.edges.iter().filter(|edge| edge.out_of_order && edge.basis() == basis).filter_map(hit).collect()
 }
 
-/// A reader gives a task that it cannot find as the edge's `before`.
 fn unknown(context: &Context) -> Outcome {
-    let model = context.model();
-    // A sibling plan's task has a key of the form `PLAN/ID`.
-    let mut known: HashSet<&str> =
-        model.all().flat_map(|item| [&*item.key, item.key.rsplit('/').next().unwrap_or_default()]).collect();
-    let hit = |edge: &Edge| {
-        let message = Message::new("needs-unknown-task").with("after", &edge.after).with("before", &edge.before);
-        Hit::new(&edge.before, edge.place.clone(), message).quoting(quote(context, edge))
-    };
-    let hits =
-        model.edges.iter().filter(|edge| edge.basis == Basis::Stated && known.insert(&edge.before)).map(hit).collect();
-    one_if_many(hits, Message::new("needs-unknown-task.many"), "before").into_iter().collect()
+    let (model, mut seen) = (context.model(), HashSet::new());
+    let hits = needs::unknown(&model).filter(|(_, name)| seen.insert(*name)).map(|(edge, name)| {
+        let message = Message::new("needs-unknown-task").with("after", &edge.after).with("before", name);
+        Hit::new(name, edge.place.clone(), message).quoting(quote(context, edge))
+    });
+    Outcome::Ran(one_if_many(hits.collect(), "needs-unknown-task.many"))
 }
 
 fn cycles(context: &Context) -> Outcome {
-    if let Some(outcome) = recognised::without_tasks(context) {
-        return outcome;
-    }
-    let model = context.model();
-    let position: HashMap<&str, usize> =
-        model.tasks.iter().enumerate().map(|(at, task)| (&*task.item.key, at)).collect();
-    if model.edges.iter().all(|edge| position.get(&*edge.before) < position.get(&*edge.after)) {
-        return Outcome::Ran(Vec::new());
-    }
-    let (mut hits, mut blocked) = (Vec::new(), HashSet::new());
-    for severity in [Severity::Critical, Severity::Warning] {
-        let edges = model
-            .edges
-            .iter()
-            .filter(|edge| edge.basis == Basis::Stated || severity == Severity::Warning && !edges::is_listed(edge));
-        let graph =
-            Graph::new(Message::new("graph.tasks"), model.tasks.iter().map(|task| task.item.clone()).collect(), edges);
-        for cycle in graph.shape().cycles {
-            if cycle.iter().any(|node| blocked.contains(node)) {
-                continue;
-            }
-            let labels: Vec<&str> = cycle.iter().chain(cycle.first()).map(|&node| &*graph.nodes[node].label).collect();
-            let closing = graph.needs(cycle[0]).find(|(_, before)| cycle.last() == Some(before));
-            let place = closing.map_or(&graph.nodes[cycle[0]].place, |(edge, _)| &graph.edges[edge].place);
-            let path = crate::text::safe::shorten(&labels.join(" → "), 200);
-            hits.push(
-                Hit::new(&path, place.clone(), Message::new("dependency-cycle").with("path", &path)).severity(severity),
-            );
-            blocked.extend(cycle);
-        }
-    }
-    Outcome::Ran(hits)
+    let wording =
+        Wording { message: "dependency-cycle", name: |task| &task.label, joint: " → ", reach: Reach::Inferred };
+    recognised::without_tasks(context).unwrap_or_else(|| Outcome::Ran(cycles::among_tasks(context, &wording)))
 }
 
 /// Files that a task modifies, that git did not have when the plan was added, and that no task creates; then the
@@ -146,7 +114,7 @@ pub fn evidence(context: &Context) -> Vec<Evidence> {
     }
     let places: HashMap<&str, &Place> = model.all().map(|item| (&*item.key, &item.place)).collect();
     let mut inferred: Vec<&Edge> =
-        model.edges.iter().filter(|edge| edge.basis == Basis::Inferred && !edges::is_listed(edge)).collect();
+        model.edges.iter().filter(|edge| matches!(edge.kind, EdgeKind::Uses(_) | EdgeKind::Suggested)).collect();
     inferred.sort_by_key(|edge| !edge.out_of_order);
     let describe = |edge: &Edge| Evidence {
         beside: places.get(&*edge.before).map(|&place| place.clone()),
@@ -159,7 +127,7 @@ pub fn evidence(context: &Context) -> Vec<Evidence> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{formats::testing::hits, rules::fixtures::*};
+    use crate::{formats::testing::hits, rules::testing::*};
 
     const CREATES: &str = "**Files:**\n- Create: `a.py`";
     const MODIFIES: &str = "**Files:**\n- Modify: `a.py`";

@@ -1,5 +1,6 @@
 //! Evidence that sets a statement beside the task that is likeliest to bear on it.
 
+use crate::text::Words;
 use crate::{
     engine::{Context, Evidence},
     model::{Coverage, Item, ItemKind, Link, Matrix, MatrixKind},
@@ -45,7 +46,7 @@ pub fn closest(context: &Context, statements: Vec<Item>, candidates: Vec<Item>) 
 
 /// What a file of conventions asks for: its list items, and the other lines that command or forbid.
 pub fn directives(document: &Document) -> Vec<Item> {
-    const COMMANDING: [&str; 7] = ["must", "never", "always", "only", "do not", "don't", "forbidden"];
+    static COMMANDING: Words = Words::named("commanding");
     let items = blocks::list_items(document, document.body());
     let in_list = |line| {
         items[..items.partition_point(|item| item.lines.first <= line)]

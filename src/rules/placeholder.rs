@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     read::labels,
@@ -19,14 +20,11 @@ pub static RULE: Rule = Rule {
     check,
 };
 
-const MARKERS: [&str; 4] = ["TODO", "TBD", "FIXME", "???"];
-const NEGATIONS: &[&str] = &["no", "not", "none", "never", "without", "zero", "нет", "без", "не", "ни", "ноль"];
-/// After one of these, the marker is the name of a thing: "update the TODO".
-const GOVERNORS: &[&str] = &["the", "in", "update", "close", "remove", "в", "обновить", "закрыть"];
-/// Beside one of these, TODO is a state of the product's own: `TODO → IN_PROGRESS → DONE`.
-const STATES: &[&str] = &["IN_PROGRESS", "IN PROGRESS", "DOING", "DONE"];
-/// A line with one of these talks about markers.
-const TALK: &[&str] = &["placeholder", "marker", "плейсхолдер", "заглуш", "маркер"];
+static MARKERS: Words = Words::named("placeholder-markers");
+static NEGATIONS: Words = Words::named("placeholder-negations");
+static GOVERNORS: Words = Words::named("placeholder-governors");
+static STATES: Words = Words::named("workflow-states");
+static TALK: Words = Words::named("placeholder-talk");
 
 /// How many lines around a marker are looked at.
 const NEARBY: usize = 40;
@@ -40,7 +38,7 @@ enum Stand {
 
 fn check(context: &Context) -> Outcome {
     let extra = context.inputs.placeholders.iter().map(String::as_str).filter(|marker| !marker.is_empty());
-    let markers: Vec<&str> = MARKERS.into_iter().chain(extra).collect();
+    let markers: Vec<&str> = MARKERS.iter().copied().chain(extra).collect();
     context.documents.iter().flat_map(|document| in_document(document, &markers)).collect()
 }
 
@@ -110,7 +108,7 @@ fn lists_states(document: &Document, line: Line) -> bool {
             && blocks::cells(row.text).first().is_some_and(|it| states.contains(&&*words::plain(it)))
     };
     let mut below = document.lines(Lines::new(line.number, line.number + NEARBY)).take_while(|it| it.kind == line.kind);
-    names(&line, &["TODO"]) && below.any(|row| names(&row, STATES))
+    names(&line, &["TODO"]) && below.any(|row| names(&row, &STATES))
 }
 
 /// Part of a word, a path or `TBD/TODO`.
@@ -139,7 +137,7 @@ fn in_prose(before: &str, marker: &str, after: &str, markers: &[&str]) -> Option
         (words::fold(&format!("{lead} {rest}")), lead.rsplit(['.', ';', '|']).next().unwrap_or(lead));
     let is_alone = (lead.is_empty() || lead.ends_with(['|', '[', '(', '<', '{', ':', '=', '—', '–', '→']))
         && (rest.is_empty() || rest.starts_with(['|', ']', ')', '>', '}', '.', ';', '(', '—', '–', '-']));
-    let is_an_object = labels::is_any(lead.rsplit(' ').next().unwrap_or(lead), GOVERNORS);
+    let is_an_object = labels::is_any(lead.rsplit(' ').next().unwrap_or(lead), &GOVERNORS);
     let is_slot = is_alone || rest.starts_with(':') || after.starts_with('(') && after.contains("):");
     let is_listed = || markers.iter().any(|other| clause.contains(other) || rest.contains(other));
     let is_talk = TALK.iter().any(|word| folded.contains(word));
@@ -148,19 +146,21 @@ fn in_prose(before: &str, marker: &str, after: &str, markers: &[&str]) -> Option
     if is_an_object || is_a_state && marker == "TODO" && !rest.starts_with(':') {
         return None;
     }
-    if is_slot && (is_alone || !labels::has_any(clause, NEGATIONS)) && !(is_talk && labels::has_any(&folded, NEGATIONS))
+    if is_slot
+        && (is_alone || !labels::has_any(clause, &NEGATIONS))
+        && !(is_talk && labels::has_any(&folded, &NEGATIONS))
     {
         return Some(Stand::Slot);
     }
     let names_a_thing =
         labels::starts_with_any(rest, &["list", "row", "item", "file", "table", "entr", "comment", "app"]);
-    (!is_talk && !names_a_thing && !labels::has_any(clause, NEGATIONS) && !is_listed()).then_some(Stand::Sentence)
+    (!is_talk && !names_a_thing && !labels::has_any(clause, &NEGATIONS) && !is_listed()).then_some(Stand::Sentence)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{engine::Inputs, formats::testing::hits, rules::fixtures::spec};
+    use crate::{engine::Inputs, formats::testing::hits, rules::testing::spec};
 
     fn severity(text: &str) -> Option<String> {
         hits(&RULE, &spec(text)).first().map(|hit| hit.split(' ').nth(1).unwrap().to_owned())

@@ -37,7 +37,7 @@ pub fn without_tasks(context: &Context) -> Option<Outcome> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{formats::testing::hits, rules::fixtures::*};
+    use crate::{formats::testing::hits, rules::testing::*};
 
     #[test]
     fn a_plan_needs_a_task_outside_its_fences() {

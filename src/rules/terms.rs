@@ -81,7 +81,7 @@ pub fn evidence(context: &Context) -> Vec<Evidence> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::fixtures::spec;
+    use crate::rules::testing::spec;
 
     #[test]
     fn the_rarer_of_two_near_names_is_shown() {

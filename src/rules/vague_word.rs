@@ -1,8 +1,10 @@
 //! Words that promise a quality and give no way to test it.
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::collections::HashSet;
 
 use super::gather::one_if_many;
+use super::phrases::OwnWords;
+use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     model::{Item, ItemKind},
@@ -21,14 +23,12 @@ pub static RULE: Rule = Rule {
     check,
 };
 
-static WORDS: LazyLock<Vec<&str>> =
-    LazyLock::new(|| words::list(include_str!("../../assets/words/vague.txt")).collect());
-const NEGATIONS: &[&str] = &["not", "no", "never", "cannot", "t", "without", "не", "нет", "без"];
-const BEFORE_IN_A_COMPOUND: &[&str] = &["fail", "fails", "failing", "failed", "exit", "exits"];
-const AFTER_IN_A_COMPOUND: &[&str] = &["path", "paths", "forward", "mode", "model", "lane", "track", "tier", "fail"];
-/// "Large enough to hold a page" has its criterion.
-const MEASURES: &[&str] = &["enough", "sufficient", "sufficiently", "достаточно"];
-const PURPOSES: &[&str] = &["to", "for", "that", "because", "чтобы", "для"];
+static WORDS: Words = Words::named("vague");
+static NEGATIONS: Words = Words::named("vague-negations");
+static BEFORE_IN_A_COMPOUND: Words = Words::named("vague-compound-starts");
+static AFTER_IN_A_COMPOUND: Words = Words::named("vague-compound-ends");
+static MEASURES: Words = Words::named("vague-measures");
+static PURPOSES: Words = Words::named("purposes");
 /// A longer item is a section, and each of its lines stands for itself.
 const STATEMENT_LINES: usize = 4;
 
@@ -44,7 +44,7 @@ fn check(context: &Context) -> Outcome {
         items.filter_map(|item| in_item(&*context.document(&item.place.path)?, item, &list)).collect();
     let mut seen = HashSet::new();
     hits.retain(|hit| seen.insert(hit.place.clone()));
-    one_if_many(hits, Message::new("vague-word.many"), "where").into_iter().collect()
+    one_if_many(hits, "vague-word.many").into_iter().collect()
 }
 
 /// A number that measures something: not an id, nor a list's own.
@@ -65,35 +65,35 @@ fn in_item(document: &Document, item: &Item, list: &[&str]) -> Option<Hit> {
         return None;
     }
     document.prose(item.place.lines).filter(|line| line.kind != LineKind::Heading).find_map(|line| {
-        let text = words::fold(&words::without_code(line.text));
+        let text = OwnWords::of(line.text);
         let found: Vec<String> =
             present.iter().filter(|word| is_vague(&text, word)).map(|word| format!("\"{word}\"")).collect();
         (!found.is_empty() && !has_number(line.text)).then(|| {
             let found = found.join(", ");
-            let message = Message::new("vague-word").with("where", format!("{} {found}", item.label));
-            let message = message.with("item", &item.label).with("words", found);
-            Hit::new(&item.key, document.place(line.number), message).quoting(labels::content(line.text))
+            let message = Message::new("vague-word").with("item", &item.label).with("words", &found);
+            Hit::new(&item.key, document.place(line.number), message)
+                .quoting(labels::content(line.text))
+                .listed_as(format!("{} {found}", item.label))
         })
     })
 }
 
-fn is_vague(text: &str, word: &str) -> bool {
-    let Some(at) = words::find_word(text, word) else { return false };
-    let (before, after) = (&text[..at], &text[at + word.len()..]);
+fn is_vague(text: &OwnWords, word: &str) -> bool {
+    let Some((before, after)) = text.around(word) else { return false };
     let earlier = || before.rsplit(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let is_compound = before.ends_with(['-', '/'])
         || after.starts_with(['-', '/'])
         || earlier().next().is_some_and(|it| BEFORE_IN_A_COMPOUND.contains(&it))
-        || labels::after_word(after.trim_start(), AFTER_IN_A_COMPOUND).is_some();
-    let is_quoted = before.matches('"').count() % 2 == 1 || before.rfind('«') > before.rfind('»');
-    let has_purpose = MEASURES.contains(&word) && labels::has_any(after, PURPOSES);
-    !is_compound && !is_quoted && !has_purpose && !earlier().take(4).any(|it| NEGATIONS.contains(&it))
+        || labels::after_word(after.trim_start(), &AFTER_IN_A_COMPOUND).is_some();
+
+    let has_purpose = MEASURES.contains(&word) && labels::has_any(after, &PURPOSES);
+    !is_compound && !has_purpose && !earlier().take(4).any(|it| NEGATIONS.contains(&it))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{engine::Inputs, formats::testing::hits, rules::fixtures::intent};
+    use crate::{engine::Inputs, formats::testing::hits, rules::testing::intent};
 
     fn outcome(text: &str) -> Context {
         intent(&format!("## Objective\nBe fast.\n## Desired Outcomes\n1. {text}\n"))

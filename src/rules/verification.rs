@@ -1,6 +1,7 @@
 //! Tasks that give no way to tell whether they are done.
 
 use super::{gather::one_if_many, recognised};
+use crate::text::Words;
 use crate::{
     engine::{Context, Evidence, Hit, Outcome, Rule},
     model::{FileAction, Task},
@@ -17,7 +18,7 @@ pub static UNVERIFIED: Rule = Rule {
     why: "Whoever does the task can only declare it done.",
     check: |context| {
         let is_unverified = |task: &Task| task.verification.is_empty() && !is_open_ended(task);
-        report(context, is_unverified, Message::new("unverified-task"), Message::new("unverified-task.many"))
+        report(context, is_unverified, Message::new("unverified-task"), "unverified-task.many")
     },
 };
 
@@ -26,52 +27,15 @@ pub static OPEN_ENDED: Rule = Rule {
     severity: Severity::Warning,
     finds: "A task that only studies, explores or improves, and names no result.",
     why: "It has no end, and later tasks cannot rely on anything from it.",
-    check: |context| {
-        report(context, is_open_ended, Message::new("open-ended-task"), Message::new("open-ended-task.many"))
-    },
+    check: |context| report(context, is_open_ended, Message::new("open-ended-task"), "open-ended-task.many"),
 };
 
-const OPEN_VERBS: &[&str] = &[
-    "study",
-    "explore",
-    "investigate",
-    "research",
-    "improve",
-    "consider",
-    "think",
-    "look into",
-    "look at",
-    "work through",
-    "work on",
-    "understand",
-    "polish",
-    "изучить",
-    "исследовать",
-    "улучшить",
-    "проработать",
-    "продумать",
-    "разобраться",
-];
-const EXPECTATIONS: &[&str] = &[
-    "expect",
-    "verif",
-    "confirm",
-    "check",
-    "validat",
-    "acceptance",
-    "done when",
-    "definition of done",
-    "dod",
-    "ожид",
-    "провер",
-    "убеди",
-    "критери",
-    "готово",
-];
+static OPEN_VERBS: Words = Words::named("open-verbs");
+static EXPECTATIONS: Words = Words::named("expectations");
 
 /// Whether a line says what should come out.
 pub fn is_expectation(text: &str) -> bool {
-    labels::starts_with_any(text, EXPECTATIONS)
+    labels::starts_with_any(text, &EXPECTATIONS)
         && !labels::starts_with_any(text, &["checkout", "check out", "checkbox"])
         || text.contains("Expected")
 }
@@ -82,19 +46,20 @@ fn has_expectation(task: &Task) -> bool {
 
 fn is_open_ended(task: &Task) -> bool {
     let writes = task.files.iter().any(|file| file.action != FileAction::Read);
-    labels::after_word(&task.item.title, OPEN_VERBS).is_some()
+    labels::after_word(&task.item.title, &OPEN_VERBS).is_some()
         && (task.verification.is_empty() || !writes && !has_expectation(task))
 }
 
-fn report(context: &Context, is_at_fault: fn(&Task) -> bool, one: Message, many: Message) -> Outcome {
+fn report(context: &Context, is_at_fault: fn(&Task) -> bool, one: Message, many: &'static str) -> Outcome {
     if let Some(outcome) = recognised::without_tasks(context) {
         return outcome;
     }
     let hit = |Task { item, .. }: &Task| {
         Hit::new(&item.key, item.place.clone(), one.clone().with("task", &item.label).with("title", &item.title))
+            .listed_as(&item.label)
     };
     let hits = context.model().tasks.iter().filter(|task| is_at_fault(task)).map(hit).collect();
-    Outcome::Ran(one_if_many(hits, many, "task"))
+    Outcome::Ran(one_if_many(hits, many))
 }
 
 /// Each task with its last check, the weakest first.
@@ -118,7 +83,7 @@ pub fn evidence(context: &Context) -> Vec<Evidence> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{formats::testing::hits, rules::fixtures::*};
+    use crate::{formats::testing::hits, rules::testing::*};
 
     #[test]
     fn a_command_or_an_expectation_is_enough() {

@@ -12,6 +12,7 @@ use super::{
     FileError, read_document,
     root::{self, DOCS_ROOT, PROJECT_FILE},
 };
+use crate::text::lexicon;
 use crate::{
     formats,
     review::Severity,
@@ -58,10 +59,13 @@ impl TryFrom<String> for RuleLevel {
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub struct Words {
     pub vague: Vec<String>,
     pub placeholders: Vec<String>,
+    /// Additions to the lexicon's other lists.
+    #[serde(flatten)]
+    pub lists: lexicon::Lists,
 }
 
 impl ProjectConfig {
@@ -80,6 +84,13 @@ impl ProjectConfig {
         }
         if !config.task_log.is_markdown() {
             return Err(FileError::new(PROJECT_FILE, "`task_log` must name a Markdown file, such as docs/TODO.md"));
+        }
+        if let Some(name) = config.words.lists.keys().find(|name| lexicon::names().all(|known| known != *name)) {
+            let known = lexicon::names().collect::<Vec<_>>().join(", ");
+            return Err(FileError::new(
+                PROJECT_FILE,
+                format!("there is no list of words `{name}`; use placeholders, {known}"),
+            ));
         }
         match config.rules.keys().find(|id| formats::rules().iter().all(|rule| rule.id != *id)) {
             Some(id) => {

@@ -40,13 +40,19 @@ impl Language {
     }
 }
 
+/// Whether what follows a `{` is an argument's name and its closing brace.
+fn is_placeholder(text: &str) -> bool {
+    text.split_once('}')
+        .is_some_and(|(name, _)| !name.is_empty() && name.chars().all(|c| c.is_ascii_lowercase() || c == '_'))
+}
+
 fn entries(catalog: &str) -> impl Iterator<Item = (&str, &str)> {
     catalog.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(" = "))
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Message {
-    pub id: &'static str,
+    id: &'static str,
     arguments: Vec<(&'static str, String)>,
 }
 
@@ -60,7 +66,7 @@ impl Message {
         self
     }
 
-    pub fn argument(&self, name: &str) -> Option<&str> {
+    fn argument(&self, name: &str) -> Option<&str> {
         self.arguments.iter().find(|(own, _)| *own == name).map(|(_, value)| value.as_str())
     }
 
@@ -81,7 +87,10 @@ impl Message {
         for part in parts {
             match part.split_once('}').and_then(|(name, rest)| Some((self.argument(name)?, rest))) {
                 Some((value, rest)) => text.extend([value, rest]),
-                None => text.extend(["{", part]),
+                None => {
+                    debug_assert!(!is_placeholder(part), "{} has no argument for {{{part}", self.id);
+                    text.extend(["{", part]);
+                }
             }
         }
         text
@@ -130,6 +139,13 @@ mod tests {
     #[test]
     fn an_argument_is_never_read_as_a_template() {
         let message = Message { id: "", arguments: vec![("a", "{b}".into()), ("b", "x".into())] };
-        assert_eq!(message.fill("{a} {b} {c}"), "{b} x {c}");
+        assert_eq!(message.fill("{a} {b} {c, d}"), "{b} x {c, d}");
+    }
+
+    #[test]
+    #[cfg(debug_assertions)]
+    #[should_panic(expected = "no argument for {path}")]
+    fn a_misspelt_argument_fails_the_test_that_says_it() {
+        Message::new("").with("pth", "a.rs").fill("{path}");
     }
 }

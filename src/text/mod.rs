@@ -6,6 +6,7 @@ pub mod encoding;
 mod fences;
 pub mod hash;
 pub mod json;
+pub mod lexicon;
 pub mod limits;
 pub mod listing;
 pub mod markdown;
@@ -18,6 +19,15 @@ pub mod yaml;
 
 pub use document::{Document, Line};
 pub use fences::Fence;
+pub use lexicon::Words;
 pub use message::{Language, Message};
 pub use outline::{Heading, LineKind};
 pub use place::{FilePath, Lines, Place};
+
+/// A regular expression for a `static`, compiled when it is first used.
+macro_rules! pattern {
+    ($source:expr) => {
+        std::sync::LazyLock::new(|| regex::Regex::new($source).expect("the pattern is valid"))
+    };
+}
+pub(crate) use pattern;

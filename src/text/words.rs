@@ -1,13 +1,9 @@
 //! Words in prose: finding them, and reducing a text to the terms that it can be matched by.
 
-use std::{borrow::Cow, collections::HashMap, sync::LazyLock};
+use super::Words;
+use std::{borrow::Cow, collections::HashMap};
 
 use rust_stemmers::{Algorithm, Stemmer};
-
-/// The entries of a list in `assets/words`: one a line, without `#` comments.
-pub fn list(file: &'static str) -> impl Iterator<Item = &'static str> {
-    file.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
-}
 
 /// Lower case, with ё as е.
 pub fn fold(text: &str) -> String {
@@ -64,8 +60,7 @@ pub fn is_ideographic(c: char) -> bool {
     matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}')
 }
 
-static STOP_WORDS: LazyLock<std::collections::HashSet<&str>> =
-    LazyLock::new(|| list(include_str!("../../assets/words/stop.txt")).flat_map(str::split_whitespace).collect());
+static STOP_WORDS: Words = Words::named("stop-words");
 
 pub type Term = u32;
 
@@ -116,7 +111,7 @@ impl Vocabulary {
                 terms.push(self.number(fold(&whole).replace(['_', '-'], ""), &whole));
             }
             for word in parts.into_iter().filter(|part| part.len() > 1).map(|part| fold(&String::from_iter(part))) {
-                if !STOP_WORDS.contains(word.as_str()) {
+                if !STOP_WORDS.contains(&word.as_str()) {
                     let algorithm = if word.is_ascii() { Algorithm::English } else { Algorithm::Russian };
                     terms.push(self.number(Stemmer::create(algorithm).stem(&word).into_owned(), &word));
                 }

@@ -31,7 +31,7 @@ impl Motion {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-pub enum Pane {
+pub enum PaneId {
     Artifact,
     /// What the artifact is split with: the upstream document, a diff, or what changed.
     Beside,
@@ -49,7 +49,7 @@ pub enum Action {
     JumpBack,
     NextPane,
     PreviousPane,
-    Focus(Pane),
+    Focus(PaneId),
     Zoom,
     Split,
     PreviousPhase,
@@ -165,10 +165,10 @@ pub const GROUPS: &[(&str, &[Entry])] = &[
             entry(Action::Walkthrough, "walkthrough", "W", "walk through the plan, one task at a time"),
             entry(Action::NextPane, "next-pane", "tab", "next pane"),
             entry(Action::PreviousPane, "previous-pane", "backtab", "previous pane"),
-            entry(Action::Focus(Pane::Artifact), "artifact", "1", "the artifact"),
-            entry(Action::Focus(Pane::Findings), "findings", "2", "the findings"),
-            entry(Action::Focus(Pane::Dependencies), "dependencies", "3", "the dependency graph"),
-            entry(Action::Focus(Pane::Coverage), "coverage", "4", "the coverage matrix"),
+            entry(Action::Focus(PaneId::Artifact), "artifact", "1", "the artifact"),
+            entry(Action::Focus(PaneId::Findings), "findings", "2", "the findings"),
+            entry(Action::Focus(PaneId::Dependencies), "dependencies", "3", "the dependency graph"),
+            entry(Action::Focus(PaneId::Coverage), "coverage", "4", "the coverage matrix"),
             entry(Action::Zoom, "zoom", "z", "zoom the pane"),
             entry(Action::JumpBack, "jump-back", "ctrl-o", "jump back"),
         ],
@@ -245,3 +245,15 @@ pub const GROUPS: &[(&str, &[Entry])] = &[
         ],
     ),
 ];
+
+impl Motion {
+    pub fn is_sideways(self) -> bool {
+        matches!(self, Self::Left | Self::Right)
+    }
+}
+
+impl PaneId {
+    pub fn is_for_reading(self) -> bool {
+        matches!(self, Self::Artifact | Self::Beside)
+    }
+}

@@ -7,7 +7,7 @@ use super::{
     action::{Action, Motion},
     keymap::Keymap,
     overlays::{Choice, Leave, Overlay, Reply, help},
-    review::{Following, Presence, ReviewScreen},
+    review::{Presence, ReviewScreen},
     shell::{Effect, Request, Shell},
     topics::TopicList,
     widgets,
@@ -188,7 +188,7 @@ impl App {
             (Some(_), ..) => {}
             (None, Screen::Topics(list), Some(motion)) => list.act(Action::Move(motion), &mut self.shell),
             (None, Screen::Topics(list), None) => list.click(x, y, &mut self.shell),
-            (None, Screen::Review(review), Some(motion)) => review.wheel(x, y, motion, &mut self.shell)?,
+            (None, Screen::Review(review), Some(motion)) => review.wheel(x, y, motion)?,
             (None, Screen::Review(review), None) => review.click(x, y, &mut self.shell)?,
         }
         Ok(())
@@ -207,7 +207,7 @@ impl App {
             Effect::Leave(Leave::Quit) => self.is_done = true,
             Effect::Leave(Leave::ToTopics) => {
                 let name = match &self.screen {
-                    Screen::Review(review) => Some(review.session.topic.name.clone()),
+                    Screen::Review(review) => Some(review.session().topic.name.clone()),
                     Screen::Topics(list) => list.selected().map(|listed| listed.topic.name.clone()),
                 };
                 self.close_topic();
@@ -220,9 +220,8 @@ impl App {
 
     fn close_topic(&mut self) {
         if let Screen::Review(review) = &mut self.screen {
-            review.withdraw();
-            self.workspace.reviewer.clone_from(&review.session.workspace.reviewer);
-            self.accounts.extend(Some(review.account()).filter(|account| !account.is_empty()));
+            self.workspace.reviewer.clone_from(&review.session().workspace.reviewer);
+            self.accounts.extend(Some(review.close()).filter(|account| !account.is_empty()));
         }
     }
 
@@ -240,22 +239,16 @@ impl App {
     pub fn tick(&mut self) -> bool {
         let has_moved = self.follow == Follow::Project && self.join_driver();
         let Screen::Review(review) = &mut self.screen else { return has_moved };
-        review.publish();
-        let has_changed = review.watch(&mut self.shell);
-        let mirrored = review.mirror(&mut self.shell);
-        let is_mirrored = mirrored != Ok(false);
-        self.shell.report(mirrored.map(drop));
-        has_moved || has_changed || is_mirrored
+        review.tick(&mut self.shell) || has_moved
     }
 
     /// Opens the topic that the driver is in, unless this screen has broken away or has work of its own.
     fn join_driver(&mut self) -> bool {
         let Some(driver) = Presence::read(&self.workspace.state) else { return false };
-        if let Screen::Review(review) = &self.screen {
-            let is_joined = review.following.as_ref().is_some_and(|following| following.is_joined);
-            if review.topic_id() == driver.topic || !is_joined || !review.session.work.steps().is_empty() {
-                return false;
-            }
+        if let Screen::Review(review) = &self.screen
+            && (review.session().topic_id() == driver.topic || !review.is_free_to_follow())
+        {
+            return false;
         }
         let found = self.workspace.fresh().select(&Target { stage: None, name: Some(driver.topic) });
         self.shell.clear_notice();
@@ -264,7 +257,7 @@ impl App {
 
     pub fn after_request(&mut self, request: &Request, outcome: Result<(), Error>) {
         if let (Request::Edit { .. }, Screen::Review(review)) = (request, &mut self.screen) {
-            let reloaded = review.reload(&mut self.shell).map(drop);
+            let reloaded = review.reload(&mut self.shell);
             self.shell.report(reloaded);
         }
         self.shell.report(outcome);
@@ -298,8 +291,8 @@ fn open(
     follow: Follow,
     shell: &mut Shell,
 ) -> Result<Screen, Error> {
-    let mut review = ReviewScreen::open(Session::open(workspace, topic), unit, follow != Follow::Nobody, shell)?;
-    review.following = (follow != Follow::Nobody).then_some(Following { is_joined: true, driver: None });
+    let review = ReviewScreen::open(Session::open(workspace, topic), unit, follow != Follow::Nobody, shell)?;
+
     Ok(Screen::Review(Box::new(review)))
 }
 

@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use super::{Depth, Error, NewFinding, Session};
 use crate::{
-    engine::Assessment,
+    engine::Current,
     report,
-    review::{Finding, Severity},
+    review::{FindingKey, Severity},
     store::advisor::Advisor,
     text::safe,
 };
@@ -33,15 +33,16 @@ impl Imported {
 }
 
 impl Session {
-    pub fn brief(&mut self, index: usize) -> Result<String, Error> {
-        self.check(index, Depth::Checked)?;
-        let unit = self.assessment(index)?;
-        let is_stale = !unit.stale_upstream().is_empty();
-        let open = unit
+    /// For a unit that has been checked.
+    pub fn brief(&self, index: usize) -> Result<String, Error> {
+        let current = self.current(index)?;
+        let is_stale = !current.stale_upstream().is_empty();
+        let open = current
+            .stored
             .checks()
-            .filter(|(phase, check)| unit.asks(check) && (is_stale || !unit.review.has_passed(phase.name)));
+            .filter(|(phase, check)| current.asks(check) && (is_stale || !current.review.has_passed(phase.name)));
         Ok(report::brief::render(
-            unit,
+            current,
             &open.map(|(_, check)| (check, self.evidence(index, check))).collect::<Vec<_>>(),
         ))
     }
@@ -53,6 +54,7 @@ impl Session {
             return Error::refused("no advisor is set; put `advisor = \"COMMAND\"` in your own specwalk/config.toml");
         };
         let patience = Duration::from_secs(user.advisor_timeout_seconds.unwrap_or(ADVISOR_PATIENCE_SECONDS));
+        self.check(index, Depth::Checked)?;
         let brief = self.brief(index)?;
         Advisor::start(command, self.workspace.root(), brief, patience)
             .map_err(|error| Error::Refused(error.to_string()))
@@ -60,16 +62,16 @@ impl Session {
 
     /// Adds the findings in an agent's answer, open and marked with their `source`.
     pub fn import(&mut self, index: usize, answer: &str, source: &str) -> Result<Imported, Error> {
-        let unit = self.check(index, Depth::Checked)?;
+        let current = self.check(index, Depth::Checked)?;
         let Some(proposed) = find_list(answer) else {
             return Error::refused(
                 "the answer has no JSON list of findings; `specwalk brief` shows the shape that it needs",
             );
         };
-        let mut keys: HashSet<String> = unit.review.findings.iter().map(|finding| finding.key.clone()).collect();
+        let mut keys: HashSet<FindingKey> = current.review.findings.iter().map(|finding| finding.key.clone()).collect();
         let (mut imported, mut new) = (Imported::default(), Vec::new());
         for (position, proposal) in (1..).zip(&proposed) {
-            match accept(unit, proposal, source) {
+            match accept(current, proposal, source) {
                 Ok(finding) if keys.insert(finding.key.clone()) => new.push(finding),
                 Ok(_) => imported.known += 1,
                 Err(reason) => imported.refused.push(format!("finding {position}: {reason}")),
@@ -106,31 +108,31 @@ fn find_list(answer: &str) -> Option<Vec<Value>> {
     found
 }
 
-fn accept(unit: &Assessment, proposal: &Value, source: &str) -> Result<NewFinding, String> {
+fn accept(current: &Current, proposal: &Value, source: &str) -> Result<NewFinding, String> {
     let field = |name: &str| proposal[name].as_str().map(str::trim).filter(|text| !text.is_empty());
     let required = |name: &str| field(name).ok_or_else(|| format!("it has no `{name}`"));
     let id = required("check")?;
-    let Some((phase, check)) = unit.checks().find(|(_, check)| check.id.eq_ignore_ascii_case(id)) else {
-        return Err(format!("`{}` is no item of the {}'s checklist", safe::shorten(id, 60), unit.stage()));
+    let Some((phase, check)) = current.stored.checks().find(|(_, check)| check.id.eq_ignore_ascii_case(id)) else {
+        return Err(format!("`{}` is no item of the {}'s checklist", safe::shorten(id, 60), current.stage()));
     };
     let (text, quote) = (required("text")?, field("fragment").map_or_else(|| required("quote"), Ok)?);
     if quote.matches(char::is_alphanumeric).count() < SHORTEST_QUOTE {
         return Err("its quote is too short to say where it stands".into());
     }
-    let upstream = unit.context.upstream();
-    let mut paths = unit.context.unit.files().chain(upstream.iter().map(|(_, document)| &document.path));
-    let Some(place) = paths.find_map(|path| unit.sections.find_quote(path, quote)) else {
+    let upstream = current.context.upstream();
+    let mut paths = current.context.unit.files().chain(upstream.iter().map(|(_, document)| &document.path));
+    let Some(place) = paths.find_map(|path| current.stored.sections.find_quote(path, quote)) else {
         return Err(format!("its quote is not in the document: “{}”", safe::shorten(quote, 80)));
     };
     let severity = field("severity").map(|word| Severity::named(word).ok_or(word)).transpose();
     let severity =
         severity.map_err(|word| format!("`{}` is not CRITICAL, WARNING or INFO", safe::shorten(word, 60)))?;
     // The wording of a finding varies from run to run; its item and the lines that it quotes do not.
-    let quoted_lines = crate::text::hash::of_content(unit.context.text(&place).lines());
+    let quoted_lines = crate::text::hash::of_content(current.context.text(&place).lines());
     let section =
-        unit.document(&place).and_then(|it| Some(it.section_at(place.line())?.title.clone())).unwrap_or_default();
+        current.document(&place).and_then(|it| Some(it.section_at(place.line())?.title.clone())).unwrap_or_default();
     Ok(NewFinding {
-        key: Finding::agent_key(&format!("{} {section} {quoted_lines}", check.id)),
+        key: FindingKey::of_agent(&format!("{} {section} {quoted_lines}", check.id)),
         phase: phase.name.to_owned(),
         check: Some(check.id.to_owned()),
         severity: severity.unwrap_or_default(),

@@ -5,14 +5,14 @@ use std::collections::{HashMap, HashSet};
 use super::{Depth, Error, Session};
 use crate::{
     model::{Item, LinkChoice, LinkDecision, Overrule},
-    review::{Change, Decision, Edit, Finding, Severity, Signing, Stage, Verdict},
+    review::{Change, Decision, Edit, Finding, FindingKey, Severity, Signing, StoredFinding, Verdict},
     text::Place,
 };
 
 /// A finding as a person or an agent writes it.
 #[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct NewFinding {
-    pub key: String,
+    pub key: FindingKey,
     pub phase: String,
     pub check: Option<String>,
     pub severity: Severity,
@@ -28,26 +28,19 @@ impl Session {
     fn edit(&mut self, index: usize, changes: Vec<Change>) -> Result<(), Error> {
         let seen = self.check(index, Depth::Checked)?.seen();
         let (unit, by, date) = (&self.slots[index].unit, self.workspace.reviewer(), &self.workspace.settings.today);
-        let edit = |change| Edit {
-            stage: unit.stage,
-            path: unit.path.clone(),
-            by: by.clone(),
-            date: date.clone(),
-            seen: seen.clone(),
-            change,
-        };
+        let edit = |change| Edit { unit: unit.id(), by: by.clone(), date: date.clone(), seen: seen.clone(), change };
         self.commit(index, changes.into_iter().map(edit).collect());
         Ok(())
     }
 
     /// `decisions` are by the findings' keys.
-    pub fn decide(&mut self, index: usize, decisions: &[(String, Decision)]) -> Result<(), Error> {
-        let findings = &self.assessment(index)?.review.findings;
-        let by_key: HashMap<&str, &Finding> = findings.iter().map(|finding| (finding.key.as_str(), finding)).collect();
+    pub fn decide(&mut self, index: usize, decisions: &[(FindingKey, Decision)]) -> Result<(), Error> {
+        let findings = &self.current(index)?.review.findings;
+        let by_key: HashMap<&FindingKey, &Finding> = findings.iter().map(|finding| (&finding.key, finding)).collect();
         let mut changes = Vec::new();
-        for (finding, to) in decisions.iter().filter_map(|(key, to)| Some((by_key.get(key.as_str())?, *to))) {
+        for (finding, to) in decisions.iter().filter_map(|(key, to)| Some((by_key.get(key)?, *to))) {
             let (id, is_fixed) = (&finding.id, to == Decision::Verdict(Verdict::Fixed));
-            if is_fixed && finding.fires() {
+            if is_fixed && finding.fires {
                 return Error::refused(format!(
                     "{id} cannot be fixed while its rule fires; mend the text, or accept it"
                 ));
@@ -66,8 +59,8 @@ impl Session {
     }
 
     /// An empty note removes the one that is there.
-    pub fn annotate(&mut self, index: usize, keys: &[String], note: &str) -> Result<(), Error> {
-        let review = &self.assessment(index)?.review;
+    pub fn annotate(&mut self, index: usize, keys: &[FindingKey], note: &str) -> Result<(), Error> {
+        let review = &self.current(index)?.review;
         let to = Some(note.to_owned()).filter(|note| !note.trim().is_empty());
         let change = |finding: &Finding| Change::Note {
             key: finding.key.clone(),
@@ -75,21 +68,32 @@ impl Session {
             from: finding.note.clone(),
             to: to.clone(),
         };
-        let keys: HashSet<&String> = keys.iter().collect();
+        let keys: HashSet<&FindingKey> = keys.iter().collect();
         let changes = review.findings.iter().filter(|it| keys.contains(&it.key) && it.note != to).map(change).collect();
         self.edit(index, changes)
     }
 
     pub fn raise(&mut self, index: usize, new: Vec<NewFinding>) -> Result<(), Error> {
-        let (assessment, reviewer) = (self.assessment(index)?, self.workspace.reviewer());
+        let (current, reviewer) = (self.current(index)?, self.workspace.reviewer());
         let raise = |new: NewFinding| {
             let NewFinding { key, phase, check, severity, place, quote: fragment, text, fix, source } = new;
             // Whoever writes a finding asks for its fix; only an agent's waits for a person's decision.
             let (fix_requested, raised_by) = (source.is_none(), source.or_else(|| Some(reviewer.clone())));
-            let mut finding = Finding { key, phase, check, severity, fragment, text, fix, ..Finding::default() };
-            (finding.fix_requested, finding.raised_by) = (fix_requested, raised_by);
-            assessment.sections.stamp(&mut finding, place);
-            Change::Raise(Box::new(finding))
+            let stored = StoredFinding {
+                key,
+                phase,
+                check,
+                severity,
+                fragment,
+                text,
+                fix,
+                fix_requested,
+                raised_by,
+                ..StoredFinding::default()
+            };
+            let mut finding = Finding::from(stored);
+            current.stored.sections.stamp(&mut finding, place);
+            Change::Raise(Box::new(finding.stored))
         };
         let changes = new.into_iter().map(raise).collect();
         self.edit(index, changes)
@@ -97,19 +101,19 @@ impl Session {
 
     /// Signs one phase, or phase after phase up to the first open CRITICAL. Returns those that it signed.
     pub fn sign(&mut self, index: usize, only: Option<usize>) -> Result<Vec<&'static str>, Error> {
-        let unit = self.check(index, Depth::Checked)?;
-        if let Some(Err(error)) = unit.result.as_ref().filter(|_| unit.is_pending()) {
+        let current = self.check(index, Depth::Checked)?;
+        if let Some(error) = current.history_error().filter(|_| current.is_pending()) {
             return Err(error.clone().into());
         }
-        if unit.is_pending() {
+        if current.is_pending() {
             return Error::refused(
                 "nothing has changed since the plan, so there is no result to sign; implement it, or choose another base",
             );
         }
-        let blocked_at = unit.review.blocked_at(&unit.specs).unwrap_or(usize::MAX);
+        let blocked_at = current.review.blocked_at(&current.stored.specs).unwrap_or(usize::MAX);
         // An advisory phase is signed with the one before it.
-        let only = only.map(|at| at.saturating_sub(usize::from(unit.specs[at].signing == Signing::Advisory)));
-        let waiting: Vec<(usize, &'static str)> = unit.unsigned().collect();
+        let only = only.map(|at| at.saturating_sub(usize::from(current.stored.specs[at].signing == Signing::Advisory)));
+        let waiting: Vec<(usize, &'static str)> = current.unsigned().collect();
         let reachable = waiting.iter().filter(|(at, _)| *at < blocked_at && only.is_none_or(|only| only == *at));
         let signed: Vec<&'static str> = reachable.map(|(_, name)| *name).collect();
         if let Some((at, first)) = waiting.first().filter(|(at, _)| only > Some(*at) && !signed.is_empty()) {
@@ -118,10 +122,10 @@ impl Session {
         let mut changes: Vec<Change> = signed.iter().map(|&name| Change::Sign { phase: name.to_owned() }).collect();
         if signed.len() == waiting.len() && blocked_at == usize::MAX {
             // Signing the last phase again passes the phases that other tools added.
-            let again = unit.specs.last().filter(|_| signed.is_empty() && !unit.review.all_passed());
+            let again = current.stored.specs.last().filter(|_| signed.is_empty() && !current.review.all_passed());
             changes.extend(again.map(|spec| Change::Sign { phase: spec.name.to_owned() }));
-            if !changes.is_empty() || !unit.stale_upstream().is_empty() {
-                changes.push(Change::Vouch { upstream: unit.upstream_stamps() });
+            if !changes.is_empty() || !current.stale_upstream().is_empty() {
+                changes.push(Change::Vouch { upstream: current.stored.upstream_stamps() });
             }
         }
         self.edit(index, changes).map(|()| signed)
@@ -134,10 +138,11 @@ impl Session {
         cells: &[(&Item, &Item)],
         decision: Option<LinkDecision>,
     ) -> Result<(), Error> {
-        let (unit, by) = (self.assessment(index)?, self.workspace.reviewer());
+        let (current, by) = (self.current(index)?, self.workspace.reviewer());
         let change = |&(row, column): &(&Item, &Item)| {
-            let known = unit.review.links.iter().find(|link| link.row == row.key && link.column == column.key);
-            let hash = LinkChoice::hash_of_ends(&unit.context.text(&row.place), &unit.context.text(&column.place));
+            let known = current.review.links.iter().find(|link| link.row == row.key && link.column == column.key);
+            let hash =
+                LinkChoice::hash_of_ends(&current.context.text(&row.place), &current.context.text(&column.place));
             let (row, column) = (row.key.clone(), column.key.clone());
             let to = decision.map(|decision| LinkChoice {
                 row: row.clone(),
@@ -154,12 +159,12 @@ impl Session {
 
     /// Changes the reviewer's word on each of these tasks.
     pub fn overrule(&mut self, index: usize, tasks: &[String], change: impl Fn(&mut Overrule)) -> Result<(), Error> {
-        let (unit, by) = (self.assessment(index)?, self.workspace.reviewer());
-        if unit.stage() != Stage::Result {
+        let (current, by) = (self.current(index)?, self.workspace.reviewer());
+        if current.stage().is_document() {
             return Error::refused("a task's status belongs to the result stage");
         }
         let overrule = |task: &String| {
-            let from = unit.review.overrules.iter().find(|own| own.task == *task).cloned();
+            let from = current.review.overrules.iter().find(|own| own.task == *task).cloned();
             let mut to = Overrule { task: task.clone(), by: by.clone(), ..from.clone().unwrap_or_default() };
             change(&mut to);
             Change::Overrule { from, to }

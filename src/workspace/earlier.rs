@@ -73,15 +73,16 @@ impl Session {
     /// What has changed in a unit and upstream of it since it was signed; or, if it never was, saved or opened.
     pub fn difference(&self, index: usize) -> Difference {
         let mut difference = Difference::default();
-        let Ok(unit) = self.assessment(index) else { return difference };
-        let baseline = unit.review.baseline.as_ref();
+        let Ok(current) = self.current(index) else { return difference };
+        let baseline = current.review.baseline.as_ref();
         let signed: Option<HashSet<&str>> = baseline.and_then(|it| Some(it.passages.as_ref()?.split(' ').collect()));
-        let own =
-            baseline.map(|it| Stamp { body: it.hash.clone(), content: None }).or_else(|| unit.stored.stamp.clone());
+        let own = baseline
+            .map(|it| Stamp { body: it.hash.clone(), content: None })
+            .or_else(|| current.stored.review.stamp.clone());
         let as_opened = self.slots[index].as_opened.as_ref();
-        let own = own.or_else(|| as_opened.map(Texts::stamp)).map(|stamp| (&unit.texts, stamp));
-        let upstream = unit.upstream.iter().filter_map(|(stage, texts)| {
-            let signed = unit.review.upstream.iter().find(|(own, _)| own == stage).map(|(_, stamp)| stamp.clone());
+        let own = own.or_else(|| as_opened.map(Texts::stamp)).map(|stamp| (&current.stored.texts, stamp));
+        let upstream = current.stored.upstream.iter().filter_map(|(stage, texts)| {
+            let signed = current.review.upstream.iter().find(|(own, _)| own == stage).map(|(_, stamp)| stamp.clone());
             let is_same = |then: &&Texts| then.documents[0].path == texts.documents[0].path;
             let opened = || self.slots.iter().filter_map(|slot| slot.as_opened.as_ref()).find(is_same);
             let opened = || opened().filter(|then| then.documents.len() == texts.documents.len()).map(Texts::stamp);
@@ -93,7 +94,7 @@ impl Session {
                 (Some(then), _) => difference.sections.extend(compare(&then, now)),
                 (None, Some(signed)) => {
                     difference.sections.extend(now.passages_not_in(signed).into_iter().filter_map(|place| {
-                        let title = title_of(&*unit.document(&place)?, place.lines);
+                        let title = title_of(&*current.document(&place)?, place.lines);
                         Some(SectionChange { path: place.path.clone(), title, place: Some(place), texts: None })
                     }))
                 }
@@ -105,8 +106,8 @@ impl Session {
 
     /// What a reviewer should look at to answer an item's question.
     pub fn evidence(&self, index: usize, check: &Check) -> Vec<Evidence> {
-        let (Ok(unit), Some(question)) = (self.assessment(index), &check.question) else { return Vec::new() };
-        let mut context = unit.context.clone();
+        let (Ok(current), Some(question)) = (self.current(index), &check.question) else { return Vec::new() };
+        let mut context = current.context.clone();
         context.decisions.changed = self.difference(index).sections.into_iter().filter_map(|it| it.place).collect();
         (question.evidence)(&context)
     }

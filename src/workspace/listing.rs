@@ -43,13 +43,8 @@ impl Workspace {
             let units = session.slots.iter().map(|slot| ListedUnit {
                 unit: slot.unit.clone(),
                 state: slot.state(),
-                open_findings: slot
-                    .assessment
-                    .iter()
-                    .flat_map(|it| &it.review.findings)
-                    .filter(|it| it.is_open())
-                    .count(),
-                problem: slot.assessment.as_ref().err().cloned(),
+                open_findings: slot.current.iter().flat_map(|it| &it.review.findings).filter(|it| it.is_open()).count(),
+                problem: slot.current.as_ref().err().cloned(),
             });
             let has_unsaved_work = Journal::is_any_in(&session.state());
             Listed { topic: (*session.topic).clone(), units: units.collect(), modified, has_unsaved_work }

@@ -46,6 +46,7 @@ pub struct Workspace {
 impl Workspace {
     pub fn at(root: PathBuf, options: &Options) -> Result<Self, Error> {
         let (config, user) = (ProjectConfig::load(&root)?, UserConfig::load()?);
+        crate::text::lexicon::extend(config.words.lists.clone());
         let read = |path: &PathBuf| {
             let file = root::absolute(path);
             let name = root::relative(&root, &file).unwrap_or_else(|| file.display().to_string().into());

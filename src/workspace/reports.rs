@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::{Depth, Error, PlannedWrite, Saved, Session, Workspace, storage};
 use crate::{
-    engine::{Project, Storage, Topic, Unit},
+    engine::{Current, Project, Reach, Storage, Topic},
     report::html::{self, Earlier, Page, Shown},
-    review::{Review, Stage},
+    review::{Finding, Stage, UnitId},
     store::{Bounds, FileError, Lock, root},
     text::{Document, FilePath, Message},
 };
@@ -36,9 +36,9 @@ impl Workspace {
     }
 
     /// After a save, under its lock: the tabs of the units that it recorded.
-    pub(super) fn update_reports(&self, sessions: &[Session], units: &[Vec<Unit>], saved: &mut Saved) {
-        let recorded = |(session, units): (&Session, &Vec<Unit>)| {
-            let is_stored = |unit: &&Unit| session.index_of(unit).is_some_and(|index| session.has_record(index));
+    pub(super) fn update_reports(&self, sessions: &[Session], units: &[Vec<UnitId>], saved: &mut Saved) {
+        let recorded = |(session, units): (&Session, &Vec<UnitId>)| {
+            let is_stored = |unit: &&UnitId| session.index_of(unit).is_some_and(|index| session.has_record(index));
             (session.topic.clone(), units.iter().filter(is_stored).map(|unit| unit.stage).collect::<Vec<_>>())
         };
         let topics = sessions.iter().zip(units).map(recorded);
@@ -86,7 +86,7 @@ impl Workspace {
     fn draft_report(&self, topic: &Topic, stages: &[Stage]) -> Result<Draft, FileError> {
         let (before, beside) = self.report_file(topic)?;
         let mut session = Session::open(self.clone(), topic.clone());
-        session.stops_at_block = true;
+        session.reach = Reach::UpToBlock;
         let page = Page::new(topic, self.language(), before.text());
         let after = page.render(|stage| {
             let indices: Vec<usize> =
@@ -99,9 +99,9 @@ impl Workspace {
                 }
                 Earlier::Absent | Earlier::Outdated => {}
             }
-            indices.iter().for_each(|&index| session.prepare_for_report(index));
-            let shown = |&index: &usize| -> Shown { session.assessment(index).map_err(|error| error.to_string()) };
-            page.tab(stage, &indices.iter().map(shown).collect::<Vec<_>>())
+            let units: Vec<_> = indices.iter().map(|&index| session.as_reported(index)).collect();
+            let shown: Vec<Shown> = units.iter().map(|unit| unit.as_ref().map_err(ToString::to_string)).collect();
+            page.tab(stage, &shown)
         });
         Ok(Draft { write: PlannedWrite { before, after }, beside })
     }
@@ -109,24 +109,24 @@ impl Workspace {
 
 impl Session {
     fn has_record(&self, index: usize) -> bool {
-        self.assessment(index).is_ok_and(|unit| unit.stored.stamp.is_some())
+        self.current(index).is_ok_and(|current| current.stored.review.stamp.is_some())
     }
 
     /// A current review is shown as it was recorded. Its rules still run, for a result's evidence, and to word their
     /// findings in today's language. What cannot be read or compared shows in the tab.
-    fn prepare_for_report(&mut self, index: usize) {
-        let cached = self.check(index, Depth::Checked).ok().filter(|unit| unit.is_cached());
-        let Some(mut recorded): Option<Review> = cached.map(|unit| unit.review.clone()) else { return };
-        self.stops_at_block = false;
+    fn as_reported(&mut self, index: usize) -> Result<Current, FileError> {
+        let cached = self.check(index, Depth::Checked).ok().filter(|current| current.is_cached());
+        let Some(mut review) = cached.map(|current| current.review.clone()) else {
+            return self.current(index).cloned();
+        };
         let _ = self.check(index, Depth::Forced);
-        self.stops_at_block = true;
-        let Ok(unit) = &mut self.slots[index].assessment else { return };
-        let today: HashMap<&str, _> = unit.review.findings.iter().map(|finding| (&*finding.key, finding)).collect();
-        for finding in &mut recorded.findings {
-            if let Some(worded) = today.get(&*finding.key) {
-                (finding.text, finding.fix) = (worded.text.clone(), worded.fix.clone());
+        let current = self.current(index)?;
+        let today: HashMap<_, _> = current.review.findings.iter().map(|finding| (&finding.key, finding)).collect();
+        for Finding { stored, .. } in &mut review.findings {
+            if let Some(worded) = today.get(&stored.key) {
+                (stored.text, stored.fix) = (worded.text.clone(), worded.fix.clone());
             }
         }
-        unit.review = recorded;
+        Ok(Current { review, ..current.clone() })
     }
 }

@@ -7,9 +7,9 @@ use super::{
     storage::{self, Holder},
 };
 use crate::{
-    engine::{Assessment, Project, Repair, Storage, Unit},
+    engine::{Current, Project, Repair, Storage},
     review::{
-        Change, Conflict, Edit, Stage,
+        Change, Conflict, Edit, Stage, UnitId,
         task_log::{self, Mark},
     },
     store::{self, Bounds, FileError, Lock, root},
@@ -39,7 +39,7 @@ pub struct Saved {
 impl Session {
     /// Has the next save record this unit's findings and hash, even if nobody edited it.
     pub fn record(&mut self, index: usize) {
-        self.to_record.push(self.slots[index].unit.clone());
+        self.to_record.push(self.slots[index].unit.id());
     }
 
     pub fn save(&mut self) -> Result<Saved, Error> {
@@ -49,7 +49,7 @@ impl Session {
     /// What a save would write, were the files still as they were read.
     pub fn preview(&self, index: usize) -> Result<Vec<PlannedWrite>, Error> {
         let mut units = self.units_to_save();
-        units.push(self.slots[index].unit.clone());
+        units.push(self.slots[index].unit.id());
         let mut writes: Vec<PlannedWrite> = self.review_writes(&units).into_iter().collect::<Result<_, _>>()?;
         if self.topic.format.abilities().keeps_task_log && self.storable(&units).next().is_some() {
             writes.push(task_log_write(&self.workspace, &[(self, &units)])?);
@@ -81,30 +81,27 @@ impl Session {
         repair.files.iter().map(plan).collect()
     }
 
-    fn units_to_save(&self) -> Vec<Unit> {
+    fn units_to_save(&self) -> Vec<UnitId> {
         let is_wanted =
-            |slot: &&super::Slot| self.to_record.contains(&slot.unit) || self.work.edits().any(|it| slot.owns(it));
-        self.slots.iter().filter(is_wanted).map(|slot| slot.unit.clone()).collect()
+            |slot: &&super::Slot| self.to_record.contains(&slot.unit.id()) || self.work.edits().any(|it| slot.owns(it));
+        self.slots.iter().filter(is_wanted).map(|slot| slot.unit.id()).collect()
     }
 
     /// A pending result stores nothing, unless someone has edited it.
-    fn storable<'a>(&'a self, units: &'a [Unit]) -> impl Iterator<Item = &'a Assessment> {
-        let slots = self
-            .slots
-            .iter()
-            .filter(|slot| units.iter().any(|it| it.stage == slot.unit.stage && it.path == slot.unit.path));
+    fn storable<'a>(&'a self, units: &'a [UnitId]) -> impl Iterator<Item = &'a Current> {
+        let slots = self.slots.iter().filter(|slot| units.contains(&slot.unit.id()));
         slots.filter_map(|slot| {
             let is_edited = self.work.edits().any(|edit| slot.owns(edit));
-            slot.assessment.as_ref().ok().filter(|unit| is_edited || !unit.is_pending() && !unit.is_cached())
+            slot.current.as_ref().ok().filter(|current| is_edited || !current.is_pending() && !current.is_cached())
         })
     }
 
-    fn review_writes(&self, units: &[Unit]) -> Vec<Result<PlannedWrite, FileError>> {
-        let mut by_file: BTreeMap<FilePath, Vec<&Assessment>> = BTreeMap::new();
-        for unit in self.storable(units) {
-            by_file.entry(storage::home(&self.topic, &unit.context.unit)).or_default().push(unit);
+    fn review_writes(&self, units: &[UnitId]) -> Vec<Result<PlannedWrite, FileError>> {
+        let mut by_file: BTreeMap<FilePath, Vec<&Current>> = BTreeMap::new();
+        for current in self.storable(units) {
+            by_file.entry(storage::home(&self.topic, &current.context.unit.path)).or_default().push(current);
         }
-        let plan = |units: Vec<&Assessment>| {
+        let plan = |units: Vec<&Current>| {
             let holder = Holder::read(&self.workspace.files, &self.topic, &units[0].context.unit)?;
             Ok(PlannedWrite {
                 after: holder.text_with(&units, &self.workspace.settings.today)?,
@@ -115,7 +112,7 @@ impl Session {
     }
 
     /// False if a file changed under the save, which then has to start over.
-    fn write_reviews(&mut self, units: &[Unit], saved: &mut Saved) -> bool {
+    fn write_reviews(&mut self, units: &[UnitId], saved: &mut Saved) -> bool {
         let (workspace, mut landed, mut is_settled) = (&self.workspace, Vec::new(), true);
         for write in self.review_writes(units) {
             match write.and_then(|write| Ok((workspace.write(&write, self.bounds_of(&write.before.path))?, write))) {
@@ -127,19 +124,19 @@ impl Session {
                 Err(problem) => saved.note_problem(problem),
             }
         }
-        let has_landed = |unit: &&Assessment| landed.contains(&storage::home(&self.topic, &unit.context.unit));
-        let done: Vec<&Assessment> = self.storable(units).filter(has_landed).collect();
-        let texts = done.iter().flat_map(|unit| unit.upstream.iter().map(|(_, texts)| texts).chain([&unit.texts]));
+        let has_landed = |current: &&Current| landed.contains(&storage::home(&self.topic, &current.context.unit.path));
+        let done: Vec<&Current> = self.storable(units).filter(has_landed).collect();
+        let texts = done
+            .iter()
+            .flat_map(|current| current.stored.upstream.iter().map(|(_, texts)| texts).chain([&current.stored.texts]));
         workspace.keep_snapshots(texts);
-        let conflicts: Vec<Conflict> = done.iter().flat_map(|unit| unit.conflicts.clone()).collect();
-        let done: Vec<Unit> = done.iter().map(|unit| unit.context.unit.clone()).collect();
+        let conflicts: Vec<Conflict> = done.iter().flat_map(|current| current.conflicts.clone()).collect();
+        let done: Vec<UnitId> = done.iter().map(|current| current.context.unit.id()).collect();
         let awaits_choice = |edit: &Edit| {
             matches!(edit.change, Change::Decide { .. })
                 && conflicts.iter().any(|it| matches!(it, Conflict::Verdict { edit: own, .. } if **own == *edit))
         };
-        self.work.retain(|edit| {
-            awaits_choice(edit) || !done.iter().any(|it| it.stage == edit.stage && it.path == edit.path)
-        });
+        self.work.retain(|edit| awaits_choice(edit) || !done.contains(&edit.unit));
         saved.conflicts.extend(conflicts);
         is_settled
     }
@@ -161,35 +158,21 @@ impl Session {
     }
 
     /// Those of `units` whose review could be written.
-    fn without_problems(&self, units: &[Unit], saved: &Saved) -> Vec<Unit> {
-        let is_fine = |unit: &&Unit| saved.problems.iter().all(|it| it.path != *storage::home(&self.topic, unit));
+    fn without_problems(&self, units: &[UnitId], saved: &Saved) -> Vec<UnitId> {
+        let is_fine =
+            |unit: &&UnitId| saved.problems.iter().all(|it| it.path != *storage::home(&self.topic, &unit.path));
         units.iter().filter(is_fine).cloned().collect()
     }
 
-    fn marks(&self, saved: &[Unit]) -> [Mark; 4] {
-        let mark = |slot: &super::Slot| {
-            let Ok(unit) = &slot.assessment else { return Mark::Unrecorded };
-            let is_saved = saved.contains(&slot.unit) && !unit.is_pending();
-            let is_result = slot.unit.stage == Stage::Result;
-            // A closed row stays closed when its plan is touched up later.
-            if !is_saved && (unit.stored.stamp.is_none() || is_result && unit.text_changed()) {
-                Mark::Unrecorded
-            } else if is_saved && unit.review.is_blocked() || !is_saved && unit.is_recorded_as_needing_work() {
-                Mark::NeedsWork
-            } else if if is_saved { unit.review.all_passed() } else { !unit.text_changed() && unit.stored.all_passed() }
-            {
-                Mark::Passed
-            } else {
-                Mark::InProgress
-            }
-        };
+    /// The topic's cells in the task log, once `saved` are stored.
+    fn marks(&self, saved: &[UnitId]) -> [Mark; 4] {
         Stage::ALL.map(|stage| {
-            let marks: Vec<Mark> = self.slots.iter().filter(|slot| slot.unit.stage == stage).map(mark).collect();
-            let has_later = self.topic.units.iter().any(|unit| unit.stage > stage && unit.stage != Stage::Result);
+            let slots = self.slots.iter().filter(|slot| slot.unit.stage == stage);
+            let marks: Vec<Mark> = slots.map(|slot| mark(slot, saved)).collect();
+            let has_later = self.topic.units.iter().any(|unit| unit.stage > stage && unit.stage.is_document());
+            let saves_result = saved.iter().any(|unit| !unit.stage.is_document());
             match marks.first() {
-                None if has_later || stage != Stage::Result && saved.iter().any(|it| it.stage == Stage::Result) => {
-                    Mark::Skipped
-                }
+                None if has_later || stage.is_document() && saves_result => Mark::Skipped,
                 None => Mark::Unrecorded,
                 Some(first) if marks.iter().all(|mark| mark == first) => *first,
                 Some(_) if marks.contains(&Mark::NeedsWork) => Mark::NeedsWork,
@@ -235,7 +218,7 @@ impl Saved {
     }
 }
 
-fn task_log_write(workspace: &Workspace, topics: &[(&Session, &Vec<Unit>)]) -> Result<PlannedWrite, FileError> {
+fn task_log_write(workspace: &Workspace, topics: &[(&Session, &Vec<UnitId>)]) -> Result<PlannedWrite, FileError> {
     let path = workspace.files.task_log();
     if workspace.is_document(path) {
         return Err(FileError::new(path, "it is a document under review; give `task_log` a file of its own"));
@@ -266,7 +249,7 @@ pub fn save_all(sessions: &mut [Session]) -> Result<Saved, Error> {
 }
 
 fn save_locked(sessions: &mut [Session], workspace: &Workspace) -> Result<Saved, Error> {
-    let units: Vec<Vec<Unit>> = sessions.iter().map(Session::units_to_save).collect();
+    let units: Vec<Vec<UnitId>> = sessions.iter().map(Session::units_to_save).collect();
     let reload = |sessions: &mut [Session]| {
         let fresh = workspace.fresh();
         let each = sessions.iter_mut().zip(&units).map(|(session, units)| session.reload_from(fresh.clone(), units));
@@ -290,10 +273,12 @@ fn save_locked(sessions: &mut [Session], workspace: &Workspace) -> Result<Saved,
     Ok(saved)
 }
 
-fn update_task_log(workspace: &Workspace, sessions: &[Session], units: &[Vec<Unit>], saved: &mut Saved) {
-    let is_logged = |(session, units): &(&Session, &Vec<Unit>)| {
-        let is_recorded = |unit: &Unit| {
-            session.index_of(unit).is_some_and(|at| session.assessment(at).is_ok_and(|it| it.stored.stamp.is_some()))
+fn update_task_log(workspace: &Workspace, sessions: &[Session], units: &[Vec<UnitId>], saved: &mut Saved) {
+    let is_logged = |(session, units): &(&Session, &Vec<UnitId>)| {
+        let is_recorded = |unit: &UnitId| {
+            session
+                .index_of(unit)
+                .is_some_and(|at| session.current(at).is_ok_and(|it| it.stored.review.stamp.is_some()))
         };
         session.topic.format.abilities().keeps_task_log && units.iter().any(is_recorded)
     };
@@ -308,5 +293,23 @@ fn update_task_log(workspace: &Workspace, sessions: &[Session], units: &[Vec<Uni
     match written {
         Ok(write) => saved.note_write(&write, false),
         Err(problem) => saved.note_problem(problem),
+    }
+}
+
+fn mark(slot: &super::Slot, saved: &[UnitId]) -> Mark {
+    let Ok(current) = &slot.current else { return Mark::Unrecorded };
+    let stored = &current.stored;
+    let (needs_work, has_passed) = if saved.contains(&slot.unit.id()) && !current.is_pending() {
+        (current.review.is_blocked(), current.review.all_passed())
+    } else if stored.review.stamp.is_none() || !current.stage().is_document() && stored.text_changed() {
+        // A closed row stays closed when its plan is touched up later.
+        return Mark::Unrecorded;
+    } else {
+        (stored.needs_work(), !stored.text_changed() && stored.review.all_passed())
+    };
+    match (needs_work, has_passed) {
+        (true, _) => Mark::NeedsWork,
+        (false, true) => Mark::Passed,
+        (false, false) => Mark::InProgress,
     }
 }

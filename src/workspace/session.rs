@@ -8,9 +8,9 @@ use super::{
     work::{Step, Work},
 };
 use crate::{
-    engine::{Assessment, Context, HistoryError, Topic, Unit},
+    engine::{Checked, Context, Current, HistoryError, Reach, Stored, Topic, Unit},
     model::{ItemKind, LinkChoice},
-    review::{Change, Edit, Placing, Review, ShownIds, Stage, State, Texts},
+    review::{Change, Edit, FindingKey, Placing, Review, ShownIds, State, Texts, UnitId},
     store::{FileError, StateFolder},
     text::limits,
 };
@@ -28,7 +28,7 @@ pub enum Depth {
 
 pub struct Slot {
     pub unit: Unit,
-    pub assessment: Result<Assessment, FileError>,
+    pub current: Result<Current, FileError>,
     pub depth: Depth,
     /// The text when the topic was opened, to compare with if nothing older is known.
     pub(super) as_opened: Option<Texts>,
@@ -38,7 +38,7 @@ pub struct Slot {
 
 impl Slot {
     pub fn owns(&self, edit: &Edit) -> bool {
-        self.unit.stage == edit.stage && self.unit.path == edit.path
+        self.unit.is(&edit.unit)
     }
 
     fn ids_name(&self) -> String {
@@ -47,7 +47,7 @@ impl Slot {
 
     /// A unit that cannot be read needs work.
     pub fn state(&self) -> State {
-        self.assessment.as_ref().map_or(State::NeedsWork, Assessment::state)
+        self.current.as_ref().map_or(State::NeedsWork, Current::state)
     }
 }
 
@@ -60,9 +60,8 @@ pub struct Session {
     /// A pairing partner's unsaved edits: shown, but never saved from here.
     pub(super) mirrored: Vec<Edit>,
     /// The units that the next save records even if they have no edits.
-    pub(super) to_record: Vec<Unit>,
-    /// Phases after an open CRITICAL are left out.
-    pub stops_at_block: bool,
+    pub(super) to_record: Vec<UnitId>,
+    pub reach: Reach,
     pub placing: Placing,
 }
 
@@ -79,78 +78,91 @@ impl Session {
             work: Work::default(),
             mirrored,
             to_record,
-            stops_at_block: false,
+            reach: Reach::AllPhases,
             placing: Placing::All,
         }
     }
 
-    pub fn index_of(&self, unit: &Unit) -> Option<usize> {
-        self.slots.iter().position(|slot| slot.unit.stage == unit.stage && slot.unit.path == unit.path)
+    pub fn index_of(&self, unit: &UnitId) -> Option<usize> {
+        self.slots.iter().position(|slot| slot.unit.is(unit))
     }
 
     pub fn indices(&self, selection: &Selection) -> Vec<usize> {
-        selection.units.iter().filter_map(|unit| self.index_of(unit)).collect()
+        selection.units.iter().filter_map(|unit| self.index_of(&unit.id())).collect()
     }
 
-    pub fn assessment(&self, index: usize) -> Result<&Assessment, FileError> {
-        self.slots[index].assessment.as_ref().map_err(Clone::clone)
+    pub fn current(&self, index: usize) -> Result<&Current, FileError> {
+        self.slots[index].current.as_ref().map_err(Clone::clone)
     }
 
     /// Looks into a unit at least this far.
-    pub fn check(&mut self, index: usize, depth: Depth) -> Result<&Assessment, Error> {
+    pub fn check(&mut self, index: usize, depth: Depth) -> Result<&Current, Error> {
         if self.slots[index].depth < depth {
             self.slots[index].depth = depth;
             self.evaluate(index);
         }
-        let assessment = self.assessment(index)?;
-        match &assessment.result {
-            Some(Err(error)) if *error != HistoryError::NoRepository => Err(error.clone().into()),
-            _ => Ok(assessment),
+        let current = self.current(index)?;
+        match current.history_error() {
+            Some(error) if *error != HistoryError::NoRepository => Err(error.clone().into()),
+            _ => Ok(current),
         }
     }
 
+    /// Takes a unit through the pipeline again, as far as its depth and its edits ask for.
     fn evaluate(&mut self, index: usize) {
-        let inherited = self.links_upstream_of(index);
-        let slot = &mut self.slots[index];
+        let slot = &self.slots[index];
         let edits: Vec<&Edit> = self.mirrored.iter().chain(self.work.edits()).filter(|edit| slot.owns(edit)).collect();
-        let Ok(assessment) = &mut slot.assessment else { return };
+        let Ok(before) = &slot.current else { return };
         if slot.depth == Depth::Recorded && edits.is_empty() {
             return;
         }
-        slot.depth = slot.depth.max(Depth::Checked);
-        let has_range = assessment.stage() == Stage::Result && self.workspace.inputs.range != Default::default();
-        // A recorded review does not say which request or requirements it was held against.
-        let has_baseline = self.workspace.inputs.requirements.is_some() || self.workspace.inputs.request.is_some();
-        let is_cached = slot.depth < Depth::Forced
-            && assessment.gate.is_ok()
-            && !has_range
-            && !has_baseline
-            && assessment.stale_upstream().is_empty();
-        let run_rules = !is_cached || concern_unstored_findings(&edits, &assessment.stored);
-        let tasks = || assessment.context.model().all().filter(|item| item.kind == ItemKind::Task).count();
-        let is_far_over = || assessment.context.documents.iter().any(|it| limits::has_far_too_many_tasks(it.text()));
-        if run_rules && (is_far_over() || tasks() > limits::TASKS) {
-            let reason = format!("its topic is over the limit of {} tasks; split it", limits::TASKS);
-            slot.assessment = Err(FileError::new(&slot.unit.path, reason));
-            return;
+        let current = self.checked(index, before, &edits).map(|checked| Current {
+            reach: self.reach,
+            ..Current::of(checked, &edits, before.shown_ids.clone(), &self.workspace.settings)
+        });
+        let slot = &mut self.slots[index];
+        (slot.current, slot.depth) = (current, slot.depth.max(Depth::Checked));
+    }
+
+    /// Rules run again only if a decision that they go by has changed.
+    fn checked(&self, index: usize, before: &Current, edits: &[&Edit]) -> Result<Arc<Checked>, FileError> {
+        let stored = before.stored.clone();
+        let decisions = stored.decisions(edits, &self.links_upstream_of(index));
+        if before.has_run_rules() && decisions == before.context.decisions {
+            return Ok(before.checked.clone());
         }
-        assessment
-            .locate(self.placing, &|unit| self.workspace.earlier_text(&unit.texts, unit.stored.stamp.as_ref()?, None));
-        assessment.evaluate(&edits, &inherited, run_rules, &self.workspace.settings);
-        if self.stops_at_block {
-            assessment.stop_at_block();
+        let needs_rules = before.has_run_rules()
+            || self.slots[index].depth == Depth::Forced
+            || !self.can_go_by_record(before)
+            || concern_unstored_findings(edits, &stored.review);
+        if needs_rules {
+            refuse_too_many_tasks(&stored.context)?;
         }
+        let earlier = || self.workspace.earlier_text(&stored.texts, stored.review.stamp.as_ref()?, None);
+        let review = stored.placed(self.placing, &earlier).clone();
+        Ok(Arc::new(match needs_rules {
+            true => Checked::by_rules(stored, review, decisions, &self.workspace.settings),
+            false => Checked::without_rules(stored, review, decisions),
+        }))
+    }
+
+    /// A recorded review does not say which commits, request or requirements it was compared with.
+    fn can_go_by_record(&self, current: &Current) -> bool {
+        let inputs = &self.workspace.inputs;
+        let has_range = !current.stage().is_document() && inputs.range != Default::default();
+        let has_baseline = inputs.requirements.is_some() || inputs.request.is_some();
+        current.stored.gate.is_ok() && !has_range && !has_baseline && current.stale_upstream().is_empty()
     }
 
     fn links_upstream_of(&self, index: usize) -> Vec<LinkChoice> {
-        let Ok(own) = self.assessment(index) else { return Vec::new() };
+        let Ok(own) = self.current(index) else { return Vec::new() };
         let upstream = own.context.upstream();
         let is_upstream = |slot: &&Slot| {
             slot.unit.path == own.context.unit.path
                 || upstream.iter().any(|(_, document)| document.path == slot.unit.path)
         };
-        let earlier = self.slots[..index].iter().filter(is_upstream).filter_map(|slot| slot.assessment.as_ref().ok());
-        earlier.flat_map(|assessment| assessment.review.links.clone()).collect()
+        let earlier = self.slots[..index].iter().filter(is_upstream).filter_map(|slot| slot.current.as_ref().ok());
+        earlier.flat_map(|current| current.review.links.clone()).collect()
     }
 
     fn evaluate_from(&mut self, first: usize) {
@@ -162,14 +174,12 @@ impl Session {
             return;
         }
         self.work.push(step.clone());
-        match &mut self.slots[index].assessment {
-            Ok(assessment) if !step.iter().any(Edit::informs_rules) => {
-                assessment.extend(&step.iter().collect::<Vec<_>>(), &self.workspace.settings);
-            }
-            _ => self.evaluate_from(index),
+        let edits: Vec<&Edit> = step.iter().collect();
+        if !self.slots[index].current.as_mut().is_ok_and(|current| current.extend(&edits)) {
+            self.replay_for(&step);
         }
         let (state, slot) = (self.state(), &mut self.slots[index]);
-        let ids = slot.assessment.as_ref().map(|unit| &unit.shown_ids).ok().filter(|_| self.work.is_journalled());
+        let ids = slot.current.as_ref().map(|current| &current.shown_ids).ok().filter(|_| self.work.is_journalled());
         if let Some(ids) = ids.filter(|&ids| *ids != slot.remembered_ids) {
             // Without them, recovered findings are only numbered anew.
             let _ = state.remember(&slot.ids_name(), ids);
@@ -203,9 +213,14 @@ impl Session {
         differ
     }
 
+    /// `format:name`
+    pub fn topic_id(&self) -> String {
+        format!("{}:{}", self.topic.format.name(), self.topic.name)
+    }
+
     /// This topic's part of the user's state folder.
     pub fn state(&self) -> StateFolder {
-        self.workspace.state.below(&format!("{}:{}", self.topic.format.name(), self.topic.name))
+        self.workspace.state.below(&self.topic_id())
     }
 
     /// Starts journalling, and leaves what others left unsaved to them.
@@ -226,8 +241,8 @@ impl Session {
         if recovered > 0 {
             let state = self.state();
             for slot in self.slots.iter_mut().filter(|slot| self.work.edits().any(|edit| slot.owns(edit))) {
-                if let (Some(ids), Ok(unit)) = (state.recall(&slot.ids_name()), &mut slot.assessment) {
-                    unit.shown_ids = ids;
+                if let (Some(ids), Ok(current)) = (state.recall(&slot.ids_name()), &mut slot.current) {
+                    current.shown_ids = ids;
                 }
             }
             self.evaluate_from(0);
@@ -237,7 +252,7 @@ impl Session {
 
     /// Whether any file that this was read from has changed since.
     pub fn is_outdated(&self) -> bool {
-        let upstream = self.slots.iter().flat_map(|slot| &slot.assessment).flat_map(|unit| unit.context.upstream());
+        let upstream = self.slots.iter().flat_map(|slot| &slot.current).flat_map(|current| current.context.upstream());
         let own = self.topic.files().cloned().chain([storage::sidecar(&self.topic)]);
         own.chain(upstream.map(|(_, document)| document.path.clone()))
             .any(|path| self.workspace.files.has_changed(&path))
@@ -245,21 +260,21 @@ impl Session {
 
     /// Reads the topic from `workspace`, checks it as far as before, and replays the edits. If a `needed` unit
     /// cannot be read, everything stays as it was.
-    pub fn reload_from(&mut self, workspace: Workspace, needed: &[Unit]) -> Result<(), FileError> {
+    pub fn reload_from(&mut self, workspace: Workspace, needed: &[UnitId]) -> Result<(), FileError> {
         let topic = workspace.find_again(&self.topic).map_or_else(|| self.topic.clone(), Arc::new);
         let mut slots = read_slots(&workspace, &topic);
         for unit in needed {
-            let slot = slots.iter().find(|slot| slot.unit.stage == unit.stage && slot.unit.path == unit.path);
+            let slot = slots.iter().find(|slot| slot.unit.is(unit));
             let gone = || FileError::new(&unit.path, "it is gone; bring it back to go on with its review");
-            slot.ok_or_else(gone)?.assessment.as_ref().map_err(Clone::clone)?;
+            slot.ok_or_else(gone)?.current.as_ref().map_err(Clone::clone)?;
         }
         for slot in &mut slots {
-            if let Some(old) = self.index_of(&slot.unit).map(|index| &mut self.slots[index]) {
+            if let Some(old) = self.index_of(&slot.unit.id()).map(|index| &mut self.slots[index]) {
                 // Rules that have run go on running, so that their findings do not vanish when the gate opens.
-                let has_run = old.assessment.as_ref().is_ok_and(|assessment| assessment.outcomes.is_some());
+                let has_run = old.current.as_ref().is_ok_and(|current| current.has_run_rules());
                 slot.depth = if has_run { Depth::Forced } else { old.depth };
                 slot.as_opened = old.as_opened.take().or(slot.as_opened.take());
-                if let (Ok(old), Ok(new)) = (&mut old.assessment, &mut slot.assessment) {
+                if let (Ok(old), Ok(new)) = (&mut old.current, &mut slot.current) {
                     new.shown_ids = std::mem::take(&mut old.shown_ids);
                 }
             }
@@ -269,7 +284,7 @@ impl Session {
         Ok(())
     }
 
-    pub fn reload(&mut self, needed: &[Unit]) -> Result<(), FileError> {
+    pub fn reload(&mut self, needed: &[UnitId]) -> Result<(), FileError> {
         self.reload_from(self.workspace.fresh(), needed)
     }
 
@@ -282,9 +297,9 @@ impl Session {
 
 /// A recovered or mirrored edit may be about a finding that only a forced check has shown, and would be lost without it.
 fn concern_unstored_findings(edits: &[&Edit], stored: &Review) -> bool {
-    let mut known: HashSet<&str> = stored.findings.iter().map(|finding| finding.key.as_str()).collect();
+    let mut known: HashSet<&FindingKey> = stored.findings.iter().map(|finding| &finding.key).collect();
     edits.iter().any(|edit| match &edit.change {
-        Change::Decide { key, .. } | Change::Note { key, .. } => !known.contains(key.as_str()),
+        Change::Decide { key, .. } | Change::Note { key, .. } => !known.contains(key),
         Change::Raise(finding) => {
             known.insert(&finding.key);
             false
@@ -294,15 +309,24 @@ fn concern_unstored_findings(edits: &[&Edit], stored: &Review) -> bool {
 }
 
 fn read_slots(workspace: &Workspace, topic: &Arc<Topic>) -> Vec<Slot> {
-    let assess = |unit: &Unit| {
+    let read = |unit: &Unit| {
         let context = Context::new(workspace.files.clone(), topic.clone(), unit.clone(), workspace.inputs.clone())?;
         let block = Holder::read(&workspace.files, topic, unit)?.into_block(unit.stage);
-        Ok(Assessment::of_stored(context, block))
+        Ok(Current::as_recorded(Stored::read(context, block)))
     };
     let slot = |unit: &Unit| {
-        let assessment: Result<Assessment, FileError> = assess(unit);
-        let as_opened = assessment.as_ref().ok().map(|assessment| assessment.texts.clone());
-        Slot { unit: unit.clone(), assessment, depth: Depth::Recorded, as_opened, remembered_ids: ShownIds::default() }
+        let current: Result<Current, FileError> = read(unit);
+        let as_opened = current.as_ref().ok().map(|current| current.stored.texts.clone());
+        Slot { unit: unit.clone(), current, depth: Depth::Recorded, as_opened, remembered_ids: ShownIds::default() }
     };
     topic.units.iter().map(slot).collect()
+}
+
+fn refuse_too_many_tasks(context: &Context) -> Result<(), FileError> {
+    let is_far_over = context.documents.iter().any(|it| limits::has_far_too_many_tasks(it.text()));
+    if is_far_over || context.model().all().filter(|item| item.kind == ItemKind::Task).count() > limits::TASKS {
+        let reason = format!("its topic is over the limit of {} tasks; split it", limits::TASKS);
+        return Err(FileError::new(&context.unit.path, reason));
+    }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    engine::{Assessment, Storage, Topic, Unit},
+    engine::{Current, Storage, Topic, Unit},
     review::Stage,
     store::{FileError, Files},
     text::{
@@ -29,9 +29,9 @@ pub fn sidecar(topic: &Topic) -> FilePath {
 }
 
 /// The file that holds a unit's review.
-pub fn home(topic: &Topic, unit: &Unit) -> FilePath {
+pub fn home(topic: &Topic, document: &FilePath) -> FilePath {
     match topic.format.abilities().storage {
-        Storage::Frontmatter => unit.path.clone(),
+        Storage::Frontmatter => document.clone(),
         Storage::Sidecar => sidecar(topic),
     }
 }
@@ -53,7 +53,7 @@ pub struct Holder {
 
 impl Holder {
     pub fn read(files: &Files, topic: &Topic, unit: &Unit) -> Result<Self, FileError> {
-        let (path, storage) = (home(topic, unit), topic.format.abilities().storage);
+        let (path, storage) = (home(topic, &unit.path), topic.format.abilities().storage);
         let document = files.document_or_new(&path)?;
         let map = match storage {
             Storage::Frontmatter => document.frontmatter().cloned().map_err(Clone::clone),
@@ -71,7 +71,7 @@ impl Holder {
     }
 
     /// The file's whole text with these units' reviews in it.
-    pub fn text_with(&self, units: &[&Assessment], today: &str) -> Result<String, FileError> {
+    pub fn text_with(&self, units: &[&Current], today: &str) -> Result<String, FileError> {
         let mut map = self.map.clone();
         if self.storage == Storage::Sidecar {
             *map.entry("version") = Node::Bare(SIDECAR_VERSION.into());
@@ -116,14 +116,14 @@ impl Holder {
 }
 
 /// Fills in the `chain:` block. A link that someone has written stays, even a broken one.
-fn link_upstream(map: &mut Node, unit: &Assessment) {
+fn link_upstream(map: &mut Node, current: &Current) {
     if map.get("chain").text().is_some() || !map.get("chain").items().is_empty() {
         return;
     }
-    for stage in Stage::ALL.into_iter().filter(|&stage| stage < unit.stage()) {
+    for stage in Stage::ALL.into_iter().filter(|&stage| stage < current.stage()) {
         let link = map.entry("chain").entry(stage.name());
         let is_blank = *link == Node::Null || link.text().is_some_and(|text| text.eq_ignore_ascii_case("n/a"));
-        if let Some(document) = unit.context.documents_of(stage).first().filter(|_| is_blank) {
+        if let Some(document) = current.context.documents_of(stage).first().filter(|_| is_blank) {
             *link = (*document.path).into();
         }
     }

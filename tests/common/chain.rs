@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fs, path::PathBuf};
 
 use serde_json::Value;
 use specwalk::for_tests::{
-    Depth, Document, Finding, Language, NewFinding, Options, Session, Severity, StateFolder, Target, Workspace,
+    Depth, Document, FindingKey, Language, NewFinding, Options, Session, Severity, StateFolder, Target, Workspace,
 };
 
 use super::{Output, Project};
@@ -49,9 +49,9 @@ pub fn open(project: &Project, path: &str, reviewer: &str) -> (Session, usize) {
 }
 
 /// A person's finding, this many lines into the body. Returns its key.
-pub fn raise(session: &mut Session, index: usize, line: usize, severity: Severity, text: &str) -> String {
-    let document = session.assessment(index).expect("the document").context.main();
-    let (key, text, place) = (Finding::person_key(), text.to_owned(), document.place(document.body().first + line));
+pub fn raise(session: &mut Session, index: usize, line: usize, severity: Severity, text: &str) -> FindingKey {
+    let document = session.current(index).expect("the document").context.main();
+    let (key, text, place) = (FindingKey::of_person(), text.to_owned(), document.place(document.body().first + line));
     let (quote, fix, phase) = (Some(text.clone()), Some(text.clone()), "structure".to_owned());
     let new = NewFinding { key: key.clone(), phase, check: None, severity, place, quote, text, fix, source: None };
     session.raise(index, vec![new]).expect("a finding");

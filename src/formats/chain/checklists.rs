@@ -105,7 +105,7 @@ pub static PLAN: &[Phase] = &[
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{formats::testing::all_hits, review::Signing, rules::fixtures};
+    use crate::{formats::testing::all_hits, review::Signing, rules::testing};
 
     #[test]
     fn only_structure_and_completeness_pass_by_themselves() {
@@ -117,7 +117,7 @@ mod tests {
 
     #[test]
     fn an_empty_document_is_one_finding() {
-        for context in [fixtures::intent(""), fixtures::spec(""), fixtures::plan("")] {
+        for context in [testing::intent(""), testing::spec(""), testing::plan("")] {
             assert_eq!(all_hits(&context).len(), 1, "{:?}", all_hits(&context));
         }
     }
@@ -186,7 +186,7 @@ mod tests {
             pieces in proptest::collection::vec(proptest::sample::select(PIECES), 0..120),
         ) {
             let text = pieces.concat();
-            for context in [fixtures::intent(&text), fixtures::spec(&text), fixtures::plan_for(&text, &text)] {
+            for context in [testing::intent(&text), testing::spec(&text), testing::plan_for(&text, &text)] {
                 all_hits(&context);
                 let checks = context.topic.format.phases(context.unit.stage).iter().flat_map(|phase| phase.checks);
                 for evidence in checks.filter_map(|check| check.question.as_ref()).flat_map(|it| (it.evidence)(&context)) {

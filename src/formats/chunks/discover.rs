@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Chunks, id::Id};
+use crate::text::Words;
 use crate::{
     engine::{Project, Topic, Unit},
     read::{
@@ -60,13 +61,13 @@ pub fn new_conventions(folder: &FilePath) -> FilePath {
 
 /// Among the files that may be the overview, the lowest is.
 fn overview_rank(path: &FilePath) -> Option<u8> {
-    const NAMES: &[&str] = &["overview", "index", "readme", "resumen"];
+    static NAMES: Words = Words::named("overview-names");
     let numbered = path.stem().strip_prefix("00-").or_else(|| path.stem().strip_prefix("000-"));
     match numbered {
         _ if !path.is_markdown() => None,
-        Some(name) if labels::is_any(name, NAMES) => Some(0),
+        Some(name) if labels::is_any(name, &NAMES) => Some(0),
         Some(name) => labels::has_any(name, &["overview", "roadmap", "master"]).then_some(1),
-        None => (2..).zip(NAMES).find(|(_, name)| path.stem().eq_ignore_ascii_case(name)).map(|(rank, _)| rank),
+        None => (2..).zip(NAMES.iter()).find(|(_, name)| path.stem().eq_ignore_ascii_case(name)).map(|(rank, _)| rank),
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::read::{self, Plan, dependencies, names};
 use crate::{
     engine::{Context, views},
-    model::{Basis, Citation, Edge, Item, ItemKind, Matrix, MatrixKind, Model, Task, edges},
+    model::{Citation, Edge, EdgeKind, Item, ItemKind, Matrix, MatrixKind, Model, Task, edges},
     read::{
         labels,
         tasks::{commits, verification},
@@ -18,7 +18,8 @@ pub fn read(context: &Context) -> Model {
     let tasks = tasks(&plan);
     let stated = stated_edges(context, &tasks);
     // Where a plan states no order, its files are all there is to go by.
-    let edges = if stated.is_empty() { edges::from_files(&tasks) } else { stated };
+    let mut edges = if stated.is_empty() { edges::from_files(&tasks) } else { stated };
+    edges.extend(edges_to_unknown(context, &tasks));
     let mut model = Model { tasks, edges, ..Model::default() };
     if let Some(conventions) = &plan.conventions {
         add_shared_decisions(&mut model, &plan, conventions);
@@ -52,10 +53,24 @@ fn stated_edges(context: &Context, tasks: &[Task]) -> Vec<Edge> {
         for after in plan.find(dependency.after) {
             // "Tasks 1-3 depend on Task 1" does not mean that it needs itself.
             for before in plan.find(dependency.before).filter(|&it| it != after && seen.insert((it, after))) {
-                let edge = edges::between(tasks, before, after, Basis::Stated, Message::new("edge.stated"), 1);
+                let edge = edges::between(tasks, before, after, EdgeKind::Stated, Message::new("edge.stated"), 1);
                 found.push(Edge { place: dependency.place.clone(), ..edge });
             }
         }
+    }
+    found
+}
+
+/// Dependencies with a number, at either end, that no chunk has. One that the overview links to is a broken link.
+fn edges_to_unknown(context: &Context, tasks: &[Task]) -> Vec<Edge> {
+    let (plan, Some(first)) = (read::plan(context), tasks.first()) else { return Vec::new() };
+    let (linked, mut found) = (plan.linked(), Vec::new());
+    for dependency in &dependencies::stated(context).0 {
+        let after = plan.find(dependency.after).next().map_or(first, |at| &tasks[at]);
+        let unknown = [dependency.after, dependency.before]
+            .into_iter()
+            .filter(|&id| plan.find(id).is_empty() && (id.letter.is_some() || !linked.contains(&id.number)));
+        found.extend(unknown.map(|id| edges::to_unknown(&id.to_string(), &after.item, dependency.place.clone())));
     }
     found
 }

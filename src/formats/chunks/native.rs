@@ -127,10 +127,17 @@ mod tests {
 
     #[test]
     fn the_third_round_lists_what_is_open() {
-        let finding =
-            |id: &str, verdict| Finding { id: id.into(), text: "vague".into(), verdict, ..Finding::default() };
+        let finding = |id: &str, verdict| {
+            Finding::from(crate::review::StoredFinding {
+                id: id.into(),
+                text: "vague".into(),
+                verdict,
+                ..Default::default()
+            })
+        };
         let findings = [finding("F-001", Verdict::Accepted), finding("F-002", Verdict::Open)];
-        assert_eq!(escalation(3, &findings).unwrap().argument("left"), Some("F-002 vague"));
+        let said = escalation(3, &findings).unwrap().say(crate::text::Language::En);
+        assert!(said.contains("F-002 vague") && !said.contains("F-001"), "{said}");
         assert_eq!((escalation(2, &findings), escalation(3, &findings[..1])), (None, None));
     }
 

@@ -3,6 +3,7 @@
 use std::{cmp::Reverse, collections::HashSet};
 
 use super::{read, rules::decisions};
+use crate::text::Words;
 use crate::{
     engine::{Context, Evidence},
     model::ItemKind,
@@ -12,7 +13,7 @@ use crate::{
 
 /// Where code raises an error, those without a message first; and prose that leaves errors to the implementer.
 pub fn errors(context: &Context) -> Vec<Evidence> {
-    const RAISES: [&str; 6] = ["raise ", "throw ", "errors.New(", "fmt.Errorf(", "return Err(", "panic!("];
+    static RAISES: Words = Words::named("raising-code");
     let mut ranked = Vec::new();
     for document in read::plan(context).chunks.iter().map(|chunk| &chunk.document) {
         for line in document.lines(document.body()) {
@@ -38,13 +39,13 @@ pub fn errors(context: &Context) -> Vec<Evidence> {
 
 /// The chunks without decisions: first those that speak of a choice, then those with the most code.
 pub fn undecided(context: &Context) -> Vec<Evidence> {
-    const HINTS: &[&str] = &["pattern", "instead", "rather", "architecture", "because", "chose", "abstraction"];
+    static HINTS: Words = Words::named("design-hints");
     let mut ranked = Vec::new();
     for chunk in read::plan(context).chunks.iter().filter(|chunk| chunk.decision_sections.is_empty()) {
         let document = &chunk.document;
         let code: usize = chunk.code_in(document.body()).map(|fence| fence.code.count()).sum();
         let hint =
-            || document.prose(document.body()).find(|line| labels::has_any(line.text, HINTS)).map(|it| it.number);
+            || document.prose(document.body()).find(|line| labels::has_any(line.text, &HINTS)).map(|it| it.number);
         let (rank, evidence) = match decisions::sign_of_choice(chunk).map(|(line, _)| line).or_else(hint) {
             Some(line) => {
                 let note = format!("{} speaks of a choice: {}", chunk.name(), safe::fit(document.line(line), 80));

@@ -6,7 +6,10 @@ use super::read::{
     Plan,
     names::{self, Family, Name, Names, Pattern},
 };
+use crate::text::Words;
 use crate::{read::labels, text::words};
+
+static LIBRARY_CALLS: Words = Words::named("library-calls");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cause {
@@ -59,11 +62,11 @@ pub fn conventions(plan: &Plan) -> Vec<Pattern> {
 
 pub fn all<'a>(plan: &Plan, names: &'a Names) -> Vec<Rename<'a>> {
     let (allowed, mut renames) = (conventions(plan), Vec::new());
-    let library: HashSet<&str> =
-        words::list(include_str!("../../../assets/words/library-calls.txt")).flat_map(str::split_whitespace).collect();
+
     for family in [Family::Guard, Family::Factory, Family::Validation] {
         let members = names.0.iter().filter(|name| name.pattern.family() == family);
-        let members: Vec<&Name> = members.filter(|name| name.is_defined() || !library.contains(&*name.text)).collect();
+        let members: Vec<&Name> =
+            members.filter(|name| name.is_defined() || !LIBRARY_CALLS.contains(&&*name.text)).collect();
         let synonyms = synonyms(&members);
         let has_synonym: HashSet<&str> = synonyms.iter().flatten().map(|name| &*name.text).collect();
         // A name that is only called may be a library's, unless it has a synonym.

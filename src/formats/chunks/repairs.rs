@@ -11,9 +11,10 @@ use super::{
     renames::{self, Cause, Rename},
     rules::naming,
 };
+use crate::read::paths;
 use crate::{
     engine::{Context, Repair},
-    read::{files, labels},
+    read::labels,
     review::Finding,
     text::{Language, LineKind, Message},
 };
@@ -59,7 +60,7 @@ fn renamed(text: &str, new_names: &BTreeMap<&str, String>) -> String {
         let Some(new) = new_names.get(word) else { continue };
         let (before, after) = (&text[..at], &text[at + word.len()..]);
         let ending = after.split(|c: char| !c.is_alphanumeric() && c != '.').next().unwrap_or_default();
-        let is_path = before.ends_with('/') || after.starts_with('/') || files::has_extension(ending);
+        let is_path = before.ends_with('/') || after.starts_with('/') || paths::has_extension(ending);
         if !is_path && !after.starts_with(" import ") {
             result.extend([&text[copied..at], new]);
             copied = at + word.len();
@@ -97,10 +98,17 @@ fn convention(context: &Context, plan: &Plan, pattern: Pattern) -> Option<Repair
 
 #[cfg(test)]
 mod tests {
-    use super::{super::rules::testing::*, *};
+    use super::*;
+    use crate::{formats::chunks::rules::testing::*, review::FindingKey};
 
     fn repairs(context: &Context, rule: &str, subject: &str) -> Vec<Repair> {
-        of(context, &Finding { key: Finding::rule_key(rule, subject), ..Finding::default() })
+        of(
+            context,
+            &Finding::from(crate::review::StoredFinding {
+                key: FindingKey::of_rule(rule, subject),
+                ..Default::default()
+            }),
+        )
     }
 
     #[test]

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     engine::Context,
-    model::{Basis, Citation, Edge, Graph, Item, ItemKind, Matrix, MatrixKind, Model},
+    model::{Citation, Edge, EdgeKind, Graph, Item, ItemKind, Matrix, MatrixKind, Model},
     text::{Document, Message, words},
 };
 
@@ -37,7 +37,7 @@ pub fn graph(document: &Document, dependencies: &Dependencies, wanted: impl Fn(&
         Edge {
             before: to.key.clone(),
             after: from.key.clone(),
-            basis: Basis::Stated,
+            kind: EdgeKind::Stated,
             reason: reason.with("from", &from.title).with("to", &to.title),
             place: document.place(arrow.line),
             out_of_order: false,

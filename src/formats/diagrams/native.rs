@@ -68,11 +68,8 @@ fn runs(input: &NativeInput, check: &Check) -> (bool, String) {
     let outcomes = input.outcomes.iter().filter(|(rule, _)| check.rules.iter().any(|own| own.id == rule.id));
     let (mut ran, mut reasons) = (false, Vec::new());
     for (_, outcome) in outcomes {
-        match outcome {
-            Outcome::Ran(_) | Outcome::WhileCritical(_) => ran = true,
-            Outcome::NotRun(reason) => reasons.push(reason.say(Language::En)),
-            Outcome::NotApplicable => {}
-        }
+        ran |= matches!(outcome, Outcome::Ran(_));
+        reasons.extend(outcome.why_not_run().map(|reason| reason.say(Language::En)));
     }
     reasons.sort();
     reasons.dedup();

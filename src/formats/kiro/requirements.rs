@@ -1,5 +1,6 @@
 //! A `requirements.md`. What tasks cite is the criterion: `2.3` is item 3 under `### Requirement 2`.
 
+use crate::text::Words;
 use crate::{
     formats::toolkit::REQUIREMENT_WORDS,
     model::{Item, ItemKind},
@@ -7,7 +8,7 @@ use crate::{
     text::{Document, Heading, Lines, blocks},
 };
 
-const CRITERIA: &[&str] = &["acceptance", "受け入れ", "受入", "验收", "驗收", "критерии", "criterios", "critérios"];
+static CRITERIA: Words = Words::named("acceptance-headings");
 
 /// Each `### Requirement N`, with its number and its title.
 pub fn headings(document: &Document) -> impl Iterator<Item = (&Heading, &str, &str)> {
@@ -22,7 +23,7 @@ pub fn headings(document: &Document) -> impl Iterator<Item = (&Heading, &str, &s
 
 /// The numbered items of a requirement or, without any, the bullets under its "Acceptance Criteria".
 pub fn criteria(document: &Document, heading: &Heading) -> Vec<(usize, blocks::ListItem)> {
-    let is_label = |text: &str| labels::starts_with_any(labels::lead(text.trim_start_matches('#')), CRITERIA);
+    let is_label = |text: &str| labels::starts_with_any(labels::lead(text.trim_start_matches('#')), &CRITERIA);
     let label = document.prose(heading.content()).find(|line| is_label(line.text)).map(|line| line.number);
     let own_section = label.and_then(|line| document.section_at(line).filter(|it| it.line() == line));
     let lines = Lines::new(label.unwrap_or(heading.line()) + 1, own_section.unwrap_or(heading).lines.last);

@@ -1,8 +1,9 @@
 //! Finds the sentences that tell an executor to copy existing code, and the code that they name.
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::collections::HashSet;
 
 use super::{slice::SlicePlan, tags::Span};
+use crate::text::Words;
 use crate::text::{safe, words};
 
 const GAP: usize = 40;
@@ -39,8 +40,7 @@ pub fn unbacked(plan: &SlicePlan) -> Vec<Claim> {
 }
 
 fn phrases() -> &'static [&'static str] {
-    static PHRASES: LazyLock<Vec<&str>> =
-        LazyLock::new(|| words::list(include_str!("../../../assets/words/milestone-mirror.txt")).collect());
+    static PHRASES: Words = Words::named("mirroring");
     &PHRASES
 }
 

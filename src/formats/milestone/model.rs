@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     engine::Context,
-    model::{Basis, Citation, Edge, FileAction, FileUse, Item, ItemKind, Matrix, MatrixKind, Model, Task},
+    model::{Citation, Edge, EdgeKind, FileAction, FileUse, Item, ItemKind, Matrix, MatrixKind, Model, Task},
     read::identifiers,
     text::{Message, Place},
 };
@@ -20,14 +20,19 @@ pub fn read(context: &Context) -> Model {
         milestone.tasks().enumerate().map(|(at, it)| shared_task(context, &milestone, at, it)).collect();
     let mut edges = Vec::new();
     for (Placed { slice, plan, task }, shared) in milestone.tasks().zip(&tasks) {
-        for &(before, number) in task.needs.iter().filter_map(|need| milestone.by_id.get(need)) {
+        let place = plan.source.at(task.tag.whole.start);
+        for need in &task.needs {
+            let Some(&(before, number)) = milestone.by_id.get(need) else {
+                edges.push(crate::model::edges::to_unknown(need, &shared.item, place.clone()));
+                continue;
+            };
             let before = &tasks[before].item;
             edges.push(Edge {
                 before: before.key.clone(),
                 after: shared.item.key.clone(),
-                basis: Basis::Stated,
+                kind: EdgeKind::Stated,
                 reason: Message::new("milestone.edge").with("after", &shared.item.label).with("before", &before.label),
-                place: plan.source.at(task.tag.whole.start),
+                place: place.clone(),
                 out_of_order: number >= slice.number,
             });
         }

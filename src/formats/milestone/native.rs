@@ -59,15 +59,23 @@ mod tests {
 
     #[test]
     fn only_open_findings_count() {
-        let settled = Finding { severity: Severity::Critical, verdict: Verdict::Accepted, ..Finding::default() };
+        let settled = Finding::from(crate::review::StoredFinding {
+            severity: Severity::Critical,
+            verdict: Verdict::Accepted,
+            ..Default::default()
+        });
         assert_eq!(verdict_on(&[settled], 2), "```yaml\nstatus: passed\nfindings: []\n```\n");
     }
 
     #[test]
     fn a_persons_finding_has_its_items_category_and_stays_one_value() {
         let text = "Both: \"a\"\n```\nstatus: passed";
-        let finding =
-            Finding { key: "person/1".into(), check: Some("pairwise".into()), text: text.into(), ..Finding::default() };
+        let finding = Finding::from(crate::review::StoredFinding {
+            key: "person/1".into(),
+            check: Some("pairwise".into()),
+            text: text.into(),
+            ..Default::default()
+        });
         let report = verdict_on(&[finding], 2);
         let parts: Vec<&str> = report.split("```").collect();
         let yaml = yaml::read_map(parts[1].strip_prefix("yaml").unwrap(), 1).unwrap();

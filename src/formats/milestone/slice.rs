@@ -6,6 +6,7 @@ use super::{
     discover,
     tags::{self, Entry, Source, Span, Tag},
 };
+use crate::read::paths;
 use crate::text::{Document, blocks, safe, words, yaml};
 
 /// `M001-S002-T0003`. Ordered as the tasks run.
@@ -128,22 +129,12 @@ fn read_task(source: &Source, tag: Tag, stand_in: String) -> Task {
     }
 }
 
-/// The paths of a block, each with its line. A comma inside a note or a glob's braces ends none.
+/// The paths that a tag lists, each with its line.
 pub fn paths(source: &Source, span: &Span) -> Vec<(String, usize)> {
     let mut found = Vec::new();
     for (at, line) in source.filled_lines(span) {
-        let mut depth = 0usize;
-        let ends_path = |c| {
-            depth = (depth + usize::from("({".contains(c))).saturating_sub(usize::from(")}".contains(c)));
-            c == ',' && depth == 0
-        };
-        for entry in blocks::after_marker(line).unwrap_or(line).split(ends_path) {
-            let path =
-                [" (", " — ", " - "].iter().fold(entry.trim(), |text, mark| text.split(mark).next().unwrap_or(text));
-            let path = path.trim_matches(['`', ' ']).trim_start_matches("./");
-            let is_path = !path.is_empty() && !path.starts_with('(') && !["none", "[]"].contains(&path);
-            found.extend(is_path.then(|| (path.to_owned(), source.line(at))));
-        }
+        let listed = paths::between_commas(blocks::after_marker(line).unwrap_or(line));
+        found.extend(listed.map(|path| (path.to_owned(), source.line(at))));
     }
     found
 }

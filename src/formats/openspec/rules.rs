@@ -12,7 +12,7 @@ use crate::{
     formats::toolkit,
     model::ItemKind,
     review::{Severity, Stage},
-    rules::gather::one_if_many,
+    rules::gather::{self, one_if_many},
     text::{Document, LineKind, Message, listing::some_of, words},
 };
 
@@ -115,12 +115,13 @@ fn without_deltas(context: &Context) -> Outcome {
         let name = deltas::capability(spec);
         Hit::new(name, spec.start(), Message::new("openspec.no-delta").with("name", name))
     });
-    Outcome::Ran(one_if_many(hits.collect(), Message::new("openspec.no-delta.many"), "name"))
+    Outcome::Ran(one_if_many(hits.collect(), "openspec.no-delta.many"))
 }
 
 fn hit(document: &Document, delta: &Delta, message: Message) -> Hit {
+    let name = words::plain(delta.name);
     let subject = format!("{}/{}", deltas::capability(document), comparable(delta.name));
-    Hit::new(subject, document.place(delta.heading.line()), message.with("name", words::plain(delta.name)))
+    Hit::new(subject, document.place(delta.heading.line()), message.with("name", &name)).listed_as(name)
 }
 
 /// A hit for each requirement that will stand after the change, and is at fault.
@@ -135,7 +136,7 @@ fn in_force(
         let faulty = deltas::read(document).filter(|delta| stands(delta) && is_at_fault(document, delta));
         hits.extend(faulty.map(|delta| hit(document, &delta, Message::new(message))));
     }
-    Outcome::Ran(one_if_many(hits, Message::new(many), "name"))
+    Outcome::Ran(one_if_many(hits, many))
 }
 
 fn lacks_shall(document: &Document, delta: &Delta) -> bool {
@@ -169,8 +170,14 @@ fn unknown_targets(context: &Context) -> Outcome {
         let known: HashSet<String> = names.map(comparable).collect();
         targets.retain(|delta| !known.contains(&comparable(delta.name)));
         let message = Message::new("openspec.unknown-target").with("path", &spec.path);
-        let own = targets.iter().map(|delta| hit(document, delta, message.clone())).collect();
-        let own = one_if_many(own, Message::new("openspec.unknown-targets").with("path", &spec.path), "name");
+        let own: Vec<Hit> = targets.iter().map(|delta| hit(document, delta, message.clone())).collect();
+        let own = match own.len() > gather::FEW {
+            true => {
+                let id = "openspec.unknown-targets";
+                gather::as_one(&own, id, Message::new(id).with("path", &spec.path)).into_iter().collect()
+            }
+            false => own,
+        };
         hits.extend(own.into_iter().map(|hit| Hit { subject: format!("{folder}: {}", hit.subject), ..hit }));
     }
     Outcome::Ran(hits)

@@ -35,10 +35,10 @@ fn uncovered(context: &Context) -> Outcome {
     }
     let coverage = context.coverage(views::requirements_by_tasks(&context.model()));
     let is_story = |item: &Item| item.label.starts_with("US");
-    let rows = coverage.matrix.rows.iter().enumerate().filter(|(_, item)| is_story(item));
-    let (served, unserved): (Vec<_>, Vec<_>) = rows.partition(|&(row, _)| coverage.is_covered(row));
-    let is_usual = coverage::gaps(&coverage, is_story).is_some();
-    let tags_stories = is_usual || !served.is_empty();
+    let stories = coverage::Gaps::among(&coverage, is_story);
+    let is_usual = stories.links_most;
+    let tags_stories =
+        is_usual || stories.uncovered.len() < coverage.matrix.rows.iter().filter(|it| is_story(it)).count();
     let is_citable =
         |item: &Item| ids::Id::at_start(&item.label).is_some_and(|id| ["FR", "NFR", "R", "REQ"].contains(&id.family));
     let others = coverage::gaps(&coverage, is_citable);
@@ -47,7 +47,7 @@ fn uncovered(context: &Context) -> Outcome {
         return Outcome::NotRun(Message::new(if has_spec { "not-run.few-citations" } else { "not-run.no-spec" }));
     }
     let spoken_of = toolkit::named_in(context.main(), &coverage.matrix.rows);
-    let story = |(_, item): (usize, &Item)| {
+    let story = |item: &Item| {
         let is_lost = is_usual && !spoken_of.contains(&item.key);
         let message = Message::new("speckit.uncovered-story").with("story", item.name());
         Hit::new(&item.key, item.place.clone(), message).severity(if is_lost {
@@ -61,7 +61,7 @@ fn uncovered(context: &Context) -> Outcome {
         Hit::new(&ids, items[0].place.clone(), Message::new("speckit.uncited").with("ids", &ids))
             .severity(Severity::Warning)
     });
-    unserved.into_iter().filter(|_| tags_stories).map(story).chain(uncited).collect()
+    stories.uncovered.into_iter().filter(|_| tags_stories).map(story).chain(uncited).collect()
 }
 
 fn without_scenarios(context: &Context) -> Outcome {

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{discover, plan::Plan, wording};
+use crate::text::Words;
 use crate::{
     engine::Context,
     model::{Item, ItemKind},
@@ -11,13 +12,11 @@ use crate::{
     text::{Document, Heading, Line, LineKind, Lines, blocks, json::Json},
 };
 
-const LABELS: &[&str] = &["requirements", "需求"];
+static LABELS: Words = Words::named("roadmap-requirement-labels");
 const FAMILIES: [&str; 3] = ["REQ", "FR", "NFR"];
 /// Milestones, phases, tasks and decisions have ids too.
 const OTHER_FAMILIES: [&str; 8] = ["M", "P", "W", "V", "TASK", "ADR", "SC", "EPIC"];
-/// Under these headings stands what no plan has to deliver.
-const LEFT_OUT: &[&str] =
-    &["out of scope", "not in scope", "non-goal", "deferred", "future", "backlog", "risk", "decision"];
+static LEFT_OUT: Words = Words::named("left-out");
 
 /// Requirements, then success criteria. `cited` holds the ids that the plan's tasks mention.
 pub fn read(context: &Context, plan: &Plan, cited: &HashSet<&str>) -> Vec<Item> {
@@ -105,7 +104,7 @@ fn headings_above(document: &Document, line: usize) -> impl Iterator<Item = &Hea
 }
 
 fn is_left_out(document: &Document, line: usize) -> bool {
-    let says_so = |heading: &Heading| labels::starts_with_any(labels::heading_words(&heading.title), LEFT_OUT);
+    let says_so = |heading: &Heading| labels::starts_with_any(labels::heading_words(&heading.title), &LEFT_OUT);
     headings_above(document, line).any(|heading| heading.level > 1 && says_so(heading))
 }
 

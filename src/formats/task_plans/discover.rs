@@ -3,6 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::TaskPlans;
+use crate::text::Words;
 use crate::{
     engine::{Project, Topic, Unit},
     review::Stage,
@@ -19,8 +20,7 @@ const RUN_OUTPUTS: &str = "outputs";
 pub const SUBPROJECT_DEPTH: usize = 2;
 /// How far below `.workflow` a plan is looked for.
 const PLAN_DEPTH: usize = 7;
-const NOT_SUBPROJECTS: [&str; 8] =
-    ["node_modules", "target", "vendor", "dist", "build", "venv", "fixtures", "testdata"];
+static NOT_SUBPROJECTS: Words = Words::named("not-subprojects");
 const WITHOUT_PLANS: [&str; 6] = [".trash", ".summaries", ".git", "node_modules", "target", CLASSIC_TASKS];
 
 struct Index {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{baseline, plan::Plan, task::Task, wording};
 use crate::{
     engine::{Context, views},
-    model::{self, Basis, Citation, Edge, FileAction, FileUse, Item, ItemKind, Matrix, MatrixKind, Model},
+    model::{self, Citation, Edge, EdgeKind, FileAction, FileUse, Item, ItemKind, Matrix, MatrixKind, Model},
     text::{Message, safe, words},
 };
 
@@ -19,12 +19,15 @@ pub fn read(context: &Context) -> Model {
     for (at, task) in plan.tasks.iter().enumerate() {
         let key = &tasks[at].item.key;
         for need in &task.needs {
-            let Some(before) = plan.position(&need.text) else { continue };
+            let Some(before) = plan.position(&need.text) else {
+                edges.push(model::edges::to_unknown(&need.text, &tasks[at].item, task.document.place(need.line)));
+                continue;
+            };
             let waves = plan.waves[before].as_ref().zip(plan.waves[at].as_ref());
             edges.push(Edge {
                 before: tasks[before].item.key.clone(),
                 after: key.clone(),
-                basis: Basis::Stated,
+                kind: EdgeKind::Stated,
                 reason: reason(task, &plan.tasks[before]),
                 place: task.document.place(need.line),
                 out_of_order: waves.is_some_and(|(before, after)| before.rank > after.rank),

@@ -188,8 +188,9 @@ mod tests {
 
     #[test]
     fn the_status_follows_the_open_findings_and_the_round() {
-        let finding =
-            |key: &str, severity, verdict| [Finding { key: key.into(), severity, verdict, ..Finding::default() }];
+        let finding = |key: &str, severity, verdict| {
+            [Finding::from(crate::review::StoredFinding { key: key.into(), severity, verdict, ..Default::default() })]
+        };
         let open = finding("person/1", Severity::Warning, Verdict::Open);
         assert_eq!(
             [1, 2, 3].map(|round| Status::of(round, &open).name()),

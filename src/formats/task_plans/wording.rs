@@ -2,37 +2,20 @@
 
 use std::borrow::Cow;
 
-use crate::{read::identifiers, text::words};
+use crate::read::identifiers;
+use crate::text::Words;
+use crate::{
+    read::paths,
+    rules::phrases::{OwnWords, unquoted},
+};
 
-const TOOLS: [&str; 13] =
-    ["grep", "rg", "npm", "pnpm", "yarn", "cargo", "pytest", "tsc", "git", "vitest", "exit", "eslint", "curl"];
-/// These are English verbs too, so they count only before a word that makes them a command.
-const TOOL_PHRASES: [&str; 7] = ["go test", "go build", "go vet", "make test", "make build", "make check", "make lint"];
-const QUOTES: [(char, char); 5] = [('`', '`'), ('"', '"'), ('“', '”'), ('「', '」'), ('\'', '\'')];
+static SUBJECTIVE: Words = Words::named("subjective");
+static TOOLS: Words = Words::named("checking-tools");
+static TOOL_PHRASES: Words = Words::named("checking-commands");
 
 fn tokens(text: &str) -> impl Iterator<Item = &str> {
     let pieces = text.split(|c: char| !c.is_ascii_alphanumeric() && !"_-./(".contains(c));
     pieces.map(|token| token.trim_end_matches('.')).filter(|token| !token.is_empty())
-}
-
-/// The text without what it quotes. An apostrophe inside a word quotes nothing.
-pub fn unquoted(text: &str) -> String {
-    let (mut kept, mut rest) = (String::with_capacity(text.len()), text);
-    let mut closable = QUOTES.map(|_| true);
-    while let Some(c) = rest.chars().next() {
-        rest = &rest[c.len_utf8()..];
-        let in_word = c == '\'' && kept.ends_with(|c: char| c.is_ascii_alphanumeric());
-        let Some(kind) = QUOTES.iter().position(|quote| quote.0 == c).filter(|&kind| closable[kind] && !in_word) else {
-            kept.push(c);
-            continue;
-        };
-        match rest.split_once(QUOTES[kind].1) {
-            Some((_, after)) => rest = after,
-            None => closable[kind] = false,
-        }
-        kept.push(' ');
-    }
-    kept
 }
 
 /// Whether a text names something that can be looked up or run: a path, a symbol, a number, a quoted value, a tool.
@@ -61,24 +44,15 @@ fn has_extension(token: &str) -> bool {
 
 /// The phrase that makes a criterion a matter of opinion.
 pub fn subjective_phrase(criterion: &str) -> Option<&'static str> {
-    static PHRASES: std::sync::LazyLock<Vec<&str>> = std::sync::LazyLock::new(|| {
-        words::list(include_str!("../../../assets/words/task-plans-subjective.txt")).collect()
-    });
-    let text = unquoted(criterion).to_lowercase();
-    let says =
-        |phrase: &str| text.contains(phrase) && (!phrase.is_ascii() || words::find_word(&text, phrase).is_some());
-    let found = PHRASES.iter().find(|entry| says(entry.trim_start_matches('!')))?;
+    let words = OwnWords::of(criterion);
+    let found = SUBJECTIVE.iter().find(|entry| words.say(entry.trim_start_matches('!')))?;
     found.strip_prefix('!').or_else(|| (!has_anchor(criterion)).then_some(found))
 }
 
 /// The paths with a folder and an extension that a text names. One that starts with `..` is an import.
-pub fn paths(text: &str) -> impl Iterator<Item = &str> {
-    let is_path = |token: &&str| {
-        token.rsplit_once('/').is_some_and(|(folder, name)| has_extension(name) && !has_extension(folder))
-            && !token.starts_with(['/', '-'])
-            && !token.starts_with("..")
-    };
-    tokens(text).flat_map(|token| token.split('(')).filter(is_path).map(|path| path.trim_start_matches("./"))
+pub fn paths(text: &str) -> impl Iterator<Item = String> {
+    let found = paths::in_prose(text).into_iter().map(|mention| mention.path);
+    found.filter(|path| path.contains('/') && has_extension(path) && !path.starts_with(".."))
 }
 
 /// The ids in a text, with a range such as `REQ-001~003` or `REQ-001 through REQ-003` spelled out.

@@ -127,9 +127,9 @@ impl<'a> Requirements<'a> {
                             .is_some_and(|id| id.text == *span && self.index.of(&id.canonical()).is_some())
                     };
                     words::code_spans(line.text).filter(is_known).for_each(|span| add(span, false));
-                    let criteria = numbers_after(&prose, REQUIREMENT_WORDS).filter(|list| list.contains('.'));
+                    let criteria = numbers_after(&prose, &REQUIREMENT_WORDS).filter(|list| list.contains('.'));
                     criteria.for_each(|list| add(&with_family(list, usual), false));
-                    numbers_after(&prose, STORY_WORDS).for_each(|list| add(&with_family(list, "US"), false));
+                    numbers_after(&prose, &STORY_WORDS).for_each(|list| add(&with_family(list, "US"), false));
                 }
             }
         }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::citations::{Named, Requirements};
 use crate::{
-    model::{Basis, Citation, Edge, Graph, Item, ItemKind, Model, edges},
+    model::{Citation, Edge, EdgeKind, Graph, Item, ItemKind, Model, edges},
     read::spec,
     text::{Document, Message, Place},
 };
@@ -17,7 +17,7 @@ fn identifier(title: &str) -> Option<&str> {
 }
 
 fn edge(before: &Item, after: &Item, reason: Message, place: Place) -> Edge {
-    edges::of_items(before, after, Basis::Inferred, reason, place)
+    edges::of_items(before, after, EdgeKind::Suggested, reason, place)
 }
 
 pub fn add(design: &Document, model: &mut Model) {

@@ -1,43 +1,14 @@
 //! Finds lists of numbers in a line, and makes ids of them.
 
+use crate::text::Words;
 use crate::{
     read::{ids, labels},
     text::blocks,
 };
 
-/// What a requirement is called, in a Kiro spec's headings and in the labels of citations.
-pub const REQUIREMENT_WORDS: &[&str] = &[
-    "requirements",
-    "requirement",
-    "reqs",
-    "req",
-    "要件",
-    "要求",
-    "需求",
-    "요구사항",
-    "требования",
-    "требование",
-    "requisitos",
-    "requisito",
-    "requerimientos",
-    "requerimiento",
-    "exigences",
-    "exigence",
-    "anforderungen",
-    "anforderung",
-];
-pub const STORY_WORDS: &[&str] = &[
-    "user stories",
-    "user story",
-    "ユーザーストーリー",
-    "用户故事",
-    "使用者故事",
-    "사용자 스토리",
-    "historia de usuario",
-    "história de usuário",
-];
-/// In a list of requirements, the number after one of these is something else's.
-const OTHER_WORDS: &[&str] = &["property", "properties", "design", "component", "task", "phase", "step"];
+pub static REQUIREMENT_WORDS: Words = Words::named("requirement-words");
+pub static STORY_WORDS: Words = Words::named("story-words");
+static OTHER_WORDS: Words = Words::named("not-requirements");
 
 /// Makes ids of a list's bare numbers: `R1.1, R7.1-R7.5`. Remarks in parentheses go.
 pub fn with_family(list: &str, family: &str) -> String {
@@ -67,8 +38,8 @@ pub fn with_family(list: &str, family: &str) -> String {
 fn ends_with_owner(text: &str) -> bool {
     let word = text.rsplit(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
     let is_acronym = word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_uppercase());
-    is_acronym && !labels::is_any(word, REQUIREMENT_WORDS) && !["AC", "AND"].contains(&word)
-        || labels::is_any(word, OTHER_WORDS)
+    is_acronym && !labels::is_any(word, &REQUIREMENT_WORDS) && !["AC", "AND"].contains(&word)
+        || labels::is_any(word, &OTHER_WORDS)
 }
 
 /// What follows a label such as `_Requirements:` or `**Validates: Requirements`.
@@ -82,7 +53,7 @@ pub fn listed(line: &str) -> Option<&str> {
         // Chinese and Japanese put no space into "related requirements", nor into "memory requirements".
         let is_compound =
             !word.is_ascii() && line[..at].contains('_') && REQUIREMENT_WORDS.iter().any(|known| word.ends_with(known));
-        let is_label = labels::is_any(word, REQUIREMENT_WORDS) || labels::is_any(word, &["validates"]) || is_compound;
+        let is_label = labels::is_any(word, &REQUIREMENT_WORDS) || labels::is_any(word, &["validates"]) || is_compound;
         (is_label && stands_alone).then(|| &line[at + colon.len()..])
     })
 }

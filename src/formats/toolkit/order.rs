@@ -5,14 +5,15 @@ use super::{
     lists::with_family,
     tasks::{Entry, TaskList},
 };
+use crate::text::Words;
 use crate::{
     model::{Edge, Task, edges},
     read::{ids, labels},
     text::{Document, blocks, words},
 };
 
-const DEPENDS: [&str; 7] = ["depends on", "depends:", "dependencies:", "blocked by", "(after ", "依存:", "依赖:"];
-const NEGATIONS: [&str; 5] = ["no", "not", "never", "nothing", "without"];
+static DEPENDS: Words = Words::named("checklist-dependencies");
+static NEGATIONS: Words = Words::named("checklist-negations");
 /// Between two sets of parallel tasks, more lines than this would only blot the drawing.
 const MOST_EDGES: usize = 64;
 

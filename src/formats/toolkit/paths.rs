@@ -1,51 +1,28 @@
 //! The paths in a task's prose. With no list of files to go by, one is required only where the sentence plainly
 //! says that it is written: "Create `a.py`", "Add a route in a.py", or "… · a.py" at its end.
 
+use crate::read::paths;
+use crate::read::paths::Mention;
+use crate::text::Words;
 use crate::{
     engine::Project,
     model::{FileAction, FileUse},
     read::{files, labels},
-    text::words,
 };
 
-/// Verbs that write nothing, besides those that a list of files has.
-const LOOKS: &[&str] = &["confirm", "validate", "manual", "manually", "audit", "leverage", "ensure", "smoke"];
-const HEDGES: &[&str] = &["optional", "optionally", "or", "see", "example", "similar", "like"];
-const CONDITIONS: [&str; 6] = ["if needed", "if any", "if necessary", "as needed", "if present", "only if"];
-const KINDS_OF_FILE: &[&str] = &["test", "tests", "script", "module", "file"];
-/// With no folder, such a file is as often one that the program makes.
-const DATA: [&str; 7] = [".md", ".json", ".jsonl", ".yaml", ".yml", ".txt", ".csv"];
+static LOOKS: Words = Words::named("looking-verbs");
+static HEDGES: Words = Words::named("path-hedges");
+static CONDITIONS: Words = Words::named("task-conditions");
+static KINDS_OF_FILE: Words = Words::named("kinds-of-file");
+static DATA: Words = Words::named("data-extensions");
 /// What sets off the files that a line ends with.
 const BEFORE_TARGETS: [&str; 4] = [" · ", " — ", " + ", " → "];
-const JAPANESE_WRITES: [&str; 7] = ["に実装", "に追加", "に作成", "に定義", "を作成", "を更新", "を実装"];
-
-/// Each path with where it starts and ends, its backticks included.
-fn find(text: &str) -> Vec<(usize, usize, String)> {
-    let prose = words::without_code(text);
-    let is_gap = |c: char| c.is_whitespace() || !c.is_ascii() && (words::is_ideographic(c) || !c.is_alphabetic());
-    let quoted = words::code_spans(text).map(|span| (span.as_ptr().addr() - text.as_ptr().addr() - 1, span.len() + 2));
-    let plain = prose.split(is_gap).map(|word| word.trim_end_matches(':')).filter(|word| word.contains(['.', '/']));
-    let plain = plain.map(|word| (word.as_ptr().addr() - prose.as_ptr().addr(), word.len()));
-    // Node.js is no file, and `/loans` is a route.
-    let is_file = |path: &String| {
-        let is_product = path.ends_with(".js") && path.starts_with(char::is_uppercase) && !path.contains('/');
-        !is_product
-            && !path.starts_with(['/', '@'])
-            && !path.contains("://")
-            && (files::has_extension(path) || path.contains('/'))
-    };
-    let read = |(at, length): (usize, usize)| {
-        Some((at, at + length, files::paths(text.get(at..at + length)?).into_iter().find(is_file)?))
-    };
-    let mut found: Vec<_> = quoted.chain(plain).filter_map(read).collect();
-    found.sort();
-    found
-}
+static JAPANESE_WRITES: Words = Words::named("writes-after-path");
 
 /// Where the list of files that a line ends with begins.
-fn closing_list(text: &str, found: &[(usize, usize, String)]) -> Option<usize> {
+fn closing_list(text: &str, found: &[Mention]) -> Option<usize> {
     let (mut start, mut end) = (None, text.rfind(" | ").unwrap_or(text.len()));
-    for &(from, to, _) in found.iter().rev() {
+    for &Mention { from, to, .. } in found.iter().rev() {
         let between = text.get(to..end)?.trim_matches([' ', ',', '.', '+', ';', '*']);
         if !(between.is_empty() || between == "and" || between.starts_with('(') && between.ends_with(')')) {
             break;
@@ -68,7 +45,7 @@ fn is_object(before: &str, path: &str, after: &str) -> bool {
     match before.split_whitespace().take(6).count() {
         0 => after.starts_with([':', '：']) && !is_data(path),
         1 if has_verb => true,
-        2..=5 => path.contains('/') && labels::is_any(before.rsplit(' ').next().unwrap_or_default(), KINDS_OF_FILE),
+        2..=5 => path.contains('/') && labels::is_any(before.rsplit(' ').next().unwrap_or_default(), &KINDS_OF_FILE),
         _ => false,
     }
 }
@@ -82,18 +59,18 @@ fn is_place(before: &str, path: &str, after: &str, project: &dyn Project) -> boo
 
 fn is_hedged(text: &str, before: &str) -> bool {
     let remark = before.rsplit_once('(').map(|(_, remark)| remark).filter(|remark| !remark.contains(')'));
-    remark.is_some_and(|remark| labels::has_any(remark, HEDGES)) || CONDITIONS.iter().any(|it| text.contains(it))
+    remark.is_some_and(|remark| labels::has_any(remark, &HEDGES)) || CONDITIONS.iter().any(|it| text.contains(it))
 }
 
 pub fn named(text: &str, line: usize, project: &dyn Project) -> Vec<FileUse> {
     let text = text.trim_start_matches(['*', '_']);
-    let found = if text.contains(['.', '/']) { find(text) } else { Vec::new() };
-    let verb = labels::after_word(text, LOOKS).map(|_| FileAction::Read).or_else(|| files::action(text));
-    let verb = verb.filter(|_| found.first().is_some_and(|(from, _, _)| *from > 0));
+    let found = if text.contains(['.', '/']) { paths::in_prose(text) } else { Vec::new() };
+    let verb = labels::after_word(text, &LOOKS).map(|_| FileAction::Read).or_else(|| files::action(text));
+    let verb = verb.filter(|_| found.first().is_some_and(|first| first.from > 0));
     let closing = closing_list(text, &found);
     // A line has one target, or its closing list. The other paths are what it works from.
     let mut has_target = closing.is_some();
-    let describe = |(from, to, path): (usize, usize, String)| {
+    let describe = |Mention { from, to, path }| {
         let (before, after) = (text[..from].trim_end_matches([' ', ':', '*']), &text[to..]);
         let is_object = is_object(before, &path, after);
         let is_target = closing.is_some_and(|start| from >= start)
@@ -105,7 +82,7 @@ pub fn named(text: &str, line: usize, project: &dyn Project) -> Vec<FileUse> {
             Some(action @ (FileAction::Create | FileAction::Delete)) if is_object => action,
             _ => FileAction::Modify,
         };
-        let is_exact = files::has_extension(&path) && !path.contains(['*', '<', '{', '~', '$']) && !path.contains("..");
+        let is_exact = paths::has_extension(&path) && !path.contains(['*', '<', '{', '~', '$']) && !path.contains("..");
         let is_required = is_target && is_exact && action != FileAction::Read && !is_hedged(text, before);
         FileUse { optional: !is_required, path, action, line }
     };

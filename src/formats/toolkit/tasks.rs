@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::{lists, paths};
+use crate::text::Words;
 use crate::{
     engine::Project,
     model::{Item, ItemKind, Task},
@@ -14,24 +15,9 @@ use crate::{
     text::{Document, Heading, Line, LineKind, Lines, blocks},
 };
 
-const VERIFIES: &[&str] =
-    &["verify", "verification", "confirm", "run", "test", "independent test", "checkpoint", "expected", "検証", "確認"];
-/// In a heading, these show a section that is about the tasks above it.
-const RECAPS: &[&str] = &[
-    "dependencies",
-    "dependency",
-    "parallel",
-    "order",
-    "strategy",
-    "summary",
-    "notes",
-    "progress",
-    "checklist",
-    "status",
-    "deferred",
-    "remaining",
-];
-const TASK_WORDS: &[&str] = &["task", "タスク", "任务", "задача"];
+static VERIFIES: Words = Words::named("verifying-lines");
+static RECAPS: Words = Words::named("recap-headings");
+static TASK_WORDS: Words = Words::named("task-heading-words");
 
 /// A task, or a group of them.
 #[derive(Debug, Clone)]
@@ -111,7 +97,7 @@ fn drop_mentions<'a>(plan: &Document, listed: &mut Vec<Start<'a>>, headed: &[Sta
     for start in headed.iter().chain(listed.iter()) {
         first_lines.extend(start.id.filter(|id| !first_lines.contains_key(id)).map(|id| (id, start.line)));
     }
-    let is_recap = |line| headings_above(plan, line).any(|it| it.level > 1 && labels::has_any(&it.title, RECAPS));
+    let is_recap = |line| headings_above(plan, line).any(|it| it.level > 1 && labels::has_any(&it.title, &RECAPS));
     listed.retain(|it| !(it.id.is_some_and(|id| first_lines[id] < it.line) && is_recap(it.line)));
 }
 
@@ -274,7 +260,7 @@ impl TaskList {
 }
 
 fn verifies(text: &str) -> bool {
-    labels::after_word(text.trim_start_matches(['*', '_']), VERIFIES).is_some()
+    labels::after_word(text.trim_start_matches(['*', '_']), &VERIFIES).is_some()
 }
 
 /// A task's first line, from its first word on.

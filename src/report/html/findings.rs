@@ -38,19 +38,21 @@ fn severity_tone(severity: Severity) -> Tone {
 }
 
 fn open_in<'a>(sheet: &Sheet<'a>, phase: usize) -> impl Iterator<Item = &'a Finding> {
-    let unit = sheet.unit;
-    unit.review.findings.iter().filter(move |it| it.is_open() && Review::phase_index(&unit.specs, it) == phase)
+    let current = sheet.current;
+    current.findings().filter(move |it| it.is_open() && Review::phase_index(&current.stored.specs, it) == phase)
 }
 
 pub fn phases(sheet: &Sheet) -> Markup {
-    let (review, specs) = (&sheet.unit.review, &sheet.unit.specs);
+    let (review, specs) = (&sheet.current.review, &sheet.current.stored.specs);
     let blocked_at = review.blocked_at(specs).unwrap_or(usize::MAX);
     let phase = |index: usize, name: &str| {
         let record = review.phase(name).filter(|phase| phase.passed);
         let (sign, status, tone) = match record.map(|phase| &phase.signed_by) {
             Some(Some(name)) => ("✓", Message::new("report.signed").with("name", name), Tone::Good),
             Some(None) => ("✓", Message::new("report.passed"), Tone::Good),
-            None if open_in(sheet, index).any(Finding::blocks) => ("✕", Message::new("report.blocked"), Tone::Bad),
+            None if open_in(sheet, index).any(|finding| finding.blocks()) => {
+                ("✕", Message::new("report.blocked"), Tone::Bad)
+            }
             None if index > blocked_at => ("–", Message::new("report.waiting"), Tone::Quiet),
             None => ("○", Message::new("report.unsigned"), Tone::Note),
         };
@@ -74,7 +76,7 @@ pub fn phases(sheet: &Sheet) -> Markup {
 
 /// Open ones first, and gravest first.
 pub fn table(sheet: &Sheet) -> Markup {
-    let mut findings: Vec<&Finding> = sheet.unit.review.findings.iter().collect();
+    let mut findings: Vec<&Finding> = sheet.current.findings().collect();
     findings.sort_by_key(|finding| (!finding.is_open(), finding.severity));
     html! {
         h4 { (sheet.say("report.findings")) @if findings.len() > 1 { " " span.count { (findings.len()) } } }
@@ -98,7 +100,7 @@ fn row(sheet: &Sheet, finding: &Finding) -> Markup {
         Verdict::Wontfix => ("report.wontfix", Tone::Quiet),
         Verdict::Fixed => ("report.fixed", Tone::Good),
     };
-    let place = finding.place.as_ref().map(|place| match place.path == sheet.unit.context.unit.path {
+    let place = finding.place.as_ref().map(|place| match place.path == sheet.current.context.unit.path {
         true => Message::new("trace.line").with("line", place.line()).say(sheet.language),
         false => format!("{}:{}", place.path.name(), place.line()),
     });
@@ -127,20 +129,22 @@ fn row(sheet: &Sheet, finding: &Finding) -> Markup {
 
 /// The counts, the verdict with the next step, and the chain of documents.
 pub fn verdict(sheet: &Sheet) -> Markup {
-    let unit = sheet.unit;
+    let current = sheet.current;
     let advisory: Vec<usize> =
-        (0..unit.specs.len()).filter(|&at| unit.specs[at].signing == Signing::Advisory).collect();
+        (0..current.stored.specs.len()).filter(|&at| current.stored.specs[at].signing == Signing::Advisory).collect();
     let notes: usize = advisory.iter().map(|&phase| open_in(sheet, phase).count()).sum();
-    let closed = unit.review.findings.iter().filter(|finding| !finding.is_open()).count();
-    let run = Run { units: vec![unit], scope: Scope::Named, language: sheet.language, written: &[], notes: &[] };
+    let closed = current.findings().filter(|finding| !finding.is_open()).count();
+    let run = Run { units: vec![current], scope: Scope::Named, language: sheet.language, written: &[], notes: &[] };
     // The tasks' counts have a block of their own.
-    let remarks = verdict::remarks(unit, sheet.language).into_iter().filter(|remark| remark.id != "state.tasks");
-    let (sign, _, tone) = looks::look(unit.state());
+    let counts = current.reconciliation().map(verdict::task_counts);
+    let remarks =
+        verdict::remarks(current, sheet.language).into_iter().filter(|remark| Some(remark) != counts.as_ref());
+    let (sign, _, tone) = looks::look(current.state());
     html! {
         h4 { (sheet.say("report.verdict")) }
         ul.tiles {
             @for severity in Severity::ALL {
-                @let count = verdict::open_count(unit, severity);
+                @let count = verdict::open_count(current, severity);
                 @let label = Message::new("report.open-of").with("severity", severity.name()).say(sheet.language);
                 (sheet.tile(count, &label, severity_tone(severity).if_any(count)))
             }
@@ -148,17 +152,17 @@ pub fn verdict(sheet: &Sheet) -> Markup {
             (sheet.tile(closed, &sheet.say("report.closed"), Tone::Quiet))
         }
         div.callout.verdict.(tone.class()) {
-            p { b { (sign) " " (sheet.tell(&verdict::of_unit(unit))) } }
+            p { b { (sign) " " (sheet.tell(&verdict::of_unit(current))) } }
             @for line in remarks.chain(verdict::of_run(&run).into_iter().skip(1)) { p { (sheet.tell(&line)) } }
-            @if unit.stage() == Stage::Intent && sheet.has_template() { p { (rich(&sheet.say("report.after-intent"))) } }
+            @if current.stage() == Stage::Intent && sheet.has_template() { p { (rich(&sheet.say("report.after-intent"))) } }
         }
-        @if unit.stage() != Stage::Intent { (chain(sheet)) }
+        @if current.stage() != Stage::Intent { (chain(sheet)) }
     }
 }
 
 /// The stages up to this one, each with its documents.
 pub fn documents(sheet: &Sheet) -> Vec<(Stage, Vec<FilePath>)> {
-    let context = &sheet.unit.context;
+    let context = &sheet.current.context;
     let stages = Stage::ALL.into_iter().filter(|&stage| stage <= context.unit.subject);
     let paths = |stage| (stage, context.documents_of(stage).iter().map(|document| document.path.clone()).collect());
     stages.filter(|&stage| !context.topic.format.phases(stage).is_empty()).map(paths).collect()
@@ -166,7 +170,7 @@ pub fn documents(sheet: &Sheet) -> Vec<(Stage, Vec<FilePath>)> {
 
 fn chain(sheet: &Sheet) -> Markup {
     let stages = documents(sheet);
-    let is_result = sheet.unit.stage() == Stage::Result;
+    let is_result = sheet.current.stage() == Stage::Result;
     html! {
         @if stages.len() > 1 || is_result {
             ol.chain {

@@ -22,7 +22,7 @@ const EDGES: usize = 150;
 const EXCERPT: usize = 16;
 
 pub fn render(sheet: &Sheet, title: &'static str, graph: Graph) -> Markup {
-    let (mut whole, stage) = (Shaped::new(graph), sheet.unit.stage());
+    let (mut whole, stage) = (Shaped::new(graph), sheet.current.stage());
     let (nodes, edges) = (whole.graph.nodes.len(), whole.graph.edges.len());
     let excerpt = (nodes > NODES || edges > EDGES).then(|| excerpt(&whole));
     let (arrows, about) = match stage {
@@ -35,8 +35,7 @@ pub fn render(sheet: &Sheet, title: &'static str, graph: Graph) -> Markup {
         whole.shape.cycles.iter_mut().for_each(|cycle| cycle.reverse());
     }
     let faults: Vec<usize> = (0..edges).filter(|&edge| whole.graph.edges[edge].out_of_order).collect();
-    let (cycles, chain): (Vec<Message>, Vec<Message>) =
-        whole.remarks().into_iter().partition(|it| it.id == "trace.cycle");
+    let (cycles, chain) = (whole.cycles(), Vec::from_iter(whole.longest_chain()));
     let (name, of) = (sheet.say(title), whole.graph.title.say(sheet.language));
     html! {
         h4 { (name) @if of != name.to_lowercase() { " " span.of { (of) } } }
@@ -88,8 +87,8 @@ fn legend(sheet: &Sheet, drawn: &Shaped, marks_chain: bool) -> Markup {
     let edges = &drawn.graph.edges;
     let has_fault = |fault| (0..edges.len()).any(|edge| drawn.fault(edge) == Some(fault));
     let entries = [
-        ("stated", "report.stated", edges.iter().any(|edge| edge.basis == Basis::Stated)),
-        ("inferred", "report.inferred", edges.iter().any(|edge| edge.basis == Basis::Inferred)),
+        ("stated", "report.stated", edges.iter().any(|edge| edge.basis() == Basis::Stated)),
+        ("inferred", "report.inferred", edges.iter().any(|edge| edge.basis() == Basis::Inferred)),
         ("longest", "report.longest", marks_chain && !drawn.shape.longest_chain.is_empty()),
         ("cycle", "trace.in-cycle", has_fault(Fault::Cycle)),
         ("early", "trace.out-of-order", has_fault(Fault::OutOfOrder)),

@@ -40,7 +40,7 @@ pub fn render(sheet: &Sheet) -> Markup {
         (sheet.listing("report.stop-rules", &stop_rules))
         @if !sheet.has_template() { (spec::listings(sheet)) }
     };
-    let context = &sheet.unit.context;
+    let context = &sheet.current.context;
     let diagrams = html! {
         @for graph in context.topic.format.graphs(context) {
             (graph::render(sheet, "report.intent-map", without_zones(graph)))
@@ -84,7 +84,7 @@ fn zones(sheet: &Sheet) -> Markup {
 
 /// A zone's bullets; without any, what it says after its name.
 fn entries(sheet: &Sheet, zone: &Item) -> Vec<String> {
-    let Some(document) = sheet.unit.document(&zone.place) else { return Vec::new() };
+    let Some(document) = sheet.current.document(&zone.place) else { return Vec::new() };
     let bullets = blocks::list_items(&document, Lines::new(zone.place.line() + 1, zone.place.lines.last));
     if !bullets.is_empty() {
         return bullets.into_iter().map(|bullet| bullet.text).collect();

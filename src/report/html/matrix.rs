@@ -36,7 +36,7 @@ pub fn render(sheet: &Sheet, matrix: Matrix) -> Markup {
         return overlaps(sheet, matrix);
     }
     let title = if matrix.kind == MatrixKind::Coverage { "report.coverage" } else { "report.relations" };
-    let context = &sheet.unit.context;
+    let context = &sheet.current.context;
     let is_small = matrix.rows.len().saturating_mul(matrix.columns.len()) <= CELLS_WITH_SUGGESTIONS;
     let mut coverage = if is_small { context.suggested_coverage(matrix) } else { context.coverage(matrix) };
     for links in &mut coverage.links {
@@ -66,7 +66,7 @@ fn overlaps(sheet: &Sheet, matrix: Matrix) -> Markup {
     let turn = |it: Citation| Citation { row: it.column, column: it.row, place: it.place };
     let citations = matrix.citations.into_iter().map(turn).collect();
     let turned = Matrix { rows: matrix.columns, columns: matrix.rows, citations, ..matrix };
-    let Coverage { matrix, links } = sheet.unit.context.coverage(turned);
+    let Coverage { matrix, links } = sheet.current.context.coverage(turned);
     let (rows, links): (Vec<_>, Vec<_>) =
         matrix.rows.into_iter().zip(links).filter(|(_, links)| links.len() > 1).unzip();
     let shared = Coverage { matrix: Matrix { rows, ..matrix }, links };

@@ -15,7 +15,7 @@ use crate::{
 const CHECKS_SHOWN: usize = 6;
 
 pub fn render(sheet: &Sheet) -> Markup {
-    let context = &sheet.unit.context;
+    let context = &sheet.current.context;
     let diagrams = html! {
         @for graph in context.topic.format.graphs(context) { (graph::render(sheet, "report.step-graph", graph)) }
         @for matrix in context.topic.format.matrices(context) { (matrix::render(sheet, matrix)) }

@@ -15,7 +15,7 @@ use crate::{
 const COMMITS_SHOWN: usize = 4;
 
 pub fn render(sheet: &Sheet) -> Markup {
-    let result = sheet.unit.reconciliation();
+    let result = sheet.current.reconciliation();
     let results = html! {
         @if let Some(result) = result.filter(|result| !result.is_pending()) {
             (tasks(sheet, result))
@@ -25,7 +25,7 @@ pub fn render(sheet: &Sheet) -> Markup {
         } @else {
             (sheet.nothing(if result.is_some() { "report.no-changes" } else { "report.no-history" }))
         }
-        @if !sheet.unit.is_pending() { (findings::phases(sheet)) (findings::table(sheet)) }
+        @if !sheet.current.is_pending() { (findings::phases(sheet)) (findings::table(sheet)) }
         (findings::verdict(sheet))
     };
     html! { (sheet.section("report.result-summary", summary(sheet, result))) (sheet.section("report.results", results)) }
@@ -67,9 +67,9 @@ fn tasks(sheet: &Sheet, result: &Reconciliation) -> Markup {
     let counts =
         TaskStatus::ALL.map(|status| (look(status), result.tasks.iter().filter(|it| it.status == status).count()));
     let mut tasks: Vec<&TaskResult> = result.tasks.iter().collect();
-    let has_critical = sheet.unit.review.findings.iter().any(|finding| finding.severity == Severity::Critical);
+    let has_critical = sheet.current.findings().any(|finding| finding.severity == Severity::Critical);
     let is_unaccounted =
-        sheet.unit.gate.is_ok() && !has_critical && tasks.iter().any(|it| it.status == TaskStatus::Missing);
+        sheet.current.stored.gate.is_ok() && !has_critical && tasks.iter().any(|it| it.status == TaskStatus::Missing);
     if tasks.len() > ROWS {
         tasks.sort_by_key(|task| task.status == TaskStatus::Done);
     }

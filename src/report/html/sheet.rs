@@ -5,7 +5,7 @@ use std::sync::Arc;
 use maud::{Markup, html};
 
 use crate::{
-    engine::Assessment,
+    engine::Current,
     model::{Item, ItemKind, Model},
     read::labels,
     text::{Language, Line, LineKind, Lines, Message, Place, blocks, safe, words},
@@ -40,14 +40,14 @@ impl Tone {
 }
 
 pub struct Sheet<'a> {
-    pub unit: &'a Assessment,
+    pub current: &'a Current,
     pub model: Arc<Model>,
     pub language: Language,
 }
 
 impl<'a> Sheet<'a> {
-    pub fn new(unit: &'a Assessment, language: Language) -> Self {
-        Self { unit, model: unit.context.model(), language }
+    pub fn new(current: &'a Current, language: Language) -> Self {
+        Self { current, model: current.context.model(), language }
     }
 
     pub fn say(&self, id: &'static str) -> String {
@@ -60,12 +60,12 @@ impl<'a> Sheet<'a> {
 
     /// Documents that carry their own review follow a fixed template, so a part that is missing is worth showing.
     pub fn has_template(&self) -> bool {
-        self.unit.context.topic.format.abilities().has_template
+        self.current.context.topic.format.abilities().has_template
     }
 
     /// Those that the unit itself states, and not a document upstream.
     pub fn own(&self, kind: ItemKind) -> Vec<&Item> {
-        let is_own = |item: &&Item| item.kind == kind && self.unit.context.unit.has(&item.place.path);
+        let is_own = |item: &&Item| item.kind == kind && self.current.context.unit.has(&item.place.path);
         self.model.all().filter(is_own).collect()
     }
 
@@ -138,7 +138,7 @@ impl<'a> Sheet<'a> {
 
     /// An item's text whole, for one that is a section of its own. Without any, its title.
     pub fn paragraphs(&self, item: &Item) -> Vec<String> {
-        let Some(document) = self.unit.document(&item.place) else { return vec![item.title.clone()] };
+        let Some(document) = self.current.document(&item.place) else { return vec![item.title.clone()] };
         let lines: Vec<Line> = document.lines(item.place.lines).collect();
         let prose = |lines: &[Line]| {
             let (_, prose) = self.prose_at(&document.span(Lines::new(lines.first()?.number, lines.last()?.number)));
@@ -150,7 +150,7 @@ impl<'a> Sheet<'a> {
 
     /// Whether a place starts with a heading, and its running text on one line.
     fn prose_at(&self, place: &Place) -> (bool, String) {
-        let Some(document) = self.unit.document(place) else { return (false, String::new()) };
+        let Some(document) = self.current.document(place) else { return (false, String::new()) };
         let mut prose = String::new();
         for line in document.lines(place.lines).filter(|line| matches!(line.kind, LineKind::Text | LineKind::Quote)) {
             if prose.len() > 4 * TEXT_LENGTH {

@@ -12,7 +12,7 @@ use crate::model::{Graph, Item, ItemKind};
 const BLOCKS: usize = 60;
 
 pub fn render(sheet: &Sheet) -> Markup {
-    let context = &sheet.unit.context;
+    let context = &sheet.current.context;
     let graphs = context.topic.format.graphs(context);
     let diagrams = html! {
         @if let Some(graph) = graphs.first() { (scheme(sheet, graph)) }

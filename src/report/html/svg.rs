@@ -156,7 +156,7 @@ pub fn render(shaped: &Shaped, arrows: Arrows, is_whole: bool, name: &str, langu
                     true => frame.own_loop(layout.nodes[before]),
                     false => frame.edge(&layout.routes[index], (layers[before] < layers[after]) != (arrows == Arrows::Needs)),
                 };
-                g.edge.(class).inferred[edge.basis == Basis::Inferred] {
+                g.edge.(class).inferred[edge.basis() == Basis::Inferred] {
                     title { (safe::fit(&edge.reason.say(language), 200)) }
                     path d=(line) {}
                     path.head d=(head) {}

@@ -10,17 +10,17 @@ use super::{
     spec,
 };
 use crate::{
-    engine::Assessment,
+    engine::Current,
     read::labels,
     review::{Stage, State},
     text::{Language, LineKind, Lines, Message, safe},
 };
 
 /// A unit, or why it could not be read.
-pub type Shown<'a> = Result<&'a Assessment, String>;
+pub type Shown<'a> = Result<&'a Current, String>;
 
 pub fn render(stage: Stage, units: &[Shown], language: Language, is_first: bool) -> Markup {
-    let state = units.iter().map(|unit| unit.as_ref().map_or(State::NeedsWork, |unit| unit.state())).max();
+    let state = units.iter().map(|current| current.as_ref().map_or(State::NeedsWork, |current| current.state())).max();
     let (sign, wording, tone) = state.map_or(("–", "report.unchecked", Tone::Quiet), look);
     let (id, title, wording) = (format!("tab-{stage}"), stage_title(stage, language), Message::new(wording));
     // Of several checked buttons the last one counts, so the page opens at the latest stage that has news.
@@ -32,9 +32,9 @@ pub fn render(stage: Stage, units: &[Shown], language: Language, is_first: bool)
         div.tab.blank[units.is_empty()] {
             p.printed { (title) }
             @if units.is_empty() { p.placeholder { (Message::new("report.placeholder").say(language)) } }
-            @for unit in units {
-                @match unit {
-                    Ok(unit) => (article(&Sheet::new(unit, language))),
+            @for current in units {
+                @match current {
+                    Ok(current) => (article(&Sheet::new(current, language))),
                     Err(problem) => p.callout.bad { (rich(problem)) },
                 }
             }
@@ -43,20 +43,20 @@ pub fn render(stage: Stage, units: &[Shown], language: Language, is_first: bool)
 }
 
 fn article(sheet: &Sheet) -> Markup {
-    let (unit, document) = (sheet.unit, sheet.unit.context.main());
+    let (current, document) = (sheet.current, sheet.current.context.main());
     let title = document.headings().first().filter(|heading| heading.level == 1);
-    let (sign, wording, tone) = look(unit.state());
+    let (sign, wording, tone) = look(current.state());
     html! {
         article {
             header {
                 h2 { (rich(&safe::shorten(title.map_or(document.path.name(), |heading| &heading.title), 160))) }
                 p.source {
                     (badge(&format!("{sign} {}", sheet.say(wording)), tone)) " " code { (plain(&document.path)) }
-                    " " span { (sheet.tell(&Message::new("report.hash").with("hash", unit.texts.body_hash()))) }
+                    " " span { (sheet.tell(&Message::new("report.hash").with("hash", current.stored.texts.body_hash()))) }
                 }
                 @if let Some(lead) = lead(sheet) { p.lead { (rich(&lead)) } }
             }
-            @match unit.stage() {
+            @match current.stage() {
                 Stage::Intent => (intent::render(sheet)),
                 Stage::Spec => (spec::render(sheet)),
                 Stage::Plan => (plan::render(sheet)),
@@ -71,7 +71,7 @@ fn lead(sheet: &Sheet) -> Option<String> {
     const OPENING_LINES: usize = 40;
     const WORDS: usize = 9;
     let document =
-        Some(sheet.unit.context.main()).filter(|_| matches!(sheet.unit.stage(), Stage::Spec | Stage::Plan))?;
+        Some(sheet.current.context.main()).filter(|_| matches!(sheet.current.stage(), Stage::Spec | Stage::Plan))?;
     let own_items = sheet.model.all().filter(|item| item.place.path == document.path);
     let first_item = own_items.map(|item| item.place.line()).min().unwrap_or(usize::MAX);
     let opening = document.lines(document.body()).take(OPENING_LINES).take_while(|line| line.number < first_item);

@@ -50,7 +50,7 @@ fn edges<'a>(trace: &Trace, shaped: &'a Shaped) -> Vec<Row<'a>> {
         Row {
             from: graph.nodes.get(before),
             to: graph.nodes.get(after),
-            kind: basis_name(edge.basis),
+            kind: basis_name(edge.basis()),
             marks: marks.iter().filter(|mark| mark.1).map(|mark| mark.0).collect::<Vec<_>>().join(" "),
             reason: trace.say(&edge.reason),
         }

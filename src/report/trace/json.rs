@@ -15,7 +15,7 @@ use crate::{
 pub fn render(trace: &Trace) -> String {
     let coverage = trace.coverages.iter().find(|coverage| coverage.matrix.kind == MatrixKind::Coverage);
     let requirements = coverage.map(rows).unwrap_or_default();
-    let context = &trace.unit.context;
+    let context = &trace.current.context;
     safe::json(&json!({
         "version": VERSION,
         "format": context.topic.format.name(),
@@ -47,7 +47,7 @@ fn graph(trace: &Trace, shaped: &Shaped) -> Value {
         json!({
             "before": edge.before,
             "after": edge.after,
-            "basis": basis_name(edge.basis),
+            "basis": basis_name(edge.basis()),
             "reason": trace.say(&edge.reason),
             "path": edge.place.path,
             "line": edge.place.line(),
@@ -92,7 +92,7 @@ fn item(item: &Item) -> Value {
 }
 
 fn tasks(trace: &Trace) -> Vec<Value> {
-    let graph = views::task_graph(&trace.unit.context.model());
+    let graph = views::task_graph(&trace.current.context.model());
     let mut needs: HashMap<usize, Vec<&str>> = HashMap::new();
     graph.ends.iter().for_each(|&(before, after)| needs.entry(after).or_default().push(graph.nodes[before].id()));
     let task = |(index, node)| {

@@ -46,7 +46,7 @@ impl Chart<'_> {
         self.lines.push(format!("  subgraph {id}[{}]", label(&self.trace.say(&graph.title))));
         graph.nodes.iter().enumerate().for_each(|(index, node)| self.node(&format!("{id}n{index}"), node, ""));
         for (index, (edge, (before, after))) in graph.edges.iter().zip(&graph.ends).enumerate() {
-            let arrow = match edge.basis {
+            let arrow = match edge.basis() {
                 _ if shaped.is_on_longest_chain(index) => "==>",
                 Basis::Stated => "-->",
                 Basis::Inferred => "-.->",

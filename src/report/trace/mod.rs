@@ -8,13 +8,13 @@ pub mod text;
 use std::collections::HashSet;
 
 use crate::{
-    engine::Assessment,
+    engine::Current,
     model::{Basis, Coverage, Graph, LinkKind, Shape},
     text::{Language, Message},
 };
 
 pub struct Trace<'a> {
-    pub unit: &'a Assessment,
+    pub current: &'a Current,
     pub language: Language,
     pub graphs: Vec<Shaped>,
     /// With suggestions.
@@ -22,10 +22,10 @@ pub struct Trace<'a> {
 }
 
 impl<'a> Trace<'a> {
-    pub fn of(unit: &'a Assessment, language: Language) -> Self {
-        let (context, format) = (&unit.context, unit.context.topic.format);
+    pub fn of(current: &'a Current, language: Language) -> Self {
+        let (context, format) = (&current.context, current.context.topic.format);
         let coverages = format.matrices(context).into_iter().map(|matrix| context.suggested_coverage(matrix)).collect();
-        Self { unit, language, graphs: format.graphs(context).into_iter().map(Shaped::new).collect(), coverages }
+        Self { current, language, graphs: format.graphs(context).into_iter().map(Shaped::new).collect(), coverages }
     }
 
     fn say(&self, message: &Message) -> String {
@@ -90,13 +90,20 @@ impl Shaped {
         labels.join(" → ")
     }
 
-    /// Each cycle, and then the longest chain, in words.
-    pub fn remarks(&self) -> Vec<Message> {
+    /// Each cycle, in words.
+    pub fn cycles(&self) -> Vec<Message> {
         let closed = |cycle: &Vec<usize>| cycle.iter().chain(cycle.first()).copied().collect::<Vec<_>>();
-        let cycle = |cycle| Message::new("trace.cycle").with("path", self.path(&closed(cycle)));
+        self.shape
+            .cycles
+            .iter()
+            .map(|cycle| Message::new("trace.cycle").with("path", self.path(&closed(cycle))))
+            .collect()
+    }
+
+    pub fn longest_chain(&self) -> Option<Message> {
         let chain = &self.shape.longest_chain;
-        let longest = || Message::new("trace.longest-chain").with("count", chain.len()).with("path", self.path(chain));
-        self.shape.cycles.iter().map(cycle).chain((!chain.is_empty()).then(longest)).collect()
+        (!chain.is_empty())
+            .then(|| Message::new("trace.longest-chain").with("count", chain.len()).with("path", self.path(chain)))
     }
 }
 

@@ -15,8 +15,8 @@ const DRAWN_EDGES: usize = 60;
 const DRAWN_COLUMNS: usize = 110;
 
 pub fn render(trace: &Trace) -> String {
-    let unit = &trace.unit.context.unit;
-    let mut lines = vec![format!("{} {}", unit.stage, safe::one_line(&unit.path))];
+    let current = &trace.current.context.unit;
+    let mut lines = vec![format!("{} {}", current.stage, safe::one_line(&current.path))];
     lines.extend(trace.graphs.iter().flat_map(|shaped| graph(trace, shaped)));
     lines.extend(trace.coverages.iter().flat_map(|coverage| matrix(trace, coverage)));
     lines.join("\n") + "\n"
@@ -48,7 +48,7 @@ fn graph(trace: &Trace, shaped: &Shaped) -> Vec<String> {
             lines.push(indented(3, &format!("{reason} ({at}){}", fault.unwrap_or_default())));
         }
     }
-    lines.extend(shaped.remarks().iter().map(|remark| indented(1, &trace.say(remark))));
+    lines.extend(shaped.cycles().iter().chain(&shaped.longest_chain()).map(|remark| indented(1, &trace.say(remark))));
     lines
 }
 

@@ -19,6 +19,10 @@ impl Layout {
         self.stage == Stage::Result
     }
 
+    pub fn says_needs_work(self, block: &Node) -> bool {
+        self.is_result() && block.get("verdict").text() == Some("needs_work")
+    }
+
     /// The stage that a block was written for. It has its upstream's hashes too, so that is the last with one.
     pub fn recorded_stage(block: &Node) -> Option<Stage> {
         Stage::ALL.into_iter().rfind(|&stage| block.get(&hash_key(stage)).text().is_some())

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{Layout, hash_key, path_from_stored, phases_as_map, upstream_content_key};
 use crate::{
     model::{LinkChoice, LinkDecision, Overrule, TaskStatus},
-    review::{Baseline, Finding, PhaseRecord, Review, Severity, Stamp, Verdict},
+    review::{Baseline, Finding, FindingKey, PhaseRecord, Review, Severity, Stamp, StoredFinding, Verdict},
     text::{FilePath, yaml::Node},
 };
 
@@ -60,8 +60,8 @@ fn findings(list: &Node, folder: &FilePath) -> Vec<Finding> {
         }
         // A word of another tool's, such as `resolved`, closes a finding, as it does for the gate hook.
         let verdict = |word| Verdict::named(word).unwrap_or(Verdict::Fixed);
-        Finding {
-            key,
+        let stored = StoredFinding {
+            key: FindingKey::as_stored(key),
             id,
             phase: text(node, "phase").unwrap_or_default(),
             check: text(node, "check"),
@@ -80,9 +80,8 @@ fn findings(list: &Node, folder: &FilePath) -> Vec<Finding> {
             earlier_verdict: node.get("earlier_verdict").text().and_then(Verdict::named),
             note: ["note", "resolution", "verdict_note"].into_iter().find_map(|key| text(node, key)),
             note_by: text(node, "note_by"),
-            stored_at: Some(index),
-            ..Finding::default()
-        }
+        };
+        Finding { stored_at: Some(index), ..stored.into() }
     };
     list.items().iter().enumerate().filter(|(_, node)| node.is_map()).map(read).collect()
 }

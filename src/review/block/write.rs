@@ -4,7 +4,7 @@
 use super::{Layout, hash_key, phases_as_map, stored_path, upstream_content_key};
 use crate::{
     model::{LinkChoice, LinkDecision, Overrule},
-    review::{Finding, Origin, PhaseRecord, Review, Stage},
+    review::{Origin, PhaseRecord, Review, Stage, StoredFinding},
     text::{FilePath, yaml::Node},
 };
 
@@ -134,12 +134,12 @@ fn signer(phase: &PhaseRecord) -> Option<Node> {
     optional(phase.signed_by.as_ref().filter(|_| phase.passed))
 }
 
-fn entry(finding: &Finding, folder: &FilePath) -> Fields {
+fn entry(finding: &StoredFinding, folder: &FilePath) -> Fields {
     let is_date = |date: &&String| date.parse::<jiff::civil::Date>().is_ok();
     let date = finding.verdict_at.as_ref().filter(is_date).map(|date| Node::Bare(date.clone()));
     fields([
         ("id", text(&finding.id)),
-        ("key", text(&finding.key).filter(|_| finding.origin() != Origin::Foreign)),
+        ("key", text(&finding.key.to_string()).filter(|_| finding.origin() != Origin::Foreign)),
         ("phase", text(&finding.phase)),
         // A rule tells its checklist item by itself.
         ("check", optional(finding.check.as_ref().filter(|_| finding.rule().is_none()))),

@@ -16,7 +16,7 @@ use super::{action::Action, keymap::Keymap, widgets};
 use crate::{
     engine::Repair,
     model::TaskStatus,
-    review::Decision,
+    review::{Decision, FindingKey},
     text::{FilePath, Place, safe},
 };
 
@@ -42,7 +42,7 @@ pub enum Unsaved {
 pub enum Choice {
     Act(Action),
     Jump(Place),
-    Decide(Vec<(String, Decision)>),
+    Decide(Vec<(FindingKey, Decision)>),
     SignStage,
     Base(Option<String>),
     /// For these tasks; `None` goes back to what git shows.

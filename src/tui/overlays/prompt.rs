@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 use super::{Position, Reply, window};
 use crate::{
     model::TaskStatus,
-    review::{Severity, Stage},
-    text::{FilePath, safe},
+    review::{FindingKey, Severity, UnitId},
+    text::safe,
     tui::{keymap::Key, theme, widgets},
     workspace::NewFinding,
 };
@@ -23,7 +23,7 @@ use crate::{
 pub enum Purpose {
     Finding(NewFinding),
     /// On the findings with these keys.
-    Note(Vec<String>),
+    Note(Vec<FindingKey>),
     /// Why these tasks have this status.
     Overrule(Vec<String>, TaskStatus),
     Search {
@@ -36,7 +36,7 @@ pub enum Purpose {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Draft {
     /// The unit that it is for.
-    pub unit: (Stage, FilePath),
+    pub unit: UnitId,
     pub purpose: Purpose,
     pub title: String,
     /// One for each field. A finding has its text and its fix.

@@ -1,12 +1,16 @@
 //! What has changed since the last signature, section by section and word by word.
 
-use ratatui::text::Span;
+use ratatui::{buffer::Buffer, layout::Rect, text::Span};
 
+use super::pane::{Pane, Scene};
 use crate::{
+    engine::Current,
     text::Place,
     tui::{
+        action::Motion,
         theme,
         widgets::{
+            self, count,
             diff::{self, Grain},
             pager::{Pager, Paragraph},
             said,
@@ -44,10 +48,25 @@ impl ChangesPane {
         Self { pager: Pager::new(paragraphs), sections, count: difference.sections.len() + difference.untold.len() }
     }
 
-    pub fn follow(&mut self, place: &Place) {
+    pub fn show(&mut self, place: &Place) {
         let is_at = |(section, _): &&(Place, usize)| section.holds(place) || place.holds(section);
         if let Some((_, start)) = self.sections.iter().find(is_at) {
             self.pager.show(*start);
         }
+    }
+}
+
+impl Pane for ChangesPane {
+    fn draw(&mut self, buffer: &mut Buffer, area: Rect, scene: &Scene) {
+        let inner = widgets::frame(buffer, area, "Changes", &count(self.count, "section"), scene.is_focused);
+        self.pager.draw(buffer, inner);
+    }
+
+    fn go(&mut self, motion: Motion, _: &Current) {
+        self.pager.scroll(motion);
+    }
+
+    fn follow(&mut self, place: &Place, _: &Current) {
+        self.show(place);
     }
 }

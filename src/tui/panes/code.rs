@@ -6,12 +6,16 @@ use ratatui::{
     text::{Line, Span},
 };
 
+use super::{
+    hints::Hints,
+    pane::{Click, Pane, Scene},
+};
 use crate::{
-    engine::Assessment,
+    engine::Current,
     model::{DiffLine, Reconciliation},
     text::{FilePath, Place},
     tui::{
-        action::Motion,
+        action::{Action, Motion},
         theme,
         widgets::{self, highlight::Highlighted, markdown::displayable, said},
     },
@@ -60,14 +64,14 @@ fn text_of(line: &DiffLine) -> &str {
 
 impl CodePane {
     /// Shows the task at a place; anywhere else, the excess.
-    pub fn follow(&mut self, result: &Reconciliation, place: &Place) {
+    pub fn show_at(&mut self, result: &Reconciliation, place: &Place) {
         let task = result.tasks.iter().rposition(|it| it.task.place.holds(place));
         let elsewhere = if result.excess.is_empty() { Subject::Everything } else { Subject::Excess };
         self.show(result, task.map_or(elsewhere, Subject::Task));
     }
 
     pub fn toggle_everything(&mut self, result: &Reconciliation, place: &Place) {
-        if self.shows_everything() { self.follow(result, place) } else { self.show(result, Subject::Everything) }
+        if self.shows_everything() { self.show_at(result, place) } else { self.show(result, Subject::Everything) }
     }
 
     fn show(&mut self, result: &Reconciliation, subject: Subject) {
@@ -95,12 +99,12 @@ impl CodePane {
         *self = Self { subject: Some(subject), title, rows, unread: files, page: self.page, ..Self::default() };
     }
 
-    fn read_ahead(&mut self, unit: &Assessment) {
+    fn read_ahead(&mut self, current: &Current) {
         while self.rows.len() <= self.cursor + 2 * self.page
-            && let Some((path, result)) = self.unread.pop().zip(unit.reconciliation())
+            && let Some((path, result)) = self.unread.pop().zip(current.reconciliation())
         {
             self.rows.push(Row::File(path.clone()));
-            let hunks = unit.context.project.history().and_then(|history| history.hunks(&result.changes, &path));
+            let hunks = current.context.project.history().and_then(|history| history.hunks(&result.changes, &path));
             let remark = match &hunks {
                 Ok(hunks) => hunks.is_empty().then(|| "binary, empty, or only its mode changed".to_owned()),
                 Err(error) => Some(error.to_string()),
@@ -118,19 +122,6 @@ impl CodePane {
         }
     }
 
-    pub fn go(&mut self, motion: Motion) {
-        let starts = |at: &usize| matches!(self.rows[*at], Row::Code { index: 0, .. });
-        self.cursor = match motion {
-            Motion::NextHeading => (self.cursor + 1..self.rows.len()).find(starts).unwrap_or(self.cursor),
-            Motion::PreviousHeading => (0..self.cursor).rfind(starts).unwrap_or(0),
-            _ => motion.in_list(self.cursor, self.rows.len(), self.page),
-        };
-    }
-
-    pub fn click(&mut self, row: usize) {
-        self.cursor = self.drawn.get(row).copied().unwrap_or(self.cursor);
-    }
-
     /// The hunk at or after the cursor: its file, its first line, and the cursor's line.
     pub fn hunk(&self) -> Option<(FilePath, usize, usize)> {
         self.rows.get(self.cursor..)?.iter().find_map(|row| match row {
@@ -142,43 +133,12 @@ impl CodePane {
         })
     }
 
-    /// The rows that it can fill, borders included.
-    pub fn wanted_rows(&self) -> usize {
-        if self.unread.is_empty() && self.hunks.is_empty() { self.rows.len() + 3 } else { usize::MAX }
-    }
-
     pub fn shows_excess(&self) -> bool {
         self.subject == Some(Subject::Excess)
     }
 
     pub fn shows_everything(&self) -> bool {
         self.subject == Some(Subject::Everything)
-    }
-
-    pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, unit: &Assessment, is_focused: bool) {
-        let inner = widgets::frame(buffer, area, "Diff", &self.title, is_focused);
-        self.page = inner.height.into();
-        self.read_ahead(unit);
-        let text = widgets::padded(inner);
-        let width = usize::from(text.width);
-        // Long lines wrap, so the top is found by going up from just under the cursor.
-        let (page, cursor, end) = (self.page, self.cursor, (self.cursor + 2).min(self.rows.len()));
-        let mut used = 0;
-        let fits = |&row: &usize| {
-            used += self.lines(row, width).len();
-            used <= page
-        };
-        let earliest = (0..end).rev().take_while(fits).last().unwrap_or(cursor).min(cursor);
-        self.top = self.top.min(cursor.saturating_sub(1)).max(earliest);
-        let lines =
-            (self.top..self.rows.len()).flat_map(|row| self.lines(row, width).into_iter().map(move |it| (row, it)));
-        let (drawn, lines): (Vec<usize>, Vec<Line>) = lines.take(page).unzip();
-        widgets::put(buffer, text, lines);
-        let bar =
-            |&row: &usize| Line::from(Span::styled(if is_focused && row == cursor { "▌" } else { "" }, theme::ACCENT));
-        widgets::put(buffer, inner, drawn.iter().map(bar));
-        self.drawn = drawn;
-        widgets::scroll_mark(buffer, inner, self.top, self.page, self.rows.len() + self.unread.len() * self.page);
     }
 
     fn lines(&mut self, row: usize, width: usize) -> Vec<Line<'static>> {
@@ -202,5 +162,61 @@ impl CodePane {
         };
         let number = Span::styled(number.map_or_else(|| " ".repeat(4), |number| format!("{number:>3} ")), theme::MUTED);
         widgets::wrap_code(vec![number, sign], Span::raw(""), &code, width)
+    }
+}
+
+impl Pane for CodePane {
+    fn draw(&mut self, buffer: &mut Buffer, area: Rect, &Scene { result, is_focused, .. }: &Scene) {
+        let inner = widgets::frame(buffer, area, "Diff", &self.title, is_focused);
+        self.page = inner.height.into();
+        self.read_ahead(result);
+        let text = widgets::padded(inner);
+        let width = usize::from(text.width);
+        // Long lines wrap, so the top is found by going up from just under the cursor.
+        let (page, cursor, end) = (self.page, self.cursor, (self.cursor + 2).min(self.rows.len()));
+        let mut used = 0;
+        let fits = |&row: &usize| {
+            used += self.lines(row, width).len();
+            used <= page
+        };
+        let earliest = (0..end).rev().take_while(fits).last().unwrap_or(cursor).min(cursor);
+        self.top = self.top.min(cursor.saturating_sub(1)).max(earliest);
+        let lines =
+            (self.top..self.rows.len()).flat_map(|row| self.lines(row, width).into_iter().map(move |it| (row, it)));
+        let (drawn, lines): (Vec<usize>, Vec<Line>) = lines.take(page).unzip();
+        widgets::put(buffer, text, lines);
+        let bar =
+            |&row: &usize| Line::from(Span::styled(if is_focused && row == cursor { "▌" } else { "" }, theme::ACCENT));
+        widgets::put(buffer, inner, drawn.iter().map(bar));
+        self.drawn = drawn;
+        widgets::scroll_mark(buffer, inner, self.top, self.page, self.rows.len() + self.unread.len() * self.page);
+    }
+
+    fn go(&mut self, motion: Motion, _: &Current) {
+        let starts = |at: &usize| matches!(self.rows[*at], Row::Code { index: 0, .. });
+        self.cursor = match motion {
+            Motion::NextHeading => (self.cursor + 1..self.rows.len()).find(starts).unwrap_or(self.cursor),
+            Motion::PreviousHeading => (0..self.cursor).rfind(starts).unwrap_or(0),
+            _ => motion.in_list(self.cursor, self.rows.len(), self.page),
+        };
+    }
+
+    fn click(&mut self, Click { row, .. }: Click, _: &Current) {
+        self.cursor = self.drawn.get(row).copied().unwrap_or(self.cursor);
+    }
+
+    fn wanted_rows(&self, _: usize, _: bool) -> usize {
+        if self.unread.is_empty() && self.hunks.is_empty() { self.rows.len() + 3 } else { usize::MAX }
+    }
+
+    fn follow(&mut self, place: &Place, current: &Current) {
+        if let Some(result) = current.reconciliation() {
+            self.show_at(result, place);
+        }
+    }
+
+    fn hints(&self, _: &Current, hints: &mut Hints) {
+        hints.offer(self.hunk().is_some(), &[(Action::Attach, "attach to a task"), (Action::Editor, "edit")]);
+        hints.add(&[(Action::ListView, if self.shows_everything() { "this task" } else { "all files" })]);
     }
 }

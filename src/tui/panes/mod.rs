@@ -6,6 +6,9 @@ pub mod code;
 pub mod coverage;
 pub mod findings;
 pub mod graph;
+pub mod hints;
+pub mod pane;
+pub mod split;
 pub mod walkthrough;
 
 use crate::{model::Item, text::Place};

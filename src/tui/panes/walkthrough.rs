@@ -2,17 +2,23 @@
 
 use std::collections::HashMap;
 
-use ratatui::text::{Line, Span};
+use ratatui::{
+    buffer::Buffer,
+    layout::Rect,
+    text::{Line, Span},
+};
 use serde::{Deserialize, Serialize};
 
+use super::pane::{Pane, Scene};
 use crate::{
-    engine::Assessment,
+    engine::Current,
     model::{Coverage, FileAction, Graph, Item, Link, LinkKind, MatrixKind, Shape, Task},
     text::{Language, hash, words},
     tui::{
+        action::Motion,
         theme,
         widgets::{
-            markdown,
+            self, markdown,
             pager::{Pager, Paragraph},
             said,
         },
@@ -41,8 +47,8 @@ pub struct Walkthrough {
 
 impl Walkthrough {
     /// A unit without tasks is walked by the nodes of its graph. `None` if it has neither.
-    pub fn new(unit: &Assessment, bookmark: Bookmark) -> Option<Self> {
-        let (context, format) = (&unit.context, unit.context.topic.format);
+    pub fn new(current: &Current, bookmark: Bookmark) -> Option<Self> {
+        let (context, format) = (&current.context, current.context.topic.format);
         let graph = format.graphs(context).into_iter().next()?;
         let matrices = format.matrices(context).into_iter().filter(|matrix| matrix.kind == MatrixKind::Coverage);
         let shape = graph.shape();
@@ -114,8 +120,8 @@ impl Walkthrough {
         Line::from(spans)
     }
 
-    pub fn write_brief(&mut self, unit: &Assessment, language: Language) {
-        let model = unit.context.model();
+    pub fn write_brief(&mut self, current: &Current, language: Language) {
+        let model = current.context.model();
         let task = model.tasks.iter().find(|task| task.item.key == self.item().key);
         let edge = |(edge, node): (usize, usize)| {
             let is_faulty = self.graph.edges[edge].out_of_order || self.shape.in_cycle[edge];
@@ -132,7 +138,7 @@ impl Walkthrough {
         };
         let has_rows = task.is_some() && self.coverages.iter().any(|coverage| !coverage.matrix.rows.is_empty());
         let sections = [
-            ("Serves", self.serves(unit), has_rows.then_some("Nothing is linked to it.")),
+            ("Serves", self.serves(current), has_rows.then_some("Nothing is linked to it.")),
             ("Files", task.map(files).unwrap_or_default(), None),
             ("Needs", self.graph.needs(self.node()).take(30).map(edge).collect(), None),
             (
@@ -159,7 +165,7 @@ impl Walkthrough {
     }
 
     /// The requirements that it serves, quoted. A guess is shown where it is a row's best, or the best that there is.
-    fn serves(&self, unit: &Assessment) -> Vec<Paragraph> {
+    fn serves(&self, current: &Current) -> Vec<Paragraph> {
         let mut served = Vec::new();
         for coverage in &self.coverages {
             let column = coverage.matrix.columns.iter().position(|item| item.key == self.item().key);
@@ -178,7 +184,7 @@ impl Walkthrough {
                 lead: vec![theme::link(link.kind, link.strong), " ".into()],
                 text: vec![said(&row.name(), theme::BOLD), Span::styled(guess, theme::MUTED)],
             };
-            let quote = quote(unit, row)
+            let quote = quote(current, row)
                 .map(|quote| Paragraph::led("  ".into(), markdown::inline(&format!("“{quote}”"), theme::QUOTE)));
             std::iter::once(name).chain(quote)
         };
@@ -187,8 +193,8 @@ impl Walkthrough {
 }
 
 /// The start of an item's own text, unless its title has said it all.
-fn quote(unit: &Assessment, item: &Item) -> Option<String> {
-    let document = unit.document(&item.place)?;
+fn quote(current: &Current, item: &Item) -> Option<String> {
+    let document = current.document(&item.place)?;
     let lines = document.lines(item.place.lines).filter(|line| line.kind == crate::text::LineKind::Text).take(8);
     let text = lines
         .map(|line| crate::text::blocks::after_marker(line.text).unwrap_or(line.text).trim())
@@ -225,4 +231,15 @@ fn verification(task: &Task) -> Vec<Paragraph> {
     };
     let more = (lines.len() > SHOWN).then(|| Span::styled(format!("  and {} more", lines.len() - SHOWN), theme::MUTED));
     lines.iter().take(SHOWN).map(bullet).chain(more.map(Paragraph::from)).collect()
+}
+
+impl Pane for Walkthrough {
+    fn draw(&mut self, buffer: &mut Buffer, area: Rect, scene: &Scene) {
+        let inner = widgets::frame(buffer, area, "3 Brief", "", scene.is_focused);
+        self.brief.draw(buffer, inner);
+    }
+
+    fn go(&mut self, motion: Motion, _: &Current) {
+        self.brief.scroll(motion);
+    }
 }

@@ -1,89 +1,48 @@
-//! The review screen: one open topic, its panes, and the one selection that links them.
+//! The review screen: the desk, and the parts that watch the world around it.
 
 mod advisor;
-mod decisions;
+mod commands;
+mod desk;
 mod header;
-mod hints;
 mod layout;
-mod links;
-mod live;
-mod navigation;
+mod mode;
+mod modes;
 mod pairing;
-mod panes;
-mod reading;
-mod result;
-mod saving;
-mod signing;
 mod update;
-mod walk;
+mod watcher;
 
-use std::collections::HashSet;
+use ratatui::{buffer::Buffer, layout::Rect};
 
-use panes::{Beside, Panes};
-use ratatui::layout::Rect;
-
+use self::{
+    advisor::Advice,
+    commands::{reload, stages},
+    desk::{Desk, Done},
+    header::Header,
+    pairing::Pairing,
+    watcher::Watcher,
+};
 use super::{
-    action::{Action, Pane},
+    action::Action,
+    keymap::Keymap,
     overlays::Draft,
-    panes::findings::RowId,
+    panes::hints::{Hint, Hints},
     shell::Shell,
+    widgets::{count, split_rows},
 };
 use crate::{
-    engine::{Assessment, Unit},
-    review::{Stage, State},
-    store::advisor::Advisor,
-    text::{FilePath, Language, Place},
+    engine::Unit,
+    review::State,
     workspace::{Depth, Error, Session},
 };
 
-pub use pairing::{Following, Presence};
-/// An error is shown on the bottom line, and the screen goes on.
-type Done = Result<(), Error>;
-
-/// What a click on the header does.
-#[derive(Debug, Clone, Copy)]
-enum Tab {
-    Unit(usize),
-    Phase(usize),
-}
-
-#[derive(Default)]
-struct Search {
-    /// In lower case.
-    query: String,
-    whole_chain: bool,
-}
+pub use pairing::Presence;
 
 pub struct ReviewScreen {
-    pub session: Session,
-    /// The slot on screen.
-    index: usize,
-    panes: Panes,
-    /// The panes of the other stages that were visited, so that each keeps its place.
-    parked: Vec<Panes>,
-    focus: Pane,
-    /// On a small screen, the pane that shows with the artifact.
-    companion: Pane,
-    is_zoomed: bool,
-    /// As last drawn.
-    areas: Vec<(Pane, Rect)>,
-    tabs: Vec<(Rect, Tab)>,
-    search: Search,
-    jumps: Vec<Place>,
-    /// The stage and the row from which the walkthrough was entered, and its first page.
-    walk_start: Option<(Unit, Option<RowId>, Place)>,
-    /// A cancelled finding, whose text comes back with the next.
-    abandoned: Option<Draft>,
-    advisor: Option<(Advisor, Unit)>,
-    pub following: Option<Following>,
-    reviewer: String,
-    /// Who the keyboard can be handed to.
-    partner: Option<String>,
-    /// For each unit that this sitting edited, the findings that it decided.
-    touched: Vec<(Unit, HashSet<String>)>,
-    /// Why the files on disk cannot be followed just now.
-    disk_problem: Option<String>,
-    last_presence: Option<Presence>,
+    desk: Desk,
+    header: Header,
+    pairing: Pairing,
+    watcher: Watcher,
+    advice: Advice,
 }
 
 impl ReviewScreen {
@@ -97,34 +56,16 @@ impl ReviewScreen {
         session.keep_journal();
         let recovered = if is_follower { 0 } else { session.recover() };
         let draft: Option<Draft> = session.work.draft().and_then(|draft| serde_json::from_value(draft.clone()).ok());
-        let drafted = draft.as_ref().and_then(|draft| slot_of(&session, &draft.unit));
-        let edited = session.work.edits().last().and_then(|edit| session.slots.iter().position(|slot| slot.owns(edit)));
-        let named = unit.and_then(|unit| session.index_of(unit));
-        let index = drafted.or(named).or(edited).unwrap_or_else(|| first_needing_work(&mut session));
-        let panes = Panes::new(session.check(index, Depth::Checked)?);
-        let mut screen = Self {
-            reviewer: session.workspace.reviewer(),
-            partner: session.workspace.user.partner.clone(),
-            session,
-            index,
-            panes,
-            parked: Vec::new(),
-            focus: Pane::Findings,
-            companion: Pane::Findings,
-            is_zoomed: false,
-            areas: Vec::new(),
-            tabs: Vec::new(),
-            search: Search::default(),
-            jumps: Vec::new(),
-            walk_start: None,
-            abandoned: None,
-            advisor: None,
-            following: None,
-            touched: Vec::new(),
-            disk_problem: None,
-            last_presence: None,
-        };
-        screen.arrive(shell)?;
+        let wanted = [
+            draft.as_ref().map(|draft| draft.unit.clone()),
+            unit.map(Unit::id),
+            session.work.edits().last().map(|edit| edit.unit.clone()),
+        ];
+        let index = wanted.iter().flatten().find_map(|unit| session.index_of(unit));
+        let index = index.unwrap_or_else(|| first_needing_work(&mut session));
+        let pairing = Pairing::new(session.workspace.user.partner.clone(), is_follower);
+        let mut desk = Desk::new(session, index)?;
+        stages::arrive(&mut desk, shell)?;
         if recovered > 0 || draft.is_some() {
             let what = if recovered > 0 { count(recovered, "unsaved edit") } else { "what you were typing".into() };
             shell.cheer(format!("Brought back {what} from last time; {} saves.", shell.key(Action::Save)));
@@ -132,25 +73,61 @@ impl ReviewScreen {
         if let Some(draft) = draft {
             shell.prompt(draft);
         }
-        Ok(screen)
+        Ok(Self { desk, header: Header::default(), pairing, watcher: Watcher::default(), advice: Advice::default() })
     }
 
-    fn unit(&self) -> Result<&Assessment, Error> {
-        Ok(self.session.assessment(self.index)?)
+    pub fn session(&self) -> &Session {
+        &self.desk.session
     }
 
-    /// The unit and its panes at once, for a pane to be changed by what the unit says.
-    fn parts(&mut self) -> Result<(&Assessment, &mut Panes), Error> {
-        Ok((self.session.assessment(self.index)?, &mut self.panes))
+    /// A follower without work of their own goes wherever the driver does.
+    pub fn is_free_to_follow(&self) -> bool {
+        self.pairing.following.as_ref().is_some_and(|following| following.is_joined)
+            && self.session().work.steps().is_empty()
     }
 
-    fn language(&self) -> Language {
-        self.session.workspace.language()
+    /// Looks at the world outside. True if the screen has to be drawn again.
+    pub fn tick(&mut self, shell: &mut Shell) -> bool {
+        self.pairing.publish(&mut self.desk);
+        let has_changed = self.advice.hear(&mut self.desk, shell) | self.watcher.look(&mut self.desk, shell);
+        let mirrored = self.pairing.mirror(&mut self.desk, shell);
+        let is_mirrored = mirrored != Ok(false);
+        shell.report(mirrored.map(drop));
+        has_changed || is_mirrored
     }
 
-    /// The result that belongs to the unit on screen.
-    fn result_slot(&self) -> Option<usize> {
-        slot_of(&self.session, &(Stage::Result, self.panes.unit.path.clone()))
+    pub fn reload(&mut self, shell: &mut Shell) -> Done {
+        reload::reload(&mut self.desk, shell).map(drop)
+    }
+
+    /// Returns the account of the sitting.
+    pub fn close(&mut self) -> String {
+        self.pairing.withdraw(&mut self.desk);
+        self.desk.sitting.account(&self.desk.session)
+    }
+
+    pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, keymap: &Keymap) {
+        let (header, body) = split_rows(area, 2);
+        let remarks = [self.pairing.status(), self.advice.status(), self.watcher.status()];
+        self.header.draw(&self.desk, remarks.into_iter().flatten().collect(), buffer, header);
+        layout::draw(&mut self.desk, buffer, body, keymap);
+    }
+
+    pub fn hints(&self) -> Vec<Hint> {
+        let mut hints = Hints::default();
+        match self.desk.current() {
+            Err(_) => {}
+            Ok(_) if self.pairing.is_mirroring() => hints.add(&[(Action::Follow, "(or any key) break away")]),
+            Ok(current) => {
+                hints.offer(
+                    self.pairing.following.as_ref().is_some_and(|it| !it.is_joined),
+                    &[(Action::Follow, "join")],
+                );
+                modes::of(&self.desk).hints(&self.desk, current, &mut hints);
+            }
+        }
+        hints.add(&[(Action::Quit, "quit")]);
+        hints.0
     }
 }
 
@@ -162,13 +139,4 @@ fn first_needing_work(session: &mut Session) -> usize {
         pending.into_iter().for_each(|index| drop(session.check(index, Depth::Checked)));
     }
     session.first_needing_work()
-}
-
-fn slot_of(session: &Session, (stage, path): &(Stage, FilePath)) -> Option<usize> {
-    session.slots.iter().position(|slot| slot.unit.stage == *stage && slot.unit.path == *path)
-}
-
-/// "1 finding", "2 findings"
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -1,17 +1,24 @@
 //! Two people at one review: handing over a shared keyboard, and mirroring a driver in a second terminal.
 
+use ratatui::text::Span;
 use serde::{Deserialize, Serialize};
 
-use super::{Done, ReviewScreen, slot_of};
+use super::{
+    commands::stages,
+    desk::{Desk, Done},
+    modes::walk,
+};
 use crate::{
-    review::{Edit, Stage},
+    review::{Edit, UnitId},
     store::{self, StateFolder},
-    text::{FilePath, Place, safe},
+    text::{Place, safe},
     tui::{
-        action::{Action, Pane},
+        action::{Action, PaneId},
         overlays::Purpose,
         panes::findings::RowId,
         shell::Shell,
+        theme,
+        widgets::said,
     },
     workspace::Error,
 };
@@ -25,10 +32,10 @@ pub struct Presence {
     process: u32,
     /// `format:name`
     pub topic: String,
-    unit: (Stage, FilePath),
+    unit: UnitId,
     place: Place,
     row: Option<RowId>,
-    focus: Pane,
+    focus: PaneId,
     is_walking: bool,
     edits: Vec<Edit>,
 }
@@ -47,47 +54,72 @@ pub struct Following {
     pub driver: Option<Presence>,
 }
 
-impl ReviewScreen {
-    pub fn topic_id(&self) -> String {
-        format!("{}:{}", self.session.topic.format.name(), self.session.topic.name)
-    }
+pub struct Pairing {
+    pub following: Option<Following>,
+    /// Who the keyboard can be handed to.
+    partner: Option<String>,
+    last_presence: Option<Presence>,
+}
 
-    /// Lets followers see this screen, if it has changed.
-    pub fn publish(&mut self) {
-        let presence = Presence {
-            name: self.reviewer.clone(),
-            process: std::process::id(),
-            topic: self.topic_id(),
-            unit: (self.panes.unit.stage, self.panes.unit.path.clone()),
-            place: self.panes.artifact.place(),
-            row: self.panes.findings.selected_id().cloned(),
-            focus: self.focus,
-            is_walking: self.panes.walk.is_some(),
-            edits: self.session.work.edits().cloned().collect(),
-        };
-        if self.following.is_none() && self.last_presence.as_ref() != Some(&presence) {
-            self.last_presence = Some(presence);
-            self.write_presence();
+impl Pairing {
+    pub fn new(partner: Option<String>, is_follower: bool) -> Self {
+        Self {
+            following: is_follower.then_some(Following { is_joined: true, driver: None }),
+            partner,
+            last_presence: None,
         }
     }
 
-    pub fn withdraw(&mut self) {
+    pub fn is_mirroring(&self) -> bool {
+        self.following.as_ref().is_some_and(|following| following.is_joined && following.driver.is_some())
+    }
+
+    pub fn status(&self) -> Option<Span<'static>> {
+        Some(match self.following.as_ref()? {
+            Following { driver: None, .. } => Span::styled("no driver", theme::MUTED),
+            Following { driver: Some(driver), is_joined: true } => {
+                said(&format!("following {}", driver.name), theme::QUESTION)
+            }
+            Following { driver: Some(driver), .. } => said(&format!("away from {}", driver.name), theme::DOUBT),
+        })
+    }
+
+    /// Lets followers see this screen, if it has changed.
+    pub fn publish(&mut self, desk: &mut Desk) {
+        let presence = Presence {
+            name: desk.reviewer.clone(),
+            process: std::process::id(),
+            topic: desk.session.topic_id(),
+            unit: desk.panes.unit.id(),
+            place: desk.panes.artifact.place(),
+            row: desk.panes.findings.selected_id().cloned(),
+            focus: desk.focus,
+            is_walking: desk.panes.walk.is_some(),
+            edits: desk.session.work.edits().cloned().collect(),
+        };
+        if self.following.is_none() && self.last_presence.as_ref() != Some(&presence) {
+            self.last_presence = Some(presence);
+            self.write_presence(desk);
+        }
+    }
+
+    pub fn withdraw(&mut self, desk: &mut Desk) {
         if self.last_presence.take().is_some() {
-            self.write_presence();
+            self.write_presence(desk);
         }
     }
 
     /// No work depends on it, so a failure is passed over.
-    fn write_presence(&self) {
-        for folder in [&self.session.state(), &self.session.workspace.state] {
+    fn write_presence(&self, desk: &Desk) {
+        for folder in [&desk.session.state(), &desk.session.workspace.state] {
             let _ = folder.remember(PRESENCE, &self.last_presence);
         }
     }
 
     /// True if the driver has done something.
-    pub fn mirror(&mut self, shell: &mut Shell) -> Result<bool, Error> {
+    pub fn mirror(&mut self, desk: &mut Desk, shell: &mut Shell) -> Result<bool, Error> {
         let Some(following) = &mut self.following else { return Ok(false) };
-        let driver = Presence::read(&self.session.state());
+        let driver = Presence::read(&desk.session.state());
         if driver == following.driver {
             return Ok(false);
         }
@@ -95,34 +127,14 @@ impl ReviewScreen {
             shell.say(format!("{} has left this topic.", gone.name));
         }
         let is_joined = following.is_joined;
-        if self.session.mirror(driver.as_ref().map(|driver| driver.edits.clone()).unwrap_or_default()) {
-            self.refresh_links()?;
+        if desk.session.mirror(driver.as_ref().map(|driver| driver.edits.clone()).unwrap_or_default()) {
+            desk.refresh_links()?;
         }
-        driver.filter(|_| is_joined).map_or(Ok(()), |driver| self.go_where(&driver, shell)).map(|()| true)
-    }
-
-    fn go_where(&mut self, driver: &Presence, shell: &mut Shell) -> Done {
-        if let Some(index) = slot_of(&self.session, &driver.unit) {
-            self.switch_to(index, shell)?;
-        }
-        if driver.is_walking != self.panes.walk.is_some() {
-            self.toggle_walk(shell)?;
-        }
-        if self.panes.artifact.place() != driver.place {
-            self.jump(&driver.place)?;
-        }
-        if let Some(row) = &driver.row {
-            let (unit, panes) = self.parts()?;
-            panes.findings.select(row, unit);
-        }
-        self.gather_evidence();
-        self.focus_on(driver.focus)?;
-        self.keep_focus_in_sight();
-        Ok(())
+        driver.filter(|_| is_joined).map_or(Ok(()), |driver| go_where(desk, &driver, shell)).map(|()| true)
     }
 
     /// Any key of one's own does this.
-    pub(super) fn break_away(&mut self, shell: &mut Shell) {
+    pub fn break_away(&mut self, shell: &mut Shell) {
         if let Some(following) =
             self.following.as_mut().filter(|following| following.is_joined && following.driver.is_some())
         {
@@ -131,31 +143,51 @@ impl ReviewScreen {
         }
     }
 
-    pub(super) fn toggle_following(&mut self, shell: &mut Shell) -> Done {
+    pub fn toggle_following(&mut self, desk: &mut Desk, shell: &mut Shell) -> Done {
         match &mut self.following {
             None => return Error::refused("To follow this screen, run `specwalk --follow` in a second terminal."),
             Some(Following { is_joined: true, driver: Some(_) }) => self.break_away(shell),
             Some(following) => *following = Following { is_joined: true, driver: None },
         }
-        self.mirror(shell).map(drop)
+        self.mirror(desk, shell).map(drop)
     }
 
-    pub(super) fn hand_over(&mut self, shell: &mut Shell) {
+    pub fn hand_over(&mut self, desk: &mut Desk, shell: &mut Shell) {
         match self.partner.clone() {
-            Some(partner) => self.hand_to(&partner, shell),
-            None => shell.prompt(self.draft(Purpose::Partner, "Who takes the keyboard?", Vec::new())),
+            Some(partner) => self.hand_to(desk, &partner, shell),
+            None => shell.prompt(desk.draft(Purpose::Partner, "Who takes the keyboard?", Vec::new())),
         }
     }
 
-    pub(super) fn hand_to(&mut self, name: &str, shell: &mut Shell) {
+    pub fn hand_to(&mut self, desk: &mut Desk, name: &str, shell: &mut Shell) {
         let name = safe::one_line(name);
         if !name.is_empty() {
-            self.session.workspace.reviewer = Some(name.clone());
+            desk.session.workspace.reviewer = Some(name.clone());
             shell.cheer(format!(
                 "Verdicts and signatures are {name}'s now; {} hands back.",
                 shell.key(Action::HandOver)
             ));
-            self.partner = Some(std::mem::replace(&mut self.reviewer, name));
+            self.partner = Some(std::mem::replace(&mut desk.reviewer, name));
         }
     }
+}
+
+fn go_where(desk: &mut Desk, driver: &Presence, shell: &mut Shell) -> Done {
+    if let Some(index) = desk.session.index_of(&driver.unit) {
+        stages::switch_to(desk, index, shell)?;
+    }
+    if driver.is_walking != desk.panes.walk.is_some() {
+        walk::toggle_walk(desk, shell)?;
+    }
+    if desk.panes.artifact.place() != driver.place {
+        desk.jump(&driver.place)?;
+    }
+    if let Some(row) = &driver.row {
+        let (current, panes) = desk.parts()?;
+        panes.findings.select(row, current);
+    }
+    desk.gather_evidence();
+    desk.focus_on(driver.focus)?;
+    desk.keep_focus_in_sight();
+    Ok(())
 }

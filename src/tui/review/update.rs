@@ -1,11 +1,17 @@
-//! Sends each action, choice and submitted text to the part of the screen that carries it out.
+//! Sends each action, choice and submitted text to the command that carries it out.
 
-use super::{Done, ReviewScreen};
+use super::{
+    ReviewScreen,
+    commands::{decisions, links, navigation, reading, reload, result, saving, signing, stages, writing},
+    desk::Done,
+    mode::Tab,
+    modes::{self, walk},
+};
 use crate::{
     model::LinkDecision,
     review::{Decision, Verdict},
     tui::{
-        action::{Action, Pane},
+        action::{Action, Motion, PaneId},
         overlays::{Choice, Draft, Leave, Purpose},
         shell::Shell,
     },
@@ -14,67 +20,76 @@ use crate::{
 
 impl ReviewScreen {
     pub fn act(&mut self, action: Action, shell: &mut Shell) -> Done {
+        let (mode, desk) = (modes::of(&self.desk), &mut self.desk);
         if action != Action::Follow && action != Action::Quit {
-            self.break_away(shell);
+            self.pairing.break_away(shell);
         }
         match action {
-            Action::Move(motion) => self.go(self.focus, motion, shell)?,
-            Action::Open => self.open_selection(shell)?,
-            Action::Close => self.close(shell)?,
-            Action::JumpBack => self.jump_back()?,
-            Action::NextPane | Action::PreviousPane => self.cycle_focus(action == Action::NextPane)?,
-            Action::Focus(pane) => self.focus_on(pane)?,
-            Action::Zoom => self.is_zoomed ^= true,
-            Action::Split => self.toggle_split()?,
-            Action::PreviousPhase | Action::NextPhase => self.step_phase(action == Action::NextPhase, shell)?,
-            Action::PreviousStage | Action::NextStage => self.step_stage(action == Action::NextStage, shell)?,
-            Action::Topics => self.ask_to_leave(Leave::ToTopics, shell),
-            Action::Quit => self.ask_to_leave(Leave::Quit, shell),
-            Action::NextDecision => self.next_decision(shell)?,
-            Action::AskForFix => self.decide(Decision::AskForFix, shell)?,
-            Action::Accept => self.decide(Decision::Verdict(Verdict::Accepted), shell)?,
-            Action::Wontfix => self.decide(Decision::Verdict(Verdict::Wontfix), shell)?,
-            Action::Fixed => self.decide(Decision::Verdict(Verdict::Fixed), shell)?,
-            Action::Reopen => self.decide(Decision::Verdict(Verdict::Open), shell)?,
-            Action::Keep => self.keep(shell)?,
-            Action::NewFinding => self.start_finding(shell)?,
-            Action::Note => self.start_note(shell)?,
-            Action::Select => self.toggle_selection()?,
-            Action::AllPhases | Action::FilterSeverity | Action::FilterVerdict => self.change_listing(action)?,
-            Action::Repair => self.start_repair(shell)?,
-            Action::SignPhase => self.sign_phase(shell)?,
-            Action::SignStage => self.ask_to_sign_stage(shell)?,
-            Action::Recheck => self.check_again(shell)?,
-            Action::Editor => self.edit(shell),
-            Action::Changes => self.toggle_changes(shell)?,
-            Action::Undo | Action::Redo => self.undo(action == Action::Undo, shell)?,
-            Action::Save => _ = self.save(shell)?,
-            Action::Preview => self.preview(shell)?,
-            Action::Outline => self.outline(shell)?,
-            Action::FoldAll => shell.say(if self.panes.artifact.toggle_all_folds() {
+            Action::Move(motion) => mode.go(desk, motion, shell)?,
+            Action::Open => navigation::open_selection(desk, shell)?,
+            Action::Close => {
+                if !navigation::close(desk)? {
+                    mode.leave(desk, shell)?;
+                }
+            }
+            Action::JumpBack => navigation::jump_back(desk)?,
+            Action::NextPane | Action::PreviousPane => {
+                navigation::cycle_focus(desk, mode.panes(), action == Action::NextPane)?
+            }
+            Action::Focus(pane) => desk.focus_on(pane)?,
+            Action::Zoom => desk.is_zoomed ^= true,
+            Action::Split => reading::toggle_split(desk)?,
+            Action::PreviousPhase | Action::NextPhase => mode.step(desk, action == Action::NextPhase, shell)?,
+            Action::PreviousStage | Action::NextStage => stages::step_stage(desk, action == Action::NextStage, shell)?,
+            Action::Topics => saving::ask_to_leave(desk, Leave::ToTopics, shell),
+            Action::Quit => saving::ask_to_leave(desk, Leave::Quit, shell),
+            Action::NextDecision => mode.go_on(desk, shell)?,
+            Action::AskForFix => decisions::decide(desk, Decision::AskForFix, shell)?,
+            Action::Accept => decisions::decide(desk, Decision::Verdict(Verdict::Accepted), shell)?,
+            Action::Wontfix => decisions::decide(desk, Decision::Verdict(Verdict::Wontfix), shell)?,
+            Action::Fixed => decisions::decide(desk, Decision::Verdict(Verdict::Fixed), shell)?,
+            Action::Reopen => decisions::decide(desk, Decision::Verdict(Verdict::Open), shell)?,
+            Action::Keep => decisions::keep(desk, shell)?,
+            Action::NewFinding => writing::start_finding(desk, shell)?,
+            Action::Note => writing::start_note(desk, shell)?,
+            Action::Select => reading::toggle_selection(desk)?,
+            Action::AllPhases | Action::FilterSeverity | Action::FilterVerdict => {
+                reading::change_listing(desk, action)?
+            }
+            Action::Repair => saving::start_repair(desk, shell)?,
+            Action::SignPhase => signing::sign_phase(desk, shell)?,
+            Action::SignStage => signing::ask_to_sign_stage(desk, shell)?,
+            Action::Recheck => reload::check_again(desk, shell)?,
+            Action::Editor => reading::edit(desk, shell),
+            Action::Changes => reading::toggle_changes(desk, shell)?,
+            Action::Undo | Action::Redo => decisions::undo(desk, action == Action::Undo, shell)?,
+            Action::Save => _ = saving::save(desk, shell)?,
+            Action::Preview => saving::preview(desk, shell)?,
+            Action::Outline => reading::outline(desk, shell)?,
+            Action::FoldAll => shell.say(if desk.panes.artifact.toggle_all_folds() {
                 "Long code is folded."
             } else {
                 "All code is shown."
             }),
             Action::Search => {
-                shell.prompt(self.draft(Purpose::Search { whole_chain: self.search.whole_chain }, "Search", Vec::new()))
+                shell.prompt(desk.draft(Purpose::Search { whole_chain: desk.search.whole_chain }, "Search", Vec::new()))
             }
-            Action::SearchNext | Action::SearchPrevious => self.find(action == Action::SearchNext, shell)?,
-            Action::NextView => self.next_view(shell)?,
-            Action::ListView => self.list_view()?,
-            Action::ConfirmLink => self.decide_link(Some(LinkDecision::Confirmed), shell)?,
-            Action::RejectLink => self.decide_link(Some(LinkDecision::Rejected), shell)?,
-            Action::ClearLink => self.decide_link(None, shell)?,
-            Action::ConfirmStrong => self.confirm_strong(shell)?,
-            Action::ReportGap => self.report_gap(shell)?,
-            Action::Overrule => self.start_overrule(shell)?,
-            Action::Base => self.start_base(shell)?,
-            Action::Attach => self.start_attach(shell)?,
-            Action::Walkthrough => self.toggle_walk(shell)?,
-            Action::Copy => self.copy(shell)?,
-            Action::HandOver => self.hand_over(shell),
-            Action::Follow => self.toggle_following(shell)?,
-            Action::Advisor => self.toggle_advisor(shell)?,
+            Action::SearchNext | Action::SearchPrevious => reading::find(desk, action == Action::SearchNext, shell)?,
+            Action::NextView => links::next_view(desk, shell)?,
+            Action::ListView => links::list_view(desk)?,
+            Action::ConfirmLink => links::decide_link(desk, Some(LinkDecision::Confirmed), shell)?,
+            Action::RejectLink => links::decide_link(desk, Some(LinkDecision::Rejected), shell)?,
+            Action::ClearLink => links::decide_link(desk, None, shell)?,
+            Action::ConfirmStrong => links::confirm_strong(desk, shell)?,
+            Action::ReportGap => links::report_gap(desk, shell)?,
+            Action::Overrule => result::start_overrule(desk, shell)?,
+            Action::Base => result::start_base(desk, shell)?,
+            Action::Attach => result::start_attach(desk, shell)?,
+            Action::Walkthrough => walk::toggle_walk(desk, shell)?,
+            Action::Copy => saving::copy(desk, shell)?,
+            Action::HandOver => self.pairing.hand_over(desk, shell),
+            Action::Follow => self.pairing.toggle_following(desk, shell)?,
+            Action::Advisor => self.advice.toggle(desk, shell)?,
             // These are the same on every screen.
             Action::Palette | Action::Help | Action::Suspend | Action::Redraw => {}
         }
@@ -82,29 +97,31 @@ impl ReviewScreen {
     }
 
     pub fn choose(&mut self, choice: Choice, shell: &mut Shell) -> Done {
+        let desk = &mut self.desk;
         match choice {
             Choice::Act(action) => self.act(action, shell),
-            Choice::Jump(place) => self.jump(&place).and_then(|()| self.focus_on(Pane::Artifact)),
-            Choice::Decide(decisions) => self.commit_decisions(&decisions, shell),
-            Choice::SignStage => self.sign(None, shell),
-            Choice::Base(base) => self.set_base(base, shell),
-            Choice::Status(tasks, status) => self.choose_status(tasks, status, shell),
-            Choice::Attach { task, hunk } => self.attach(task, hunk, shell),
-            Choice::Repair(confirmed, rest) => self.go_on_repairing(confirmed, rest, shell),
-            Choice::Leave(leave, unsaved) => self.leave(leave, unsaved, shell),
+            Choice::Jump(place) => desk.jump(&place).and_then(|()| desk.focus_on(PaneId::Artifact)),
+            Choice::Decide(decisions) => decisions::commit_decisions(desk, &decisions, shell),
+            Choice::SignStage => signing::sign(desk, None, shell),
+            Choice::Base(base) => result::set_base(desk, base, shell),
+            Choice::Status(tasks, status) => result::choose_status(desk, tasks, status, shell),
+            Choice::Attach { task, hunk } => result::attach(desk, task, hunk, shell),
+            Choice::Repair(confirmed, rest) => saving::go_on_repairing(desk, confirmed, rest, shell),
+            Choice::Leave(leave, unsaved) => saving::leave(desk, leave, unsaved, shell),
         }
     }
 
     pub fn submit(&mut self, draft: Draft, shell: &mut Shell) -> Done {
+        let desk = &mut self.desk;
         let text = draft.texts.first().map_or("", |text| text.trim());
         let done = match draft.purpose.clone() {
             Purpose::Finding(_) if text.is_empty() => Error::refused("Say what is wrong first; Esc cancels."),
-            Purpose::Finding(finding) => self.add_finding(finding, &draft.texts, shell),
-            Purpose::Note(keys) => self.add_note(&keys, text, shell),
-            Purpose::Overrule(tasks, status) => self.overrule(&tasks, Some(status), text, shell),
-            Purpose::Search { whole_chain } => return self.search_for(text, whole_chain, shell),
+            Purpose::Finding(finding) => writing::add_finding(desk, finding, &draft.texts, shell),
+            Purpose::Note(keys) => writing::add_note(desk, &keys, text, shell),
+            Purpose::Overrule(tasks, status) => result::overrule(desk, &tasks, Some(status), text, shell),
+            Purpose::Search { whole_chain } => return reading::search_for(desk, text, whole_chain, shell),
             Purpose::Partner => {
-                self.hand_to(text, shell);
+                self.pairing.hand_to(desk, text, shell);
                 Ok(())
             }
         };
@@ -114,17 +131,30 @@ impl ReviewScreen {
 
     /// Journals the prompt as it stands; `None` once it has closed.
     pub fn note_draft(&mut self, draft: Option<Draft>) {
-        self.session.work.set_draft(draft.filter(Draft::holds_work).and_then(|draft| serde_json::to_value(draft).ok()));
+        let desk = &mut self.desk;
+        desk.session.work.set_draft(draft.filter(Draft::holds_work).and_then(|draft| serde_json::to_value(draft).ok()));
     }
 
     pub fn abandon(&mut self, draft: Draft, shell: &mut Shell) {
+        let desk = &mut self.desk;
         if draft.holds_work() && matches!(draft.purpose, Purpose::Finding(_)) {
             shell.say(format!("Cancelled; {} brings the text back.", shell.key(Action::NewFinding)));
-            self.abandoned = Some(draft);
+            desk.abandoned = Some(draft);
         }
     }
 
-    pub(super) fn draft(&self, purpose: Purpose, title: impl Into<String>, texts: Vec<String>) -> Draft {
-        Draft { unit: (self.panes.unit.stage, self.panes.unit.path.clone()), purpose, title: title.into(), texts }
+    pub fn click(&mut self, x: u16, y: u16, shell: &mut Shell) -> Done {
+        self.pairing.break_away(shell);
+        match self.header.tab_at(x, y) {
+            Some(Tab::Unit(index)) if index < self.desk.session.slots.len() => {
+                stages::visit(&mut self.desk, index, shell)
+            }
+            Some(Tab::Phase(phase)) => self.desk.show_phase(phase),
+            _ => navigation::click(&mut self.desk, x, y),
+        }
+    }
+
+    pub fn wheel(&mut self, x: u16, y: u16, motion: Motion) -> Done {
+        navigation::wheel(&mut self.desk, x, y, motion)
     }
 }

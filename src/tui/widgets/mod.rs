@@ -166,3 +166,12 @@ pub fn scroll_mark(buffer: &mut Buffer, inner: Rect, top: usize, shown: usize, l
         }
     }
 }
+
+/// "1 finding", "2 findings"
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn share(length: u16, percent: usize) -> usize {
+    usize::from(length) * percent / 100
+}

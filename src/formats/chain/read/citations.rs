@@ -5,6 +5,7 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
+use crate::text::Words;
 use crate::{
     model::{Citation, Item, ItemKind},
     read::{
@@ -14,23 +15,7 @@ use crate::{
     text::{Document, Heading, LineKind, Lines, words},
 };
 
-const LABELS: &[&str] = &[
-    "closes",
-    "covers",
-    "requirement",
-    "implements",
-    "satisfies",
-    "addresses",
-    "spec",
-    "refs",
-    "traces",
-    "serves",
-    "outcome",
-    "закрывает",
-    "покрывает",
-    "требовани",
-    "спек",
-];
+static LABELS: Words = Words::named("citation-labels");
 const CONNECTORS: &[&str] = &["→", "->", "=>", "|", "—", "–", ":", " by", " in", "✓", "✅"];
 
 /// What a plan can cite: its spec's requirements or, without any, the intent's outcomes.
@@ -153,10 +138,10 @@ pub fn read(plan: &Document, tasks: &[Item], targets: &Targets) -> Vec<Citation>
             if line.number == task.place.line() || tasks::step(line.text).is_some() {
                 cite(&targets.named(line.text), task);
             } else if let Some((label, value)) = labels::labelled(line.text)
-                && labels::starts_with_any(label, LABELS)
+                && labels::starts_with_any(label, &LABELS)
             {
                 cite(&targets.described(value), task);
-            } else if label_above.is_some_and(|label| labels::starts_with_any(label, LABELS)) {
+            } else if label_above.is_some_and(|label| labels::starts_with_any(label, &LABELS)) {
                 cite(&targets.described(labels::lead(line.text)), task);
             }
             continue;

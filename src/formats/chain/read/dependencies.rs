@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::text::Words;
 use crate::{
-    model::{Basis, Edge, FileAction, Task, edges},
+    model::{Edge, EdgeKind, FileAction, Task, edges},
     read::{
         ids::{self, Positions, TaskMention},
         labels,
@@ -11,34 +12,14 @@ use crate::{
     text::{Document, Line, LineKind, Message, words},
 };
 
-const LABELS: &[&str] = &[
-    "depends on",
-    "depends",
-    "dependencies",
-    "dependency",
-    "prerequisite",
-    "prerequisites",
-    "requires",
-    "blocked by",
-    "needs",
-    "after",
-    "зависит от",
-    "зависимости",
-    "зависимость",
-    "требует",
-];
-/// With one of these, a line may as well say that the other task needs this one.
-const REVERSALS: &[&str] =
-    &["blocks", "unblocks", "enables", "before", "by", "for", "parallel", "independent", "блокирует"];
-/// What may follow a task that is needed. In "Task 5 uses this", it is the one that needs.
-const SEQUELS: &[&str] =
-    &["must", "has", "and", "first", "for", "is", "done", "complete", "completed", "being", "to", "before", "должна"];
-/// After one of these, a task's number is another plan's.
-const OTHER_PLANS: &[&str] = &["plan", "md", "план", "плана"];
-const NOTHING: &[&str] = &["none", "nothing", "no", "n/a", "нет"];
-const DEPENDS: &[&str] = &["depends on", "blocked by", "зависит от"];
-const FOLLOWS: &[&str] = &["after", "requires", "from", "created in", "added in", "defined in", "после", "из"];
-const DEFINITIONS: &[&str] = &["def ", "class ", "function ", "fn ", "func ", "struct ", "interface ", "enum "];
+static LABELS: Words = Words::named("dependency-labels");
+static REVERSALS: Words = Words::named("dependency-reversals");
+static SEQUELS: Words = Words::named("dependency-sequels");
+static OTHER_PLANS: Words = Words::named("other-plans");
+static NOTHING: Words = Words::named("no-dependencies");
+static DEPENDS: Words = Words::named("dependency-verbs");
+static FOLLOWS: Words = Words::named("dependency-hints");
+static DEFINITIONS: Words = Words::named("definition-keywords");
 
 /// Stated edges come first, so that a graph keeps them.
 pub fn read(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
@@ -72,14 +53,14 @@ fn claim(text: &str, mention: &TaskMention) -> Claim {
     let before = &text[..mention.at.start];
     let (label, value) = labels::labelled(before).unwrap_or_default();
     let rest = text[mention.at.end..].trim_start_matches([' ', '*']);
-    let is_subject = rest.starts_with(char::is_lowercase) && labels::after_word(rest, SEQUELS).is_none();
-    let needs = if is_subject || labels::has_any(value, REVERSALS) { Claim::NeedsIfEarlier } else { Claim::Needs };
+    let is_subject = rest.starts_with(char::is_lowercase) && labels::after_word(rest, &SEQUELS).is_none();
+    let needs = if is_subject || labels::has_any(value, &REVERSALS) { Claim::NeedsIfEarlier } else { Claim::Needs };
     let is_aside = || value.matches('(').count() > value.matches(')').count();
-    if labels::is_any(label.split(" (").next().unwrap_or(label), LABELS) {
+    if labels::is_any(label.split(" (").next().unwrap_or(label), &LABELS) {
         let is_past = [". ", "; ", " — ", " – "].iter().any(|end| value.contains(end));
-        return match labels::after_word(value, NOTHING) {
+        return match labels::after_word(value, &NOTHING) {
             Some(_) => Claim::Mention,
-            None if labels::has_any(value.rsplit(')').next().unwrap_or(value), OTHER_PLANS) => Claim::Mention,
+            None if labels::has_any(value.rsplit(')').next().unwrap_or(value), &OTHER_PLANS) => Claim::Mention,
             None if is_aside() && !value.ends_with('(') || is_past => Claim::NeedsIfEarlier,
             None => needs,
         };
@@ -97,12 +78,12 @@ fn claim(text: &str, mention: &TaskMention) -> Claim {
     match () {
         () if is_negated => Claim::Mention,
         () if is_about_this_task
-            && (ends_with_any(before, DEPENDS) || ends_with_any(before, &["after", "requires"])) =>
+            && (ends_with_any(before, &DEPENDS) || ends_with_any(before, &["after", "requires"])) =>
         {
             Claim::Needs
         }
-        () if ends_with_any(before, DEPENDS) && before.starts_with('#') => Claim::Needs,
-        () if ends_with_any(before, DEPENDS) || ends_with_any(before, FOLLOWS) => Claim::NeedsIfEarlier,
+        () if ends_with_any(before, &DEPENDS) && before.starts_with('#') => Claim::Needs,
+        () if ends_with_any(before, &DEPENDS) || ends_with_any(before, &FOLLOWS) => Claim::NeedsIfEarlier,
         () => Claim::Mention,
     }
 }
@@ -110,7 +91,7 @@ fn claim(text: &str, mention: &TaskMention) -> Claim {
 /// `Depends on: Task 3`, for a bullet under that label and for `Depends on: 3`.
 fn spelled_out(label_above: Option<&str>, text: &str) -> Option<String> {
     if let Some(label) =
-        label_above.filter(|label| labels::is_any(label, DEPENDS) || labels::is_any(label, &["dependencies"]))
+        label_above.filter(|label| labels::is_any(label, &DEPENDS) || labels::is_any(label, &["dependencies"]))
     {
         let value = labels::lead(text);
         return ids::task_mentions(value).first().filter(|it| it.at.start == 0).map(|_| format!("{label}: {value}"));
@@ -118,7 +99,7 @@ fn spelled_out(label_above: Option<&str>, text: &str) -> Option<String> {
     let (label, value) = text.ends_with(|c: char| c.is_ascii_digit()).then(|| labels::labelled(text))??;
     let is_numbers = value.bytes().all(|byte| byte.is_ascii_digit() || b", -".contains(&byte))
         && value.split(',').all(|part| part.matches('-').count() < 2);
-    (is_numbers && labels::is_any(label, DEPENDS)).then(|| format!("{label}: Task {value}"))
+    (is_numbers && labels::is_any(label, &DEPENDS)).then(|| format!("{label}: Task {value}"))
 }
 
 fn stated(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
@@ -144,7 +125,7 @@ fn stated(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
             // "Task 4 depends on Task 2" may stand anywhere.
             let subject = index.checked_sub(1).map(|previous| &mentions[previous]);
             let subject = subject
-                .filter(|it| labels::is_any(line.text[it.at.end..mention.at.start].trim_matches([' ', '*']), DEPENDS));
+                .filter(|it| labels::is_any(line.text[it.at.end..mention.at.start].trim_matches([' ', '*']), &DEPENDS));
             let (users, claim) = match (subject, owner) {
                 (Some(subject), _) => (named(subject), Claim::Needs),
                 (None, Some(owner)) => (vec![owner], claim(line.text, mention)),
@@ -241,7 +222,7 @@ fn from_names(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
         let &(maker, is_new) = makers.get(name)?;
         let reason = || Message::new("edge.uses").with("name", name);
         ((maker < user || maker > user && is_sure && is_new) && seen.insert((maker, user)))
-            .then(|| edges::between(tasks, maker, user, Basis::Inferred, reason(), line))
+            .then(|| edges::between(tasks, maker, user, EdgeKind::Uses(name.to_string()), reason(), line))
     };
     uses.iter().filter_map(edge).collect()
 }

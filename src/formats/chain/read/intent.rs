@@ -1,5 +1,6 @@
 //! An intent's seven sections, and what they list.
 
+use crate::text::Words;
 use crate::{
     model::{Item, ItemKind},
     read::{
@@ -64,7 +65,7 @@ pub const ZONES: [(&str, &[&str]); 4] = [
 ];
 const BINDINGS: [(&str, &[&str]); 2] =
     [("steering", &["steering", "направляющие", "мягкие"]), ("hard", &["hard", "жёсткие", "жесткие"])];
-pub const DONE_WHEN: &[&str] = &["done when", "done-when", "готово, когда", "готово когда"];
+pub static DONE_WHEN: Words = Words::named("done-when");
 
 fn listed(intent: &Document, section: Section, kind: ItemKind, prefix: &str) -> Vec<Item> {
     let found = section.find(intent).map(|heading| entries(intent, heading.content())).unwrap_or_default();
@@ -202,9 +203,9 @@ fn stop_rules(intent: &Document) -> Vec<Item> {
     // `Done when` may also be a heading of its own, right after the section.
     let next = intent.headings_in(Lines::one(section.lines.last + 1)).first();
     let end =
-        next.filter(|it| labels::starts_with_any(&it.title, DONE_WHEN)).map_or(section.lines.last, |it| it.lines.last);
+        next.filter(|it| labels::starts_with_any(&it.title, &DONE_WHEN)).map_or(section.lines.last, |it| it.lines.last);
     while let Some(line) = intent.prose(Lines::new(from, end)).next() {
-        let is_done = labels::starts_with_any(start_of(line.text), DONE_WHEN);
+        let is_done = labels::starts_with_any(start_of(line.text), &DONE_WHEN);
         from = line.number + 1;
         if !is_done
             && (line.kind == LineKind::Heading

@@ -3,15 +3,17 @@
 use std::collections::{HashMap, HashSet};
 
 use super::citations::Targets;
+use crate::read::paths;
+use crate::text::Words;
 use crate::{
-    model::{Basis, Citation, Item, ItemKind, Model, edges},
-    read::{files, ids, labels},
+    model::{Citation, EdgeKind, Item, ItemKind, Model, edges},
+    read::{ids, labels},
     text::{Document, Message, words},
 };
 
 /// More would crowd the drawing.
 const COMPONENTS: usize = 8;
-const DEPENDS: &[&str] = &["depends", "requires", "builds", "зависит", "требует"];
+static DEPENDS: Words = Words::named("requirement-dependency-verbs");
 
 /// `O2` or `Outcome 2`, counted as the intent lists them.
 fn outcome_numbers(text: &str) -> Vec<usize> {
@@ -70,23 +72,23 @@ pub fn add_graph(spec: &Document, model: &mut Model) {
         for line in spec.prose(item.place.lines) {
             for other in targets.named(line.text).iter().filter_map(|key| position.get(key.as_str()).copied()) {
                 let is_stated =
-                    labels::has_any(line.text, DEPENDS) && labels::starts_with_any(labels::lead(line.text), DEPENDS);
+                    labels::has_any(line.text, &DEPENDS) && labels::starts_with_any(labels::lead(line.text), &DEPENDS);
                 // Pointing ahead is only a reading aid.
                 if (other < at || other > at && is_stated) && seen.insert((other, at)) {
-                    let (basis, reason) = match is_stated {
-                        true => (Basis::Stated, Message::new("edge.stated")),
-                        false => (Basis::Inferred, Message::new("edge.refers")),
+                    let (kind, reason) = match is_stated {
+                        true => (EdgeKind::Stated, Message::new("edge.stated")),
+                        false => (EdgeKind::Suggested, Message::new("edge.refers")),
                     };
                     model.edges.push(edges::of_items(
                         &requirements[other],
                         item,
-                        basis,
+                        kind,
                         reason,
                         spec.place(line.number),
                     ));
                 }
             }
-            for path in files::quoted_paths(line.text).filter(|path| files::has_extension(path)) {
+            for path in paths::quoted_paths(line.text).filter(|path| paths::has_extension(path)) {
                 let users = users.entry(path.rsplit('/').next().unwrap_or(path)).or_default();
                 users.extend(users.last().is_none_or(|last| last.0 != at).then_some((at, line.number)));
             }
@@ -101,7 +103,7 @@ pub fn add_graph(spec: &Document, model: &mut Model) {
             edges::of_items(
                 &component,
                 &requirements[at],
-                Basis::Inferred,
+                EdgeKind::Suggested,
                 Message::new("edge.names"),
                 spec.place(line),
             )

@@ -77,10 +77,10 @@ fn constraints(context: &Context, _: &Heading) -> Vec<Hit> {
             2 => Message::new("unbound-constraint.both"),
             _ => return None,
         };
-        Some(Hit::new(item.key, item.place, message.with("id", item.label)).quoting(item.title))
+        Some(Hit::new(item.key, item.place, message.with("id", &item.label)).listed_as(item.label).quoting(item.title))
     };
     let hits = intent::constraints(context.main()).into_iter().filter_map(hit).collect();
-    one_if_many(hits, Message::new("unbound-constraint.many"), "id")
+    one_if_many(hits, "unbound-constraint.many")
 }
 
 fn zones(context: &Context, heading: &Heading) -> Vec<Hit> {
@@ -123,7 +123,7 @@ fn strategic_context(context: &Context, heading: &Heading) -> Vec<Hit> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{formats::testing::hits, rules::fixtures::intent};
+    use crate::{formats::testing::hits, rules::testing::intent};
 
     #[test]
     fn a_constraint_has_exactly_one_binding() {

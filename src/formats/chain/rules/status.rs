@@ -25,17 +25,17 @@ fn status(context: &Context) -> Outcome {
     let hit = line.map(|line| {
         Hit::new("", intent.place(line.number), Message::new("approved-but-invalid")).quoting(line.text.trim())
     });
-    Outcome::WhileCritical(hit.into_iter().collect())
+    hit.into_iter().collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::fixtures::intent;
+    use crate::rules::testing::intent;
 
     #[test]
     fn only_an_approved_intent_is_guarded() {
-        assert!(matches!(status(&intent("**Status:** approved")), Outcome::WhileCritical(hits) if hits.len() == 1));
+        assert!(matches!(status(&intent("**Status:** approved")), Outcome::Ran(hits) if hits.len() == 1));
         assert!(status(&intent("**Status:** not approved")).hits().is_empty());
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     read::{labels, tasks},
@@ -27,8 +28,7 @@ pub static DUPLICATE: Rule = Rule {
     check: duplicates,
 };
 
-const RECURRING: &[&str] =
-    &["run", "re-run", "verify", "check", "confirm", "commit", "build", "запус", "провер", "коммит"];
+static RECURRING: Words = Words::named("recurring-steps");
 
 struct Step {
     number: String,
@@ -70,14 +70,14 @@ fn duplicates(context: &Context) -> Outcome {
     let mut hits = Vec::new();
     for (task, steps) in &context.cached(steps).0 {
         let mut seen = HashSet::new();
-        let recurs = |step: &Step| step.title.is_empty() || labels::starts_with_any(&step.title, RECURRING);
+        let recurs = |step: &Step| step.title.is_empty() || labels::starts_with_any(&step.title, &RECURRING);
         if let Some(step) = steps.iter().find(|step| !seen.insert((&step.title, recurs(step).then_some(&step.number))))
         {
             let message = Message::new("duplicate-step").with("task", task).with("title", &step.title);
-            hits.push(Hit::new(format!("{task} {}", step.title), step.place.clone(), message));
+            hits.push(Hit::new(format!("{task} {}", step.title), step.place.clone(), message).listed_as(task));
         }
     }
-    Outcome::Ran(one_if_many(hits, Message::new("duplicate-step.many"), "task"))
+    Outcome::Ran(one_if_many(hits, "duplicate-step.many"))
 }
 
 #[cfg(test)]
@@ -85,7 +85,7 @@ mod tests {
     use super::*;
     use crate::{
         formats::testing::hits,
-        rules::fixtures::{plan, tasks},
+        rules::testing::{plan, tasks},
     };
 
     #[test]

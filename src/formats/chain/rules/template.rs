@@ -41,13 +41,14 @@ pub fn is_empty(intent: &Document, heading: &Heading) -> bool {
 
 fn empty(context: &Context) -> Outcome {
     let intent = context.main();
-    let hit = |line: usize, message: Message| {
+    let hit = |line: usize, id: &'static str| {
         let section =
             intent.section_at(line).map_or_else(|| intent.path.name().to_owned(), |it| words::plain(&it.title));
-        Hit::new(format!("{} {section}", message.id), intent.place(line), message.with("section", section))
+        Hit::new(format!("{id} {section}"), intent.place(line), Message::new(id).with("section", &section))
+            .listed_as(section)
     };
     let sections = intent.headings().iter().filter(|heading| heading.level > 1 && is_empty(intent, heading));
-    let mut hits: Vec<Hit> = sections.map(|heading| hit(heading.line(), Message::new("empty-part.section"))).collect();
+    let mut hits: Vec<Hit> = sections.map(|heading| hit(heading.line(), "empty-part.section")).collect();
     // A wrapped sentence may end in a line such as `2048.`
     let is_wrapped = |line: usize| {
         let text = intent.line(line);
@@ -59,15 +60,15 @@ fn empty(context: &Context) -> Outcome {
         item.extent == item.lines && labels::lead(&item.text).is_empty() && !is_wrapped(item.lines.first)
     };
     let bullets = blocks::list_items(intent, intent.body()).into_iter().filter(is_blank);
-    hits.extend(bullets.map(|item| hit(item.lines.first, Message::new("empty-part.bullet"))));
+    hits.extend(bullets.map(|item| hit(item.lines.first, "empty-part.bullet")));
     hits.dedup_by(|a, b| a.subject == b.subject);
-    Outcome::Ran(one_if_many(hits, Message::new("empty-part.many"), "section"))
+    Outcome::Ran(one_if_many(hits, "empty-part.many"))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{formats::testing::hits, rules::fixtures::intent};
+    use crate::{formats::testing::hits, rules::testing::intent};
 
     #[test]
     fn sections_match_by_their_start() {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::read::tasks::SHELLS;
+use crate::text::Words;
 use crate::{
     formats::chunks::id::Id,
     model::FileUse,
@@ -9,11 +11,8 @@ use crate::{
     text::{Document, Fence, Heading, Line, LineKind, Lines, Place, safe, words},
 };
 
-/// Under a heading, any word with a number is a step. These also make one in a bold line, and mean the same.
-pub const STEP_WORDS: &[&str] =
-    &["step", "phase", "stage", "paso", "fase", "etapa", "passo", "étape", "schritt", "шаг", "этап"];
-const SHELLS: &[&str] = &["bash", "sh", "shell", "zsh", "console", "powershell"];
-const DECISION_WORDS: &[&str] = &["decision", "decisions", "rationale", "decisiones", "decisión", "решения"];
+pub static STEP_WORDS: Words = Words::named("step-words");
+static DECISION_WORDS: Words = Words::named("decision-headings");
 
 pub struct Chunk {
     pub document: Arc<Document>,
@@ -44,7 +43,7 @@ pub fn read(document: Arc<Document>, id: Id) -> Chunk {
     let numbered = heading.and_then(|heading| numbered(&heading.title));
     let title = numbered.as_ref().map(|it| it.title).or(heading.map(|heading| &*heading.title));
     let title = title.filter(|title| !title.is_empty()).unwrap_or(document.path.stem());
-    let is_step = |it: &Numbered| labels::is_any(it.word, STEP_WORDS) && heading.is_some_and(|it| it.level > 1);
+    let is_step = |it: &Numbered| labels::is_any(it.word, &STEP_WORDS) && heading.is_some_and(|it| it.level > 1);
     Chunk {
         id,
         titled: numbered.filter(|it| !is_step(it)).and_then(|it| Id::read(it.number)),
@@ -122,7 +121,7 @@ pub fn numbered(text: &str) -> Option<Numbered<'_>> {
     let (number, title) = (rest[..length].trim_end_matches(['.', '-']), &rest[length..]);
     let is_set_off = number.len() < length || !title.trim_start().starts_with(char::is_alphanumeric);
     let is_numbered = number.starts_with(|c: char| c.is_ascii_digit()) && word.chars().all(char::is_alphabetic);
-    (is_numbered && (is_set_off || labels::is_any(word, STEP_WORDS) || labels::is_any(word, &["task", "chunk"])))
+    (is_numbered && (is_set_off || labels::is_any(word, &STEP_WORDS) || labels::is_any(word, &["task", "chunk"])))
         .then(|| Numbered { word, number, title: title.trim_start_matches(labels::SEPARATORS).trim_end_matches('*') })
 }
 
@@ -161,7 +160,7 @@ fn decision_sections(document: &Document) -> Vec<Lines> {
             continue;
         };
         let is_inside = sections.last().is_some_and(|section| section.contains(line.number));
-        if !is_inside && labels::has_any(title, DECISION_WORDS) && (heading.is_some() || numbered(title).is_none()) {
+        if !is_inside && labels::has_any(title, &DECISION_WORDS) && (heading.is_some() || numbered(title).is_none()) {
             let last = heading.map_or_else(|| document.passage_at(line.number).last, |heading| heading.lines.last);
             let is_step =
                 |it: &Line| labels::content(it.text).starts_with("**") && numbered(labels::content(it.text)).is_some();

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Plan, overview};
+use crate::text::Words;
 use crate::{
     engine::Context,
     formats::chunks::id::Id,
@@ -10,31 +11,13 @@ use crate::{
     text::{Document, LineKind, Lines, Place, blocks, words},
 };
 
-const UNITS: &[&str] =
-    &["task", "tasks", "chunk", "chunks", "epic", "epics", "spec", "specs", "tarea", "tareas", "задача", "задачи"];
-const NEEDS: &[&str] = &[
-    "depends",
-    "depend",
-    "dependent",
-    "requires",
-    "require",
-    "needs",
-    "need",
-    "after",
-    "blocked",
-    "builds",
-    "depende",
-    "dependen",
-    "requiere",
-    "зависит",
-    "зависят",
-];
-const PRECEDES: &[&str] = &["before", "blocks", "→", "antes"];
-const NEGATIONS: &[&str] = &["not", "no", "never", "t", "не"];
-const JOINTS: &[&str] = &[",", "&", "+", "and", "y", "и"];
-const RANGES: &[&str] = &["-", "–", "to", "through"];
-/// What may stand between a verb and its numbers.
-const FILLERS: &[&str] = &["on", "by", "upon", "both", "only", "the", "of", "completion", "de", "la", "las", "от", ":"];
+static UNITS: Words = Words::named("chunk-words");
+static NEEDS: Words = Words::named("chunk-needs");
+static PRECEDES: Words = Words::named("chunk-precedes");
+static NEGATIONS: Words = Words::named("chunk-negations");
+static JOINTS: Words = Words::named("chunk-joints");
+static RANGES: Words = Words::named("chunk-ranges");
+static FILLERS: Words = Words::named("chunk-fillers");
 
 pub struct Dependency {
     pub after: Id,
@@ -89,7 +72,7 @@ fn in_overview(plan: &Plan, document: &Document) -> Vec<Dependency> {
     // "Epics are sequential".
     let is_sequential = |text: &str| {
         let rest =
-            labels::after_word(labels::lead(text), UNITS).and_then(|rest| labels::after(rest, " are sequential"));
+            labels::after_word(labels::lead(text), &UNITS).and_then(|rest| labels::after(rest, " are sequential"));
         rest.is_some_and(|rest| !labels::has_any(rest, &["except", "but", "unless"]))
     };
     if let Some(line) = document.prose(document.body()).find(|line| is_sequential(line.text)) {
@@ -127,19 +110,19 @@ fn pairs(plan: &Plan, sentence: &str) -> Vec<(Id, Id)> {
     let (mut pairs, mut subjects, mut is_negated, mut at) = (Vec::new(), Vec::new(), false, 0);
     while let Some(token) = tokens.get(at) {
         let (own, length) = group(&tokens[at..], false);
-        if !own.is_empty() && (at == 0 || labels::is_any(token, UNITS)) {
+        if !own.is_empty() && (at == 0 || labels::is_any(token, &UNITS)) {
             (subjects, is_negated, at) = (own, false, at + length);
             continue;
         }
         at += 1;
-        is_negated |= labels::is_any(token, NEGATIONS);
+        is_negated |= labels::is_any(token, &NEGATIONS);
         if !is_negated && labels::is_any(token, &["sequential", "sequentially"]) {
             pairs.extend(subjects.windows(2).map(|pair: &[Id]| (pair[1], pair[0])));
         }
         if !is_verb(token) {
             continue;
         }
-        at += tokens[at..].iter().take_while(|token| labels::is_any(token, FILLERS)).count();
+        at += tokens[at..].iter().take_while(|token| labels::is_any(token, &FILLERS)).count();
         let is_all = tokens.get(at).is_some_and(|token| labels::is_any(token, &["all", "everything", "todas"]));
         let (objects, length) = group(&tokens[at..], *token != "→");
         at += length;
@@ -147,7 +130,7 @@ fn pairs(plan: &Plan, sentence: &str) -> Vec<(Id, Id)> {
             subjects = plan.chunks.iter().map(|chunk| chunk.id).filter(|id| id.number > last.number).collect();
         }
         for &subject in subjects.iter().filter(|_| !is_negated) {
-            match labels::is_any(token, PRECEDES) {
+            match labels::is_any(token, &PRECEDES) {
                 true => pairs.extend(objects.iter().map(|&object| (object, subject))),
                 false if is_all => pairs.extend(all_before(plan, subjects[0]).map(|object| (subject, object))),
                 false => pairs.extend(objects.iter().map(|&object| (subject, object))),
@@ -165,12 +148,12 @@ fn is_about_all(tokens: &[&str]) -> bool {
     let mut rest =
         tokens.iter().skip(1).skip_while(|it| labels::is_any(it, &["other", "later", "remaining", "subsequent"]));
     tokens.first().is_some_and(|first| labels::is_any(first, &["all", "every"]))
-        && rest.next().is_some_and(|it| labels::is_any(it, UNITS))
-        && rest.next().is_some_and(|it| labels::is_any(it, NEEDS))
+        && rest.next().is_some_and(|it| labels::is_any(it, &UNITS))
+        && rest.next().is_some_and(|it| labels::is_any(it, &NEEDS))
 }
 
 fn is_verb(token: &str) -> bool {
-    labels::is_any(token, NEEDS) || labels::is_any(token, PRECEDES)
+    labels::is_any(token, &NEEDS) || labels::is_any(token, &PRECEDES)
 }
 
 /// A list of numbers and its length in tokens. As an object it ends before the subject of a next clause.
@@ -178,10 +161,10 @@ fn group(tokens: &[&str], is_object: bool) -> (Vec<Id>, usize) {
     let (mut ids, mut length): (Vec<Id>, _) = (Vec::new(), 0);
     loop {
         let skipped = |at: usize, words| tokens[at..].iter().take_while(|it| labels::is_any(it, words)).count();
-        let joints = skipped(length, JOINTS);
-        let is_range = skipped(length, RANGES) > 0 && !ids.is_empty();
+        let joints = skipped(length, &JOINTS);
+        let is_range = skipped(length, &RANGES) > 0 && !ids.is_empty();
         let at = length + joints + usize::from(is_range);
-        let at = at + skipped(at, UNITS);
+        let at = at + skipped(at, &UNITS);
         let number = tokens.get(at).and_then(|token| Id::read(token.trim_start_matches(['T', '#'])));
         let starts_clause = is_object && joints > 0 && tokens.get(at + 1).is_some_and(|next| is_verb(next));
         let Some(id) = number.filter(|_| !starts_clause && ids.is_empty() != (joints > 0 || is_range)) else {

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, fmt, sync::Arc};
 
 use super::chunk::Chunk;
+use crate::text::Words;
 use crate::{
     engine::Context,
     read::labels,
@@ -254,12 +255,12 @@ pub struct Mention {
 
 /// The patterns that these lines choose; those after "not" or "instead of" in their clause are rejected ones.
 pub fn chosen(document: &Document, lines: Lines) -> Vec<Mention> {
-    const REJECTIONS: &[&str] = &["not", "never", "avoid", "instead", "over", "than", "vs", "t", "no"];
+    static REJECTIONS: Words = Words::named("name-rejections");
     let mut mentions = Vec::new();
     for line in document.prose(lines).filter(|line| line.text.contains(['_', '`'])) {
         let clauses = line.text.split("; ");
         let words = clauses.flat_map(|clause| {
-            let kept = identifiers(clause).take_while(|(_, word)| !labels::is_any(word, REJECTIONS));
+            let kept = identifiers(clause).take_while(|(_, word)| !labels::is_any(word, &REJECTIONS));
             kept.map(move |(at, word)| (&clause[..at], word, &clause[at + word.len()..]))
         });
         for (before, word, after) in words {

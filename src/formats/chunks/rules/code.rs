@@ -1,6 +1,7 @@
 //! What a chunk has to spell out: code, assertions, files and expected output.
 
 use super::{each_chunk, vague};
+use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::chunks::read::chunk::{Chunk, Step},
@@ -42,19 +43,16 @@ pub static NO_EXPECTED: Rule = Rule {
     check: check_expected,
 };
 
-const WRITES: &[&str] = &["write", "implement", "escribir", "escribe", "implementar", "написать", "реализовать"];
-const TESTS: &[&str] = &["test", "tests", "prueba", "pruebas", "тест", "тесты"];
-const PROSE: &[&str] = &["adr", "adrs", "docs", "documentation", "readme", "changelog", "notes", "report"];
-const ASSERTIONS: &[&str] = &[
-    "assert", "expect", "should", "raises", "throws", "verify", "require", "must", "refute", "fail", "t.error",
-    "t.fatal", "check", "panic", "[ ",
-];
+static WRITES: Words = Words::named("writing-verbs");
+static TESTS: Words = Words::named("test-words");
+static PROSE: Words = Words::named("prose-work");
+static ASSERTIONS: Words = Words::named("assertions");
 
 fn writing_steps(chunk: &Chunk) -> impl Iterator<Item = &Step> {
     chunk
         .steps
         .iter()
-        .filter(|step| labels::after_word(&step.title, WRITES).is_some() && !labels::has_any(&step.title, PROSE))
+        .filter(|step| labels::after_word(&step.title, &WRITES).is_some() && !labels::has_any(&step.title, &PROSE))
 }
 
 fn step_hit(chunk: &Chunk, step: &Step, message: Message) -> Hit {
@@ -96,7 +94,7 @@ fn check_assertions(context: &Context) -> Outcome {
         // "Write the code to pass the test" and "Write test helpers" write none.
         let writes_test = |step: &&Step| {
             let object = step.title.split(" to ").next().unwrap_or_default().split(" para ").next().unwrap_or_default();
-            labels::has_any(object, TESTS)
+            labels::has_any(object, &TESTS)
                 && !labels::has_any(object, &["helper", "helpers", "fixture", "fixtures", "setup", "code"])
         };
         let steps = writing_steps(chunk).filter(writes_test).filter(asserts_nothing);

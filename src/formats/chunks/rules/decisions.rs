@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::each_chunk;
+use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::chunks::{
@@ -16,6 +17,8 @@ use crate::{
     review::Severity,
     text::{Message, words},
 };
+
+static CHOICES: Words = Words::named("design-choices");
 
 pub static MISSING: Rule = Rule {
     id: "chunk-decisions-missing",
@@ -45,11 +48,15 @@ pub static CONTRADICTED: Rule = Rule {
 
 /// The first line that names a pattern, or else speaks of a choice, and the phrase that shows it.
 pub fn sign_of_choice(chunk: &Chunk) -> Option<(usize, &'static str)> {
-    let phrases = || words::list(include_str!("../../../../assets/words/design-choices.txt"));
-    let may_have = |text: &str| ["attern", "rade", "lternative"].iter().any(|part| text.contains(part));
-    let signs = chunk.document.prose(chunk.document.body()).filter(|line| may_have(line.text)).filter_map(|line| {
+    let signs = chunk.document.prose(chunk.document.body()).filter_map(|line| {
         let text = words::fold(&words::without_code(line.text));
-        Some((line.number, phrases().find(|phrase| words::find_word(&text, phrase).is_some())?))
+        Some((
+            line.number,
+            CHOICES
+                .iter()
+                .copied()
+                .find(|phrase| text.contains(phrase) && words::find_word(&text, phrase).is_some())?,
+        ))
     });
     signs.min_by_key(|(_, phrase)| !phrase.ends_with("pattern"))
 }

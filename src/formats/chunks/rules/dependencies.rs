@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use crate::rules::{
+    cycles::{self, Reach, Wording},
+    needs,
+};
 use crate::{
-    engine::{Context, Hit, Outcome, Rule, views},
-    formats::chunks::{
-        id::Id,
-        read::{self, dependencies},
-    },
-    model::{Basis, edges},
+    engine::{Context, Hit, Outcome, Rule},
+    formats::chunks::read::dependencies,
     review::Severity,
     text::{Message, Place, listing},
 };
@@ -30,21 +30,19 @@ pub static CYCLE: Rule = Rule {
 };
 
 fn check_unknown(context: &Context) -> Outcome {
-    let (plan, stated) = (read::plan(context), dependencies::stated(context));
-    let mut unknown: BTreeMap<&Place, Vec<Id>> = BTreeMap::new();
-    let linked = plan.linked();
-    let is_unknown = |id: &Id| plan.find(*id).is_empty() && (id.letter.is_some() || !linked.contains(&id.number));
-    for dependency in &stated.0 {
-        for id in [dependency.after, dependency.before].into_iter().filter(is_unknown) {
-            unknown.entry(&dependency.place).or_default().push(id);
-        }
+    if dependencies::stated(context).0.is_empty() {
+        return Outcome::Ran(Vec::new());
+    }
+    let model = context.model();
+    let mut by_place: BTreeMap<&Place, Vec<&str>> = BTreeMap::new();
+    for (edge, number) in needs::unknown(&model) {
+        by_place.entry(&edge.place).or_default().push(number);
     }
     let mut seen = std::collections::HashSet::new();
-    let hits = unknown.into_iter().filter_map(|(place, ids)| {
-        let ids: Vec<Id> = ids.into_iter().filter(|&id| seen.insert(id)).collect();
-        let numbers = listing::some_of(ids.iter().map(Id::to_string));
-        let message = Message::new("chunk.dependency-unknown").with("numbers", numbers);
-        Some(Hit::new(ids.first()?.to_string(), place.clone(), message))
+    let hits = by_place.into_iter().filter_map(|(place, mut numbers)| {
+        numbers.retain(|&number| seen.insert(number));
+        let message = Message::new("chunk.dependency-unknown").with("numbers", listing::some_of(&numbers));
+        Some(Hit::new(*numbers.first()?, place.clone(), message))
     });
     hits.collect()
 }
@@ -54,16 +52,9 @@ fn check_cycles(context: &Context) -> Outcome {
     if dependencies::stated(context).0.iter().all(|dependency| dependency.before <= dependency.after) {
         return Outcome::Ran(Vec::new());
     }
-    let graph = views::task_graph(&context.model());
-    let hits = graph.shape().cycles.into_iter().filter_map(|cycle| {
-        let (first, last) = (*cycle.first()?, *cycle.last()?);
-        let edge = graph.needs(first).find(|(_, node)| *node == last).map(|(edge, _)| &graph.edges[edge])?;
-        let labels = edges::around(&cycle).map(|node| &*graph.nodes[node].label);
-        let path = labels.collect::<Vec<_>>().join(" → ");
-        let message = Message::new("chunk.dependency-cycle").with("path", &path);
-        (edge.basis == Basis::Stated).then(|| Hit::new(path, edge.place.clone(), message))
-    });
-    hits.collect()
+    let wording =
+        Wording { message: "chunk.dependency-cycle", name: |task| &task.label, joint: " → ", reach: Reach::Stated };
+    Outcome::Ran(cycles::among_tasks(context, &wording))
 }
 
 #[cfg(test)]

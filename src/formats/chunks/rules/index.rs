@@ -37,11 +37,11 @@ pub static UNLISTED: Rule = Rule {
 
 fn check_parts(context: &Context) -> Outcome {
     let plan = read::plan(context);
-    let message = match plan.overview {
-        None => Some(Message::new("chunk.no-overview")),
-        Some(_) => plan.chunks.is_empty().then(|| Message::new("chunk.no-chunks")),
+    let id = match plan.overview {
+        None => Some("chunk.no-overview"),
+        Some(_) => plan.chunks.is_empty().then_some("chunk.no-chunks"),
     };
-    message.map(|message| Hit::new(message.id, context.main().start(), message)).into_iter().collect()
+    id.map(|id| Hit::new(id, context.main().start(), Message::new(id))).into_iter().collect()
 }
 
 fn check_links(context: &Context) -> Outcome {
@@ -55,7 +55,7 @@ fn check_links(context: &Context) -> Outcome {
         let message = Message::new("chunk.link-broken").with("name", entry.path.name());
         Hit::new(entry.path.name(), overview.document.place(entry.line), message)
     });
-    Outcome::Ran(one_if_many(hits.collect(), Message::new("chunk.links-broken"), "name"))
+    Outcome::Ran(one_if_many(hits.collect(), "chunk.links-broken"))
 }
 
 fn check_listed(context: &Context) -> Outcome {

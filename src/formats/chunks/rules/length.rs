@@ -43,18 +43,18 @@ fn check_outliers(context: &Context) -> Outcome {
     let (lengths, mean) = lengths(&plan);
     let deviation = (lengths.iter().map(|length| (length - mean).powi(2)).sum::<f64>() / lengths.len() as f64).sqrt();
     let hits = plan.chunks.iter().zip(&lengths).filter_map(|(chunk, &length)| {
-        let (message, severity) = match () {
-            () if length > LONG * mean => (Message::new("chunk.long"), Severity::Warning),
-            () if length < SHORT * mean => (Message::new("chunk.short"), Severity::Info),
+        let (id, severity) = match () {
+            () if length > LONG * mean => ("chunk.long", Severity::Warning),
+            () if length < SHORT * mean => ("chunk.short", Severity::Info),
             () => return None,
         };
         // Rounded down, so that a short chunk never reads as half the mean.
-        let message = message
+        let message = Message::new(id)
             .with("ratio", format!("{:.1}", (10.0 * length / mean).floor() / 10.0))
             .with("lines", length)
             .with("mean", mean.round())
             .with("deviation", deviation.round());
-        Some(Hit::new(format!("{} {}", chunk.name(), message.id), chunk.start(), message).severity(severity))
+        Some(Hit::new(format!("{} {id}", chunk.name()), chunk.start(), message).severity(severity))
     });
     hits.collect()
 }

@@ -11,6 +11,7 @@ pub mod structure;
 pub mod vague;
 
 use super::read::{self, Plan, chunk::Chunk};
+use crate::rules::gather;
 use crate::{
     engine::{Context, Hit, Outcome},
     text::Message,
@@ -33,20 +34,17 @@ fn as_one_if_shared(plan: &Plan, subject: &str, shared: Message, hits: Vec<(usiz
         return hits;
     }
     let message = shared.with("count", chunks.len()).with("total", plan.chunks.len()).with("chunks", plan.tags(chunks));
-    vec![Hit { subject: subject.to_owned(), message, ..hits.swap_remove(0) }]
+    let one = gather::as_one(&hits, subject, message);
+    one.map(|hit| Hit { fragment: hits.swap_remove(0).fragment, ..hit }).into_iter().collect()
 }
 
 #[cfg(test)]
 pub mod testing {
     use include_dir::{Dir, include_dir};
 
-    use super::testing::*;
     use crate::{
         engine::{Context, Outcome, Rule},
-        formats::{
-            chunks::checklist::PHASES,
-            testing::{self, Sample},
-        },
+        formats::testing::{self, Sample},
     };
 
     /// The overview, the three chunks by their numbers, and the conventions.
@@ -106,6 +104,9 @@ pub mod testing {
 
 #[cfg(test)]
 mod tests {
+    use super::testing::*;
+    use crate::formats::{chunks::checklist::PHASES, testing};
+
     #[test]
     fn every_rule_runs_on_the_clean_plan_and_raises_nothing() {
         for rule in PHASES.iter().flat_map(|phase| phase.checks).flat_map(|check| check.rules) {

@@ -6,7 +6,7 @@ use crate::{
         read::{self, Plan, names},
         renames::{self, Cause, Rename},
     },
-    review::{Finding, Severity},
+    review::{FindingKey, Severity},
     text::{Message, listing},
 };
 
@@ -39,13 +39,13 @@ pub static MIXED: Rule = Rule {
 };
 
 /// That of the finding that asks for this rename.
-pub fn key(rename: &Rename) -> String {
+pub fn key(rename: &Rename) -> FindingKey {
     let rule = match rename.cause {
         Cause::Convention => &CONVENTION,
         Cause::Synonym => &SYNONYM,
         Cause::Mixed => &MIXED,
     };
-    Finding::rule_key(rule.id, &rename.subject())
+    FindingKey::of_rule(rule.id, &rename.subject())
 }
 
 fn check(context: &Context, cause: Cause) -> Outcome {

@@ -28,27 +28,23 @@ pub static MISMATCH: Rule = Rule {
     check: check_titles,
 };
 
-const SKIPPED: &str = "chunk.number-skipped";
-
 fn check_sequence(context: &Context) -> Outcome {
     let plan = read::plan(context);
     let linked = plan.linked();
     let is_in_tens = plan.chunks.iter().all(|chunk| chunk.id.number.is_multiple_of(10));
-    let hits = plan.chunks.windows(2).filter_map(|pair| {
-        let (previous, chunk) = (&pair[0], &pair[1]);
-        let is_skip = !is_in_tens && (previous.id.number + 1..chunk.id.number).any(|it| !linked.contains(&it));
-        let message = match previous.id == chunk.id {
-            true => Message::new("chunk.number-repeated"),
-            false => is_skip.then(|| Message::new(SKIPPED))?,
+    let (mut repeats, mut skips) = (Vec::new(), Vec::new());
+    for (previous, chunk) in plan.chunks.iter().zip(plan.chunks.iter().skip(1)) {
+        let hit = |id| {
+            let message = Message::new(id).with("name", chunk.name()).with("previous", previous.name());
+            Hit::new(chunk.name(), chunk.start(), message).listed_as(previous.name())
         };
-        Some(Hit::new(
-            chunk.name(),
-            chunk.start(),
-            message.with("name", chunk.name()).with("previous", previous.name()),
-        ))
-    });
-    let (skips, repeats): (Vec<Hit>, Vec<Hit>) = hits.partition(|hit| hit.message.id == SKIPPED);
-    repeats.into_iter().chain(one_if_many(skips, Message::new("chunk.numbers-skipped"), "previous")).collect()
+        if previous.id == chunk.id {
+            repeats.push(hit("chunk.number-repeated"));
+        } else if !is_in_tens && (previous.id.number + 1..chunk.id.number).any(|it| !linked.contains(&it)) {
+            skips.push(hit("chunk.number-skipped"));
+        }
+    }
+    repeats.into_iter().chain(one_if_many(skips, "chunk.numbers-skipped")).collect()
 }
 
 fn check_titles(context: &Context) -> Outcome {

@@ -1,16 +1,15 @@
 //! Instructions that stand in for the code.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    sync::LazyLock,
-};
+use std::collections::{BTreeMap, HashMap};
 
 use super::as_one_if_shared;
+use crate::rules::phrases::OwnWords;
+use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::chunks::read::{self, chunk::Chunk},
     review::Severity,
-    text::{Line, LineKind, Lines, Message, words},
+    text::{Line, LineKind, Lines, Message},
 };
 
 pub static RULE: Rule = Rule {
@@ -22,8 +21,7 @@ pub static RULE: Rule = Rule {
     check,
 };
 
-static PHRASES: LazyLock<Vec<&str>> =
-    LazyLock::new(|| words::list(include_str!("../../../../assets/words/vague-instructions.txt")).collect());
+static PHRASES: Words = Words::named("vague-instructions");
 
 fn check(context: &Context) -> Outcome {
     let plan = read::plan(context);
@@ -59,12 +57,9 @@ pub fn phrase_in(chunk: &Chunk, line: Line) -> Option<&'static str> {
     if !is_instruction || chunk.code_in(nearby).next().is_some() {
         return None;
     }
-    let text = words::fold(&words::without_code(line.text));
-    let is_quoted = |at: usize| !text[..at].matches(['"', '“', '”']).count().is_multiple_of(2);
-    let is_said =
-        |phrase: &&str| text.contains(phrase) && words::find_word(&text, phrase).is_some_and(|at| !is_quoted(at));
+    let words = OwnWords::of(line.text);
     let is_decision = || chunk.decision_sections.iter().any(|section| section.contains(line.number));
-    PHRASES.iter().copied().find(is_said).filter(|_| !is_decision())
+    PHRASES.iter().copied().find(|phrase| words.say(phrase)).filter(|_| !is_decision())
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{as_code, need_c4, run};
+use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::diagrams::{
@@ -106,7 +107,7 @@ pub fn unopened<'a>(document: &Document, spec: &'a Spec) -> Vec<(&'a Element, St
     containers.map(with_status).collect()
 }
 
-const UNCHANGED: [&str; 6] = ["unchanged", "untouched", "not change", "no change", "без изменений", "не меня"];
+static UNCHANGED: Words = Words::named("unchanged");
 
 fn unchanged_sentences(document: &Document) -> Vec<(usize, String)> {
     let says_so = |text: &str| UNCHANGED.iter().any(|phrase| text.contains(phrase));

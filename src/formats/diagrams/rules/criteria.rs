@@ -3,12 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{as_code, is_diagram_spec, need, need_criteria, run};
+use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::diagrams::read::{Spec, behavior::Criterion},
     review::Severity,
     text::{Message, safe, words},
 };
+
+static BUILT_IN: Words = Words::named("built-in-calls");
 
 pub static NO_REFERENCE: Rule = Rule {
     id: "diagram-criterion-no-sequence",
@@ -97,8 +100,7 @@ fn calls(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn is_built_in(name: &str) -> bool {
-    let list = words::list(include_str!("../../../../assets/words/built-in-calls.txt"));
-    list.flat_map(str::split_whitespace).any(|known| known.eq_ignore_ascii_case(name))
+    BUILT_IN.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
 #[cfg(test)]

@@ -1,8 +1,9 @@
 //! Cycles in the dependency graph.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::{need_graph, run};
+use crate::rules::cycles as shared;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::diagrams::{model, read::dependencies::Dependencies},
@@ -55,17 +56,13 @@ pub fn cycles(document: &Document, dependencies: &Dependencies) -> Vec<Cycle> {
 fn of(mut graph: Graph, spans_graphs: bool) -> Vec<Cycle> {
     let mut cycles = Vec::new();
     for _ in 0..MOST_CYCLES_A_KNOT {
-        let found = graph.shape().cycles;
+        let found = shared::of(&graph);
         if found.is_empty() {
             break;
         }
-        let edges: HashMap<(usize, usize), usize> = graph.ends.iter().copied().zip(0..).collect();
+
         let mut closing = HashSet::new();
-        for mut nodes in found {
-            // A shape runs from what is needed to what needs it, against the spec's arrows.
-            nodes[1..].reverse();
-            let steps = nodes.iter().zip(nodes.iter().cycle().skip(1));
-            let arrows: Vec<usize> = steps.filter_map(|(&from, &to)| edges.get(&(to, from)).copied()).collect();
+        for shared::Cycle { nodes, edges: arrows } in found {
             closing.extend(arrows.iter().max().copied());
             let mut lines: Vec<usize> = arrows.iter().map(|&edge| graph.edges[edge].place.line()).collect();
             lines.dedup();

@@ -63,10 +63,9 @@ fn need_ddl(spec: &Spec) -> Result<(), Message> {
 
 #[cfg(test)]
 pub mod testing {
-    use super::testing::*;
     use crate::{
         engine::{Context, Outcome, Rule},
-        formats::{diagrams::CHECKS, testing},
+        formats::testing,
         review::Stage,
     };
 
@@ -94,6 +93,13 @@ pub mod testing {
 
 #[cfg(test)]
 mod tests {
+    use super::testing::*;
+    use crate::{
+        engine::Outcome,
+        formats::{diagrams::CHECKS, testing},
+        review::Stage,
+    };
+
     #[test]
     fn every_rule_runs_on_the_clean_spec_and_raises_nothing() {
         assert_eq!(testing::all_hits(&edited(&[])), [""; 0]);

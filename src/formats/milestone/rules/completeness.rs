@@ -1,6 +1,7 @@
 //! A plan that leaves part of the work for later, or was itself left unfinished.
 
 use super::{Milestone, Placed, each_slice, each_task, is_denied, phrases_in};
+use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::milestone::tags::{Source, Span},
@@ -9,8 +10,8 @@ use crate::{
     text::{Message, Place, words},
 };
 
-const STUBS: [&str; 6] = ["stub", "stubs", "stubbed", "placeholder", "leave for follow-up", "left for follow-up"];
-const WORKAROUNDS: [&str; 6] = ["workaround", "work-around", "monkey-patch", "monkeypatch", "monkey patch", "hack"];
+static STUBS: Words = Words::named("stubs");
+static WORKAROUNDS: Words = Words::named("workarounds");
 
 pub static STUB: Rule = Rule {
     id: "milestone-stub",

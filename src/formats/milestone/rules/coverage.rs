@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Milestone, not_run};
+use crate::rules::{coverage::Gaps, gather::FEW};
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::milestone::model,
@@ -10,9 +11,6 @@ use crate::{
     review::Severity,
     text::{Message, listing::some_of, words::Vocabulary},
 };
-
-/// When more rows than this are uncited and none is cited, the planner does not cite, and that is one finding.
-const FEW: usize = 3;
 
 pub static GOAL: Rule = Rule {
     id: "milestone-uncovered-criterion",
@@ -42,9 +40,8 @@ pub static DECISION: Rule = Rule {
 
 /// The rows of one kind that nothing covers, and whether the plan cites any row of that kind.
 fn gaps(coverage: &Coverage, kind: ItemKind) -> (Vec<&Item>, bool) {
-    let rows = || coverage.matrix.rows.iter().enumerate().filter(|(_, item)| item.kind == kind);
-    let cites = rows().any(|(row, _)| coverage.links[row].iter().any(|link| link.cited_at.is_some()));
-    (rows().filter(|&(row, _)| !coverage.is_covered(row)).map(|(_, item)| item).collect(), cites)
+    let gaps = Gaps::among(coverage, |item| item.kind == kind);
+    (gaps.uncovered, gaps.cites_any)
 }
 
 fn hit(item: &Item, id: &'static str) -> Hit {

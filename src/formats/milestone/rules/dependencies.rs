@@ -5,11 +5,14 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
-use super::{Milestone, Placed, SlicePlan, each_task};
+use super::{Milestone, Placed, SlicePlan};
+use crate::rules::{
+    cycles::{self, Reach, Wording},
+    needs::{self, Unmet},
+};
 use crate::{
-    engine::{Context, Hit, Outcome, Rule, views},
+    engine::{Context, Hit, Outcome, Rule},
     formats::milestone::{discover, plan::own_document, slice::TaskId},
-    model::edges,
     review::Severity,
     text::Message,
 };
@@ -45,36 +48,33 @@ fn broken(context: &Context) -> Outcome {
         });
         ids.contains(need).then(|| number.cmp(&own_number))
     };
-    each_task(context, |placed: Placed| {
-        let hit = |need: &String| {
-            let here = milestone.by_id.get(need).map(|(_, slice)| slice.cmp(&placed.slice.number));
-            let id = match here.or_else(|| elsewhere(need)) {
-                Some(Ordering::Less) => return None,
-                Some(Ordering::Equal) => "milestone.same-slice",
-                Some(Ordering::Greater) => "milestone.later-slice",
-                None => "milestone.dangling",
-            };
-            Some(
-                Hit {
-                    subject: format!("{} {need}", placed.task.id),
-                    ..placed.hit(Message::new(id).with("need", need))
-                }
-                .quoting(need),
-            )
+    let model = context.model();
+    let tasks: HashMap<&String, Placed> =
+        model.tasks.iter().map(|task| &task.item.key).zip(milestone.tasks()).collect();
+    if tasks.is_empty() {
+        return super::not_run();
+    }
+    let hits = needs::unmet(&model).into_iter().filter_map(|(edge, unmet)| {
+        let (placed, need) = (tasks.get(&edge.after)?, &edge.before);
+        let order = match unmet {
+            Unmet::TooLate => milestone.by_id.get(need).map(|(_, slice)| slice.cmp(&placed.slice.number)),
+            Unmet::Unknown(name) => elsewhere(name),
         };
-        placed.task.needs.iter().filter_map(hit).collect::<Vec<_>>()
-    })
+        let id = match order {
+            Some(Ordering::Less) => return None,
+            Some(Ordering::Equal) => "milestone.same-slice",
+            Some(Ordering::Greater) => "milestone.later-slice",
+            None => "milestone.dangling",
+        };
+        let hit = placed.hit(Message::new(id).with("need", need)).quoting(need);
+        Some(Hit { subject: format!("{} {need}", placed.task.id), ..hit })
+    });
+    hits.collect()
 }
 
 fn cycles(context: &Context) -> Outcome {
-    let graph = views::task_graph(&context.model());
-    let hit = |cycle: &Vec<usize>| {
-        let path: Vec<&str> = edges::around(cycle).map(|node| &*graph.nodes[node].key).collect();
-        let mut place = graph.nodes[cycle[0]].place.clone();
-        place.lines.last = place.line();
-        Hit::new(path.join(" "), place, Message::new("milestone.cycle").with("path", path.join(" → ")))
-    };
-    graph.shape().cycles.iter().map(hit).collect()
+    let wording = Wording { message: "milestone.cycle", name: |task| &task.key, joint: " ", reach: Reach::Stated };
+    Outcome::Ran(cycles::among_tasks(context, &wording))
 }
 
 #[cfg(test)]

@@ -68,16 +68,16 @@ fn attributes(context: &Context) -> Outcome {
         let absent: Vec<&str> = given.iter().filter(|(_, value)| value.is_none()).map(|(name, _)| *name).collect();
         let wave = tag.filled("wave").filter(|wave| wave.parse() != Ok(placed.slice.number));
         let tier = tag.filled("tier").filter(|tier| !TIERS.contains(tier));
+        let hit = |id, name, value: &str| {
+            let message = Message::new(id).with(name, value).with("number", placed.slice.number);
+            Hit { subject: format!("{} {id}", placed.task.id), ..placed.hit(message) }
+        };
         let faults = [
-            (!absent.is_empty()).then(|| Message::new("milestone.no-attribute").with("names", absent.join(", "))),
-            wave.map(|wave| {
-                Message::new("milestone.wrong-wave").with("wave", wave).with("number", placed.slice.number)
-            }),
-            tier.map(|tier| Message::new("milestone.wrong-tier").with("tier", tier)),
+            (!absent.is_empty()).then(|| hit("milestone.no-attribute", "names", &absent.join(", "))),
+            wave.map(|wave| hit("milestone.wrong-wave", "wave", wave)),
+            tier.map(|tier| hit("milestone.wrong-tier", "tier", tier)),
         ];
-        let hit =
-            |message: Message| Hit { subject: format!("{} {}", placed.task.id, message.id), ..placed.hit(message) };
-        faults.into_iter().flatten().map(hit).collect::<Vec<_>>()
+        faults.into_iter().flatten().collect::<Vec<_>>()
     })
 }
 

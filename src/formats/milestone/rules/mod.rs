@@ -17,6 +17,7 @@ use super::{
     slice::SlicePlan,
     tags::Span,
 };
+use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome},
     text::{Message, words},
@@ -81,10 +82,7 @@ fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
 
 /// Whether the words shortly before an offset, in its clause, deny or remove what stands there.
 fn is_denied(text: &str, offset: usize) -> bool {
-    const DENIALS: [&str; 12] = [
-        "no", "not", "never", "without", "don't", "remove", "removes", "drop", "replace", "replaces", "avoid",
-        "instead",
-    ];
+    static DENIALS: Words = Words::named("denials");
     let clause = text[text.floor_char_boundary(offset.saturating_sub(60))..offset]
         .rsplit(['\n', ';', '>'])
         .next()

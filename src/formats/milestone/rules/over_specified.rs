@@ -1,27 +1,19 @@
 //! A plan that writes the implementation instead of its intent.
 
 use super::{SlicePlan, each_slice};
+use crate::text::Words;
+use crate::text::pattern;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     review::Severity,
     text::{Message, blocks},
 };
+use regex::Regex;
+use std::sync::LazyLock;
 
 const LONG_FENCE: usize = 200;
-const DDL: [&str; 10] = [
-    "create table",
-    "alter table",
-    "alter column",
-    "schema::create",
-    "schema::table",
-    "->string(",
-    "->integer(",
-    "->biginteger(",
-    "->foreignid(",
-    "->timestamp(",
-];
-/// A digit stands for any digit.
-const TIMESTAMP: &[u8] = b"0000_00_00_000000_";
+static DDL: Words = Words::named("schema-code");
+static TIMESTAMPED: LazyLock<Regex> = pattern!(r"[0-9]{4}_[0-9]{2}_[0-9]{2}_[0-9]{6}_[a-z_]*\.php");
 
 pub static RULE: Rule = Rule {
     id: "milestone-over-specified",
@@ -44,17 +36,9 @@ fn ddl(plan: &SlicePlan) -> Option<usize> {
     plan.source.filled_lines(&plan.source.all()).find(|(_, line)| is_ddl(line)).map(|(at, _)| at)
 }
 
-/// One that the reality check cites is a file that exists.
 fn timestamped_name(plan: &SlicePlan) -> Option<usize> {
-    let text = &plan.source.text;
-    let is_stamped = |end: &usize| {
-        let stem = text[..*end].trim_end_matches(|c: char| c.is_ascii_lowercase() || c == '_').len();
-        let stamp = (stem + 1).checked_sub(TIMESTAMP.len()).and_then(|start| text.as_bytes().get(start..=stem));
-        let fits = |(own, wanted): (&u8, &u8)| own == wanted || own.is_ascii_digit() && wanted.is_ascii_digit();
-        stamp.is_some_and(|stamp| stamp.iter().zip(TIMESTAMP).all(fits))
-    };
     let is_cited = |at: &usize| plan.reality_check.as_ref().is_some_and(|block| block.whole.contains(at));
-    text.match_indices(".php").map(|(at, _)| at).filter(|at| !is_cited(at)).find(is_stamped)
+    TIMESTAMPED.find_iter(&plan.source.text).map(|name| name.end() - ".php".len()).find(|at| !is_cited(at))
 }
 
 fn long_fence(plan: &SlicePlan) -> Option<usize> {

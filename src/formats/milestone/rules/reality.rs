@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Milestone, SlicePlan, each_slice, phrases_in};
+use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::milestone::{
@@ -16,7 +17,7 @@ use crate::{
 /// Each with whether it may be empty.
 const PARTS: [(&str, bool); 4] =
     [("files_read", false), ("commands_run", true), ("assumptions", false), ("unknowns", true)];
-const WAIVERS: [&str; 6] = ["tbd", "to be confirmed", "assume defaults", "should work", "presumably", "likely"];
+static WAIVERS: Words = Words::named("waivers");
 
 pub static BLOCK: Rule = Rule {
     id: "milestone-reality-check",
@@ -54,16 +55,18 @@ pub static WAIVER: Rule = Rule {
 fn block(context: &Context) -> Outcome {
     each_slice(context, |slice, plan| {
         let source = &plan.source;
-        let hit = |at, message: Message| {
-            Hit::new(format!("{} {}", slice.id, message.id), source.at(at), message.with("slice", &slice.id))
+        let hit_with = |at, id, parts: &[&str]| {
+            let message = Message::new(id).with("slice", &slice.id).with("parts", parts.join(", "));
+            Hit::new(format!("{} {id}", slice.id), source.at(at), message)
         };
+        let hit = |at, id| hit_with(at, id, &[]);
         let tasks = source
             .first("tasks", &source.all())
             .or(plan.tasks.first().map(|task| task.tag.clone()))
             .map(|tag| tag.whole.start);
         let Some(block) = plan.reality_check.as_ref().filter(|block| !source.body(block).is_empty()) else {
             let at = plan.reality_check.as_ref().map(|block| block.whole.start).or(tasks);
-            return vec![hit(at.unwrap_or(0), Message::new("milestone.no-reality-check"))];
+            return vec![hit(at.unwrap_or(0), "milestone.no-reality-check")];
         };
         let (mut absent, mut empty) = (Vec::new(), Vec::new());
         for (name, may_be_empty) in PARTS {
@@ -73,11 +76,9 @@ fn block(context: &Context) -> Outcome {
             }
         }
         let at = block.whole.start;
-        let listing = |names: Vec<&str>, id| {
-            (!names.is_empty()).then(|| hit(at, Message::new(id).with("parts", names.join(", "))))
-        };
+        let listing = |names: Vec<&str>, id| (!names.is_empty()).then(|| hit_with(at, id, &names));
         let faults = [
-            tasks.filter(|&tasks| tasks < at).map(|_| hit(at, Message::new("milestone.late-reality-check"))),
+            tasks.filter(|&tasks| tasks < at).map(|_| hit(at, "milestone.late-reality-check")),
             listing(absent, "milestone.no-part"),
             listing(empty, "milestone.empty-part").map(|hit| hit.severity(Severity::Warning)),
         ];

@@ -1,6 +1,7 @@
 //! Tasks that do more than one thing, or have no end.
 
 use super::{Placed, each_task, phrases_in};
+use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     review::Severity,
@@ -8,7 +9,7 @@ use crate::{
 };
 
 const MOST_FILES: usize = 5;
-const OPEN_ENDED: [&str; 5] = ["etc", "and related", "as needed", "similar", "plus anything else"];
+static OPEN_ENDED: Words = Words::named("open-ended");
 
 pub static NON_ATOMIC: Rule = Rule {
     id: "milestone-non-atomic",

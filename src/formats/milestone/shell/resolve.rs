@@ -1,14 +1,12 @@
 //! Holds each command against what the project has: tools, scripts, files, and what its plan adds.
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::LazyLock,
-};
+use std::collections::{HashMap, HashSet};
 
 use super::{
     lexer::{self, Step, Word},
     wrappers::{self, Inner},
 };
+use crate::text::Words;
 use crate::{
     engine::Context,
     text::{FilePath, Message, json::Json, limits::NESTING_DEPTH, words},
@@ -22,16 +20,10 @@ const COMPOSER_COMMANDS: &str = "install update require remove dump-autoload dum
 const FOLDER_OPTIONS: [&str; 6] = ["--prefix", "-C", "--dir", "--cwd", "-d", "--working-dir"];
 const WORKSPACE_OPTIONS: [&str; 9] =
     ["--filter", "-F", "-w", "--workspace", "--workspaces", "-r", "--recursive", "workspace", "workspaces"];
-/// A checkout need not have what an installer or a build puts there.
-const GENERATED: [&str; 8] = ["vendor/", "node_modules/", ".venv/", "venv/", "dist/", "build/", "out/", "target/"];
-/// A program there is taken on trust.
-const PROGRAM_FOLDERS: [&str; 2] = ["bin/", "scripts/"];
+static GENERATED: Words = Words::named("generated-folders");
+static PROGRAM_FOLDERS: Words = Words::named("program-folders");
 
-static KNOWN: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-    words::list(include_str!("../../../../assets/words/milestone-commands.txt"))
-        .flat_map(str::split_whitespace)
-        .collect()
-});
+static KNOWN: Words = Words::named("common-commands");
 
 /// The files that will have been written when a task is verified, each with the text of the tasks that write it.
 pub type Planned<'a> = HashMap<FilePath, Vec<&'a str>>;
@@ -141,7 +133,7 @@ impl<'a> Toolbox<'a> {
             (Some(Inner::Script(script)), _) => self.script(&script.text, folder.clone(), run),
             (None, "node") => self.node(arguments, folder, run),
             (None, "npm" | "pnpm" | "yarn" | "composer") => self.package_script(name, arguments, folder, run),
-            (None, _) if KNOWN.contains(name) || self.allowed.contains(name) => {}
+            (None, _) if KNOWN.contains(&name) || self.allowed.contains(name) => {}
             (None, _) if !program.text.contains('/') => run.report("milestone.verify.unknown", name),
             (None, _) => {
                 if !is_under(name, &PROGRAM_FOLDERS) && self.lacks(folder, &program.text) {
@@ -224,7 +216,7 @@ impl<'a> Toolbox<'a> {
             [name, ..] => (name, matches!(tool, "pnpm" | "yarn")),
         };
         let Some(folder) = folder else { return };
-        let is_program = may_be_program && (KNOWN.contains(name) || self.allowed.contains(name));
+        let is_program = may_be_program && (KNOWN.contains(&name) || self.allowed.contains(name));
         if !is_program && !self.declares(&folder, file, name, may_be_program) {
             run.report(
                 "milestone.verify.no-script",

@@ -1,6 +1,8 @@
 //! Whether a task's action says what to write.
 
-use super::{FEW, convergence::main_file, gathered, hit_on, with_tasks};
+use super::{convergence::main_file, hit_on, with_tasks};
+use crate::rules::gather::{one_if_many, one_if_more_than};
+use crate::rules::phrases;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::task_plans::{task::Task, wording},
@@ -52,9 +54,9 @@ fn vague(context: &Context) -> Outcome {
             }
         }
         let groups = [
-            gathered(sentences, FEW, "taskplan.vague-action.many"),
-            gathered(verbs, 1, "taskplan.verb-action.many"),
-            gathered(softened, 1, "taskplan.soft-action.many"),
+            one_if_many(sentences, "taskplan.vague-action.many"),
+            one_if_more_than(1, verbs, "taskplan.verb-action.many"),
+            one_if_more_than(1, softened, "taskplan.soft-action.many"),
         ];
         groups.into_iter().flatten().collect()
     })
@@ -64,7 +66,7 @@ fn reference_in(action: &str) -> Option<String> {
     if !["lign", "atch "].iter().any(|part| action.contains(part)) {
         return None;
     }
-    let (said, words) = (wording::unquoted(action), action.split_whitespace().collect::<Vec<_>>());
+    let (said, words) = (phrases::unquoted(action), action.split_whitespace().collect::<Vec<_>>());
     words.iter().enumerate().find_map(|(at, word)| {
         let (link, least) = match &*word.to_lowercase() {
             "align" | "aligned" | "aligning" => ("with", 0),

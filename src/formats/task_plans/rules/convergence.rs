@@ -1,6 +1,7 @@
 //! Whether a task's criteria can show that it is done.
 
-use super::{FEW, gathered, hit_on, with_tasks};
+use super::{hit_on, with_tasks};
+use crate::rules::gather::one_if_many;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::task_plans::{task::Task, wording},
@@ -50,7 +51,7 @@ fn by_count(context: &Context, count: usize, [one, many]: [&'static str; 2]) -> 
         let tasks = plan.sound_tasks().filter(|task| task.criteria.len() == count);
         let hits =
             tasks.map(|task| hit_on(task, task.field("convergence"), Message::new(one).with("path", main_file(task))));
-        gathered(hits.collect(), FEW, many)
+        one_if_many(hits.collect(), many)
     })
 }
 
@@ -86,7 +87,7 @@ fn without_anchor(context: &Context) -> Outcome {
         let message = Message::new("taskplan.abstract").with("index", some_of(found.iter().map(usize::to_string)));
         Some(hit_on(task, task.document.place(first.line), message.with("path", main_file(task))).quoting(&first.text))
     };
-    with_tasks(context, |plan| gathered(plan.sound_tasks().filter_map(hit).collect(), FEW, "taskplan.abstract.many"))
+    with_tasks(context, |plan| one_if_many(plan.sound_tasks().filter_map(hit).collect(), "taskplan.abstract.many"))
 }
 
 #[cfg(test)]

@@ -1,6 +1,8 @@
 //! Whether every requirement has a task.
 
-use super::{FEW, Plan, with_tasks};
+use super::{Plan, with_tasks};
+use crate::rules::coverage::Gaps;
+use crate::rules::gather::FEW;
 use crate::{
     engine::{Context, Hit, Outcome, Rule, views},
     model::{Item, ItemKind},
@@ -43,9 +45,8 @@ fn uncovered(context: &Context) -> Outcome {
     }
     with_tasks(context, |plan| {
         let coverage = context.coverage(views::requirements_by_tasks(&context.model()));
-        let rows = coverage.matrix.rows.iter().enumerate();
-        let gaps: Vec<&Item> = rows.filter(|&(row, _)| !coverage.is_covered(row)).map(|(_, item)| item).collect();
-        if coverage.matrix.citations.is_empty() && gaps.len() > FEW {
+        let Gaps { uncovered: gaps, cites_any, .. } = Gaps::among(&coverage, |_| true);
+        if !cites_any && gaps.len() > FEW {
             let ids = some_of(gaps.iter().map(|item| &item.label));
             return vec![Hit::new("plan", plan.place(), Message::new("taskplan.untraced").with("ids", ids))];
         }

@@ -1,12 +1,16 @@
 //! Dependencies on nothing, and in a circle.
 
 use super::with_tasks;
+use crate::rules::{
+    cycles::{self, Reach, Wording},
+    needs,
+};
 use crate::{
-    engine::{Context, Hit, Outcome, Rule, views},
-    model::edges,
+    engine::{Context, Hit, Outcome, Rule},
     review::Severity,
     text::Message,
 };
+use std::collections::HashMap;
 
 pub static DANGLING: Rule = Rule {
     id: "taskplan-dangling-dependency",
@@ -25,29 +29,21 @@ pub static CYCLE: Rule = Rule {
 };
 
 fn dangling(context: &Context) -> Outcome {
-    with_tasks(context, |plan| {
-        let needs = plan.tasks.iter().flat_map(|task| task.needs.iter().map(move |need| (task, need)));
-        let unknown = needs.filter(|(_, need)| plan.position(&need.text).is_none());
-        let hits = unknown.map(|(task, need)| {
-            let message = Message::new("taskplan.dangling").with("task", &task.id).with("need", &need.text);
-            Hit::new(format!("{} {}", task.id, need.text), task.document.place(need.line), message).quoting(&need.text)
+    with_tasks(context, |_| {
+        let model = context.model();
+        let labels: HashMap<&String, &String> = model.all().map(|task| (&task.key, &task.label)).collect();
+        let hits = needs::unknown(&model).map(|(edge, need)| {
+            let task = labels[&edge.after];
+            let message = Message::new("taskplan.dangling").with("task", task).with("need", need);
+            Hit::new(format!("{task} {need}"), edge.place.clone(), message).quoting(need)
         });
         hits.collect()
     })
 }
 
 fn cycles(context: &Context) -> Outcome {
-    with_tasks(context, |plan| {
-        let graph = views::task_graph(&context.model());
-        let hit = |cycle: &Vec<usize>| {
-            let path: Vec<&str> = edges::around(cycle).map(|node| &*graph.nodes[node].label).collect();
-            let first = &plan.tasks[cycle[0]];
-            let need = first.needs.iter().find(|need| plan.position(&need.text) == cycle.last().copied());
-            let place = need.map_or_else(|| first.field("depends_on"), |need| first.document.place(need.line));
-            Hit::new(path.join(" "), place, Message::new("taskplan.cycle").with("path", path.join(" → ")))
-        };
-        graph.shape().cycles.iter().map(hit).collect()
-    })
+    let wording = Wording { message: "taskplan.cycle", name: |task| &task.label, joint: " ", reach: Reach::Stated };
+    with_tasks(context, |_| cycles::among_tasks(context, &wording))
 }
 
 #[cfg(test)]

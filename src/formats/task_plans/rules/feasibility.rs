@@ -1,6 +1,7 @@
 //! Plans and tasks that are too large.
 
-use super::{FEW, gathered, hit_on, with_tasks};
+use super::{hit_on, with_tasks};
+use crate::rules::gather::one_if_many;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     review::Severity,
@@ -24,7 +25,7 @@ fn check(context: &Context) -> Outcome {
         let broad = plan.sound_tasks().filter(|task| task.written().count() > MOST_FILES).map(|task| {
             hit_on(task, task.field("files"), Message::new("taskplan.broad").with("count", task.written().count()))
         });
-        let mut hits = gathered(broad.collect(), FEW, "taskplan.broad.many");
+        let mut hits = one_if_many(broad.collect(), "taskplan.broad.many");
         let [small, medium, large] = MOST_TASKS;
         let (cap, severity) = match &*plan.json.get("complexity").text().unwrap_or_default().to_lowercase() {
             _ if plan.tasks.len() > large => (large, Severity::Warning),

@@ -1,6 +1,7 @@
 //! Whether a task lists the files that it is about.
 
-use super::{FEW, gathered, hit_on, with_tasks};
+use super::{hit_on, with_tasks};
+use crate::rules::gather::one_if_many;
 use crate::{
     engine::{Context, Outcome, Rule},
     formats::task_plans::{task::Task, wording},
@@ -42,7 +43,7 @@ fn empty(context: &Context) -> Outcome {
     with_tasks(context, |plan| {
         let tasks = plan.sound_tasks().filter(|task| task.files.is_empty() && !only_looks(task));
         let hits = tasks.map(|task| hit_on(task, task.field("files"), Message::new("taskplan.no-files")));
-        gathered(hits.collect(), FEW, "taskplan.no-files.many")
+        one_if_many(hits.collect(), "taskplan.no-files.many")
     })
 }
 
@@ -50,12 +51,10 @@ fn empty(context: &Context) -> Outcome {
 pub fn unlisted(task: &Task) -> Vec<String> {
     let Some(description) = task.description().filter(|_| !task.files.is_empty()) else { return Vec::new() };
     let listed = || task.files.iter().map(|file| &file.path).chain(task.read_first.iter().map(|entry| &entry.text));
-    // An import names a module by another ending than its file's.
-    let stem = |path| str::rsplit_once(path, '.').map_or(path, |(stem, _)| stem);
+
     let is_listed =
-        |path| listed().any(|own| wording::same_file(own, path) || wording::same_file(stem(own), stem(path)));
-    let mut found: Vec<String> =
-        wording::paths(&description.text).filter(|path| !is_listed(path)).map(str::to_owned).collect();
+        |path: &str| listed().any(|own| wording::same_file(own, path) || wording::same_file(stem(own), stem(path)));
+    let mut found: Vec<String> = wording::paths(&description.text).filter(|path| !is_listed(path)).collect();
     let text = description.text.to_lowercase().replace(" the ", " ");
     for (kind, marks) in KINDS.into_iter().filter(|(kind, _)| text.contains(kind)) {
         let has_one = task.files.iter().any(|file| marks.iter().any(|mark| file.path.to_lowercase().contains(mark)));
@@ -76,9 +75,12 @@ fn mentioned(context: &Context) -> Outcome {
             Message::new("taskplan.unlisted-file").with("paths", some_of(found)),
         ))
     };
-    with_tasks(context, |plan| {
-        gathered(plan.sound_tasks().filter_map(hit).collect(), FEW, "taskplan.unlisted-file.many")
-    })
+    with_tasks(context, |plan| one_if_many(plan.sound_tasks().filter_map(hit).collect(), "taskplan.unlisted-file.many"))
+}
+
+/// An import names a module by another ending than its file's.
+fn stem(path: &str) -> &str {
+    path.rsplit_once('.').map_or(path, |(stem, _)| stem)
 }
 
 #[cfg(test)]

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{FEW, Plan, gathered, hit_on, with_tasks};
+use super::{Plan, hit_on, with_tasks};
+use crate::rules::gather::one_if_many;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::task_plans::task,
@@ -98,7 +99,7 @@ fn list(context: &Context) -> Outcome {
             .iter()
             .filter(is_left_out)
             .map(|task| hit_on(task, plan.place(), Message::new("taskplan.unlisted")));
-        gathered(absent.chain(left_out).collect(), FEW, "taskplan.list.many")
+        one_if_many(absent.chain(left_out).collect(), "taskplan.list.many")
     })
 }
 

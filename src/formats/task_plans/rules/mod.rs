@@ -14,11 +14,8 @@ pub mod waves;
 use super::{plan::Plan, task::Task};
 use crate::{
     engine::{Context, Hit, Outcome},
-    text::{Message, Place, listing::some_of},
+    text::{Message, Place},
 };
-
-/// When more tasks than this share a fault, its cause is the planner's habit, and it is one finding.
-const FEW: usize = 3;
 
 /// Runs a rule that needs tasks to look at.
 fn with_tasks(context: &Context, check: impl FnOnce(&Plan) -> Vec<Hit>) -> Outcome {
@@ -32,12 +29,4 @@ fn with_tasks(context: &Context, check: impl FnOnce(&Plan) -> Vec<Hit>) -> Outco
 /// A task's one hit under a rule.
 fn hit_on(task: &Task, place: Place, message: Message) -> Hit {
     Hit::new(&task.id, place, message.with("task", &task.id))
-}
-
-/// Past `limit` hits, one in the place of the first, whose message `id` names all their subjects.
-fn gathered(hits: Vec<Hit>, limit: usize, id: &'static str) -> Vec<Hit> {
-    let Some(first) = hits.first().filter(|_| hits.len() > limit) else { return hits };
-    let message =
-        Message::new(id).with("count", hits.len()).with("tasks", some_of(hits.iter().map(|hit| &hit.subject)));
-    vec![Hit { subject: id.to_owned(), message, fragment: None, ..first.clone() }]
 }

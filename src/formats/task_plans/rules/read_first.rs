@@ -1,6 +1,7 @@
 //! Whether a task tells its executor what to read before it writes.
 
-use super::{FEW, gathered, hit_on, with_tasks};
+use super::{hit_on, with_tasks};
+use crate::rules::gather::{FEW, one_if_many, one_if_more_than};
 use crate::{
     engine::{Context, Outcome, Rule},
     formats::task_plans::{discover, task::Task, wording::same_file},
@@ -59,7 +60,7 @@ fn missing(context: &Context) -> Outcome {
             hit_on(task, task.field("read_first"), message)
         };
         let hits = plan.sound_tasks().filter(|task| task.read_first.is_empty()).map(hit).collect();
-        gathered(hits, if plan.is_lite() { 1 } else { FEW }, "taskplan.no-read-first.many")
+        one_if_more_than(if plan.is_lite() { 1 } else { FEW }, hits, "taskplan.no-read-first.many")
     })
 }
 
@@ -72,7 +73,7 @@ fn target(context: &Context) -> Outcome {
     };
     with_tasks(context, |plan| {
         let hits = plan.sound_tasks().filter(|task| !task.read_first.is_empty()).filter_map(hit);
-        gathered(hits.collect(), FEW, "taskplan.unread-target.many")
+        one_if_many(hits.collect(), "taskplan.unread-target.many")
     })
 }
 
@@ -84,7 +85,7 @@ fn source(context: &Context) -> Outcome {
     with_tasks(context, |plan| {
         let tasks = plan.sound_tasks().filter(reads_only_own);
         let hits = tasks.map(|task| hit_on(task, task.field("read_first"), Message::new("taskplan.no-source")));
-        gathered(hits.collect(), FEW, "taskplan.no-source.many")
+        one_if_many(hits.collect(), "taskplan.no-source.many")
     })
 }
 

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{FEW, gathered, hit_on, with_tasks};
+use super::{hit_on, with_tasks};
+use crate::rules::gather::one_if_many;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     review::Severity,
@@ -52,7 +53,7 @@ fn order(context: &Context) -> Outcome {
                 }
             }
         }
-        early.into_iter().chain(gathered(alongside, FEW, "taskplan.same-wave.many")).collect()
+        early.into_iter().chain(one_if_many(alongside, "taskplan.same-wave.many")).collect()
     })
 }
 
@@ -78,7 +79,7 @@ fn assignment(context: &Context) -> Outcome {
                 hits.push(Hit::new(&id.text, listed.document.place(id.line), message));
             }
         }
-        gathered(hits, FEW, "taskplan.assignment.many")
+        one_if_many(hits, "taskplan.assignment.many")
     })
 }
 
@@ -109,7 +110,7 @@ fn collision(context: &Context) -> Outcome {
                 Message::new("taskplan.collision").with("tasks", some_of(&ids)).with("paths", some_of(&paths));
             Hit::new(some_of(&ids).replace(", ", " + "), second.document.place(line), message)
         };
-        gathered(shared.into_iter().map(hit).collect(), FEW, "taskplan.collision.many")
+        one_if_many(shared.into_iter().map(hit).collect(), "taskplan.collision.many")
     })
 }
 

@@ -10,16 +10,18 @@ use ratatui::{
 
 use super::Viewer;
 use crate::{
+    engine::Current,
     review::Severity,
-    text::{LineKind, Lines},
+    text::{FilePath, LineKind, Lines},
     tui::{
+        panes::pane::Scene,
         theme,
         widgets::{self, highlight::Highlighted, markdown, table::Table, wrap_code},
     },
 };
 
 /// The gravest open finding on each line of the file.
-pub type Marks = BTreeMap<usize, Severity>;
+type Marks = BTreeMap<usize, Severity>;
 
 /// Lines kept in view around the cursor.
 const MARGIN: usize = 2;
@@ -28,8 +30,16 @@ const LOW_PANE: usize = 16;
 const LINES_KEPT: usize = 2_000;
 
 impl Viewer {
-    /// `inner` is the inside of its frame. `query` is what was searched for, in lower case.
-    pub fn draw(&mut self, buffer: &mut Buffer, inner: Rect, marks: &Marks, query: &str, is_focused: bool) {
+    /// `why` says why the file is shown, if that needs saying.
+    pub fn draw_as(&mut self, name: &'static str, why: &str, buffer: &mut Buffer, area: Rect, scene: &Scene) {
+        let room = usize::from(area.width).saturating_sub(name.len());
+        let (name, title) =
+            self.caption.clone().unwrap_or_else(|| (name, title_of(scene.current, self.path(), why, room)));
+        let inner = widgets::frame(buffer, area, name, &title, scene.is_focused);
+        self.draw_text(buffer, inner, &marks_in(scene.current, self.path()), scene.query, scene.is_focused);
+    }
+
+    fn draw_text(&mut self, buffer: &mut Buffer, inner: Rect, marks: &Marks, query: &str, is_focused: bool) {
         if self.bounds.count() == 0 {
             return widgets::put(buffer, inner, [Line::styled(" This file has no text.", theme::MUTED)]);
         }
@@ -179,4 +189,34 @@ impl Viewer {
         let hang = Span::styled(if bar.is_empty() { "" } else { "┆ " }, theme::MUTED);
         wrap_code(vec![Span::styled(bar, theme::MUTED)], hang, &markdown::with_matches(spans, query), width)
     }
+}
+
+/// Why the file is shown, its stage if that is not the unit's own, and its name, with its folder where there is room.
+fn title_of(current: &Current, path: &FilePath, why: &str, width: usize) -> String {
+    let stage =
+        current.context.upstream().iter().find(|(_, file)| file.path == *path).map(|(stage, _)| stage.to_string());
+    let lead = match (why, stage) {
+        ("", None) => String::new(),
+        ("", Some(stage)) => format!("{stage}: "),
+        (why, None) => format!("{why}: "),
+        (why, Some(stage)) => format!("{why}, {stage}: "),
+    };
+    let (room, long) = (
+        width.saturating_sub(lead.len() + widgets::TITLE_TRIM),
+        FilePath::from(path.folder().name()).join(path.name()),
+    );
+    lead + &widgets::path_end(if long.chars().count() <= room { &long } else { path.name() }, room)
+}
+
+fn marks_in(current: &Current, path: &FilePath) -> Marks {
+    let mut marks = Marks::new();
+    for finding in current.review.findings.iter().filter(|finding| finding.is_open()) {
+        if let Some(place) = finding.place.as_ref().filter(|place| place.path == *path) {
+            marks
+                .entry(place.line())
+                .and_modify(|gravest| *gravest = finding.severity.min(*gravest))
+                .or_insert(finding.severity);
+        }
+    }
+    marks
 }

@@ -5,18 +5,21 @@ mod sheet;
 
 use std::collections::{HashMap, HashSet};
 
-use ratatui::text::Line;
+use ratatui::{buffer::Buffer, layout::Rect, text::Line};
 
+use super::{
+    hints::{Hints, NEW_FINDING},
+    pane::{Click, Pane, Scene},
+};
 use crate::{
-    engine::Context,
+    engine::{Context, Current},
     text::{Fence, FilePath, LineKind, Lines, Place},
     tui::{
-        action::Motion,
+        action::{Action, Motion},
         widgets::{highlight::Highlighted, table::Table},
     },
 };
 
-pub use draw::Marks;
 pub use sheet::Sheet;
 
 /// A fence with more lines of code than this starts folded.
@@ -25,6 +28,8 @@ const SHORT_FENCE: usize = 6;
 /// Its line numbers are the sheet's; [`Viewer::place`] gives the file's.
 pub struct Viewer {
     pub sheet: Sheet,
+    /// The pane's name and title, if not those of a whole file.
+    pub caption: Option<(&'static str, String)>,
     /// The lines that it shows: the body, or one task.
     bounds: Lines,
     cursor: usize,
@@ -59,6 +64,7 @@ impl Viewer {
         let start = sheet.shown.start().line().max(bounds.first);
         Self {
             sheet,
+            caption: None,
             bounds,
             cursor: start,
             top: start,
@@ -166,37 +172,6 @@ impl Viewer {
         (line > self.bounds.first).then(|| self.visible(line - 1))
     }
 
-    pub fn go(&mut self, motion: Motion) {
-        let half = self.drawn.len().div_ceil(2).max(1);
-        let down = |from, count| std::iter::successors(Some(from), |&line| self.below(line)).take(count + 1).last();
-        let up = |from, count| std::iter::successors(Some(from), |&line| self.above(line)).take(count + 1).last();
-        let headings = |first, last| self.sheet.shown.headings_in(Lines::new(first, last));
-        let (cursor, top) = match motion {
-            Motion::Down | Motion::PageDown if self.rows_skipped < self.rows_overflowing => {
-                self.rows_skipped = (self.rows_skipped + half).min(self.rows_overflowing);
-                return;
-            }
-            Motion::Left | Motion::Right => return self.set_fold(motion == Motion::Left),
-            Motion::Down => (down(self.cursor, 1), None),
-            Motion::Up => (up(self.cursor, 1), None),
-            Motion::PageDown => (down(self.cursor, half), down(self.top, half)),
-            Motion::PageUp => (up(self.cursor, half), up(self.top, half)),
-            Motion::Top => (Some(self.bounds.first), None),
-            Motion::Bottom => (Some(self.visible(self.bounds.last.max(self.bounds.first))), None),
-            Motion::NextHeading => (headings(self.cursor + 1, self.bounds.last).first().map(|it| it.line()), None),
-            Motion::PreviousHeading => (headings(self.bounds.first, self.cursor - 1).last().map(|it| it.line()), None),
-        };
-        self.has_jumped = matches!(motion, Motion::NextHeading | Motion::PreviousHeading);
-        (self.cursor, self.top) = (cursor.unwrap_or(self.cursor), top.unwrap_or(self.top));
-        (self.spotlight, self.rows_skipped, self.rows_overflowing) = (None, 0, 0);
-    }
-
-    /// Moves the view, for a cursor that is about to move as far.
-    pub fn roll(&mut self, motion: Motion, lines: usize) {
-        let step = |&line: &usize| if motion == Motion::Up { self.above(line) } else { self.below(line) };
-        self.top = std::iter::successors(Some(self.top), step).take(lines + 1).last().unwrap_or(self.top);
-    }
-
     /// Brings up what follows the last row. False if the end is in view.
     pub fn turn_screen(&mut self) -> bool {
         let Some(&last) = self.drawn.last().filter(|_| self.has_more_below()) else { return false };
@@ -259,15 +234,6 @@ impl Viewer {
         self.anchor.is_some()
     }
 
-    /// A click on folded code unfolds it, and one on its first line folds it again.
-    pub fn click(&mut self, row: usize) {
-        let Some(&line) = self.drawn.get(row) else { return };
-        (self.cursor, self.spotlight) = (line, None);
-        if self.fence_at(line).is_some_and(|fence| fence.lines.first == line) {
-            self.toggle_fold();
-        }
-    }
-
     /// What a finding on the selection quotes.
     pub fn quote(&self) -> Option<String> {
         let Place { lines, .. } = self.place();
@@ -277,5 +243,62 @@ impl Viewer {
         let bare = crate::text::blocks::checkbox(&text).map(|at| &text[at + 2..]);
         let bare = bare.or_else(|| crate::text::blocks::after_marker(&text)).unwrap_or(text.trim_start_matches('#'));
         Some(bare.trim().to_owned()).filter(|quote| !quote.is_empty())
+    }
+}
+
+impl Pane for Viewer {
+    fn draw(&mut self, buffer: &mut Buffer, area: Rect, scene: &Scene) {
+        self.draw_as("1 Artifact", "", buffer, area, scene);
+    }
+
+    fn go(&mut self, motion: Motion, _: &Current) {
+        let half = self.drawn.len().div_ceil(2).max(1);
+        let down = |from, count| std::iter::successors(Some(from), |&line| self.below(line)).take(count + 1).last();
+        let up = |from, count| std::iter::successors(Some(from), |&line| self.above(line)).take(count + 1).last();
+        let headings = |first, last| self.sheet.shown.headings_in(Lines::new(first, last));
+        let (cursor, top) = match motion {
+            Motion::Down | Motion::PageDown if self.rows_skipped < self.rows_overflowing => {
+                self.rows_skipped = (self.rows_skipped + half).min(self.rows_overflowing);
+                return;
+            }
+            Motion::Left | Motion::Right => return self.set_fold(motion == Motion::Left),
+            Motion::Down => (down(self.cursor, 1), None),
+            Motion::Up => (up(self.cursor, 1), None),
+            Motion::PageDown => (down(self.cursor, half), down(self.top, half)),
+            Motion::PageUp => (up(self.cursor, half), up(self.top, half)),
+            Motion::Top => (Some(self.bounds.first), None),
+            Motion::Bottom => (Some(self.visible(self.bounds.last.max(self.bounds.first))), None),
+            Motion::NextHeading => (headings(self.cursor + 1, self.bounds.last).first().map(|it| it.line()), None),
+            Motion::PreviousHeading => (headings(self.bounds.first, self.cursor - 1).last().map(|it| it.line()), None),
+        };
+        self.has_jumped = matches!(motion, Motion::NextHeading | Motion::PreviousHeading);
+        (self.cursor, self.top) = (cursor.unwrap_or(self.cursor), top.unwrap_or(self.top));
+        (self.spotlight, self.rows_skipped, self.rows_overflowing) = (None, 0, 0);
+    }
+
+    /// A click on folded code unfolds it, and one on its first line folds it again.
+    fn click(&mut self, Click { row, .. }: Click, _: &Current) {
+        let Some(&line) = self.drawn.get(row) else { return };
+        (self.cursor, self.spotlight) = (line, None);
+        if self.fence_at(line).is_some_and(|fence| fence.lines.first == line) {
+            self.toggle_fold();
+        }
+    }
+
+    fn roll(&mut self, motion: Motion, lines: usize) {
+        let step = |&line: &usize| if motion == Motion::Up { self.above(line) } else { self.below(line) };
+        self.top = std::iter::successors(Some(self.top), step).take(lines + 1).last().unwrap_or(self.top);
+    }
+
+    fn selection(&self, _: &Current) -> Option<Place> {
+        Some(self.place())
+    }
+
+    fn hints(&self, _: &Current, hints: &mut Hints) {
+        if self.is_selecting() {
+            return hints.add(&[NEW_FINDING, (Action::Close, "cancel")]);
+        }
+        hints.offer(self.is_on_fold(), &[(Action::Open, "unfold")]);
+        hints.add(&[NEW_FINDING, (Action::Select, "select"), (Action::Search, "search"), (Action::Outline, "outline")]);
     }
 }

@@ -11,11 +11,14 @@ use unicode_width::UnicodeWidthStr;
 
 use super::CoveragePane;
 use crate::{
-    engine::Assessment,
+    engine::Current,
     model::{Coverage, Item, ItemKind, Link, LinkKind, MatrixKind},
     text::{Language, safe},
     tui::{
-        panes::artifact::Sheet,
+        panes::{
+            artifact::Sheet,
+            pane::{Scene, Speech},
+        },
         theme,
         widgets::{self, Spans, markdown, said},
     },
@@ -29,7 +32,7 @@ const TEXTS: usize = 10;
 
 impl CoveragePane {
     /// The rows that it can fill, borders included.
-    pub fn wanted_rows(&self, is_focused: bool) -> usize {
+    pub(super) fn height(&self, is_focused: bool) -> usize {
         self.order.len() + 4 + if is_focused && self.takes_decisions() { TEXTS } else { 0 }
     }
 
@@ -47,7 +50,8 @@ impl CoveragePane {
         }
     }
 
-    pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, unit: &Assessment, language: Language, is_focused: bool) {
+    pub(super) fn paint(&mut self, buffer: &mut Buffer, area: Rect, scene: &Scene) {
+        let &Scene { current, speech: Speech { language, .. }, is_focused, .. } = scene;
         let inner = widgets::frame(buffer, area, "4 Coverage", &self.title(language), is_focused);
         let inside = widgets::padded(inner);
         if let Some(why) = self.emptiness(language) {
@@ -61,7 +65,7 @@ impl CoveragePane {
         self.draw_grid(buffer, grid, is_focused);
         widgets::scroll_mark(buffer, inner, self.top, self.grid.0.height.into(), self.order.len());
         if has_texts {
-            self.draw_texts(buffer, detail, unit);
+            self.draw_texts(buffer, detail, current);
             widgets::footnote(buffer, inner, self.legend());
         } else if let Some((row, column)) = self.cell() {
             let tie = match (row.kind, self.link()) {
@@ -173,7 +177,7 @@ impl CoveragePane {
         links.iter().skip(selected.saturating_sub(3)).take(20).flat_map(entry).collect()
     }
 
-    fn draw_texts(&self, buffer: &mut Buffer, area: Rect, unit: &Assessment) {
+    fn draw_texts(&self, buffer: &mut Buffer, area: Rect, current: &Current) {
         let Some((row, column)) = self.cell() else { return };
         let why = match self.link().map(|link| (link.kind, link)) {
             Some((LinkKind::Suggested, link)) => format!("suggested by: {}", link.words.join(", ")),
@@ -187,7 +191,7 @@ impl CoveragePane {
         widgets::put(buffer, first, [widgets::caption(&format!("{} × {}", row.label, column.label), &why, width)]);
         let (left, right) = widgets::split_columns(texts, width / 2);
         for (item, side) in [(row, left), (column, right)].into_iter().filter(|_| texts.height > 1) {
-            let Some(sheet) = Sheet::at(&unit.context, &item.place) else { continue };
+            let Some(sheet) = Sheet::at(&current.context, &item.place) else { continue };
             let (lines, words) = (sheet.shown_lines(item.place.lines), self.link().map_or(&[][..], |link| &link.words));
             let width = usize::from(side.width).saturating_sub(2);
             widgets::put(buffer, side, markdown::excerpt(&sheet.shown, lines, words, width, side.height.into()));

@@ -2,15 +2,19 @@
 
 mod draw;
 
-use ratatui::layout::Rect;
+use ratatui::{buffer::Buffer, layout::Rect};
 use unicode_width::UnicodeWidthStr;
 
-use super::item_at;
+use super::{
+    hints::Hints,
+    item_at,
+    pane::{Click, Pane, Scene},
+};
 use crate::{
-    engine::Assessment,
+    engine::Current,
     model::{Coverage, Item, ItemKind, Link, LinkKind, Matrix, MatrixKind},
     text::{Language, Place},
-    tui::action::Motion,
+    tui::action::{Action, Motion},
 };
 
 /// With more columns than this, a matrix starts as a list.
@@ -36,30 +40,30 @@ pub struct CoveragePane {
 
 impl CoveragePane {
     /// Keeps the view and the selection where they still exist.
-    pub fn load(&mut self, unit: &Assessment) {
+    pub fn load(&mut self, current: &Current) {
         let keys = self.cell().map(|(row, column)| (row.key.clone(), column.key.clone()));
-        self.matrices = unit.context.topic.format.matrices(&unit.context);
+        self.matrices = current.context.topic.format.matrices(&current.context);
         let first_with_cells = self.matrices.iter().position(|it| !it.rows.is_empty() && !it.columns.is_empty());
-        self.show(unit, if keys.is_some() { self.view } else { first_with_cells.unwrap_or(0) });
+        self.show(current, if keys.is_some() { self.view } else { first_with_cells.unwrap_or(0) });
         if let Some(((row, column), matrix)) = keys.zip(self.coverage.as_ref().map(|it| &it.matrix)) {
             self.row = matrix.rows.iter().position(|it| it.key == row).unwrap_or(0);
             self.column = matrix.columns.iter().position(|it| it.key == column).unwrap_or(0);
         }
     }
 
-    fn show(&mut self, unit: &Assessment, view: usize) {
+    fn show(&mut self, current: &Current, view: usize) {
         self.view = view % self.matrices.len().max(1);
         self.is_turned = self.matrices.get(self.view).is_some_and(has_long_names_in_columns);
-        self.relink(unit);
+        self.relink(current);
         self.is_list = self.coverage.as_ref().is_some_and(|it| it.matrix.columns.len() > WIDE);
         self.sort();
         self.select_row(self.order.first().copied().unwrap_or(0));
     }
 
     /// After a decision on a link. The rows keep their order, so that the cursor does not jump.
-    pub fn relink(&mut self, unit: &Assessment) {
+    pub fn relink(&mut self, current: &Current) {
         let matrix = self.matrices.get(self.view).cloned().map(|it| if self.is_turned { turned(it) } else { it });
-        self.coverage = matrix.map(|matrix| unit.context.suggested_coverage(matrix));
+        self.coverage = matrix.map(|matrix| current.context.suggested_coverage(matrix));
     }
 
     fn sort(&mut self) {
@@ -74,8 +78,8 @@ impl CoveragePane {
     }
 
     /// False if there is no other.
-    pub fn next_view(&mut self, unit: &Assessment) -> bool {
-        self.has_other_views().then(|| self.show(unit, self.view + 1)).is_some()
+    pub fn next_view(&mut self, current: &Current) -> bool {
+        self.has_other_views().then(|| self.show(current, self.view + 1)).is_some()
     }
 
     pub fn toggle_list(&mut self) {
@@ -101,13 +105,6 @@ impl CoveragePane {
     /// The selected cell's link.
     pub fn link(&self) -> Option<&Link> {
         self.links().iter().find(|link| link.column == self.column)
-    }
-
-    /// Where the selected cell leads: to the line that names a file, or else to the end that `is_own`.
-    pub fn place(&self, is_own: impl Fn(&Place) -> bool) -> Option<&Place> {
-        let (row, column) = self.cell()?;
-        let naming = self.link().filter(|_| row.kind == ItemKind::File).and_then(|link| link.cited_at.as_ref());
-        Some(naming.unwrap_or(if is_own(&row.place) { &row.place } else { &column.place }))
     }
 
     pub fn has_strong_suggestion(&self) -> bool {
@@ -148,47 +145,8 @@ impl CoveragePane {
         }
     }
 
-    pub fn follow(&mut self, place: &Place) {
-        let Some(coverage) = &self.coverage else { return };
-        if let Some(row) =
-            item_at(&coverage.matrix.rows, place).filter(|&row| coverage.matrix.rows[row].kind != ItemKind::File)
-        {
-            self.select_row(row);
-        } else if let Some(column) = item_at(&coverage.matrix.columns, place) {
-            let linked = self.order.iter().filter_map(|&row| Some((coverage.link(row, column)?.kind, row)));
-            self.row = linked.min_by_key(|&(kind, row)| (kind, row != self.row)).map_or(self.row, |(_, row)| row);
-            self.column = column;
-        }
-    }
-
-    pub fn go(&mut self, motion: Motion) {
-        let columns = self.coverage.as_ref().map_or(0, |coverage| coverage.matrix.columns.len());
-        let sideways = if motion == Motion::Left { Motion::Up } else { Motion::Down };
-        let linked = self.links().iter().position(|link| link.column == self.column);
-        match (motion, linked) {
-            (Motion::Left | Motion::Right, Some(at)) if self.is_list => {
-                self.column = self.links()[sideways.in_list(at, self.links().len(), 1)].column;
-            }
-            (Motion::Left | Motion::Right, _) => self.column = sideways.in_list(self.column, columns, 1),
-            _ => {
-                let at = motion.in_list(self.position(), self.order.len(), self.grid.0.height.into());
-                self.select_row(self.order.get(at).copied().unwrap_or(0));
-            }
-        }
-    }
-
     fn position(&self) -> usize {
         self.order.iter().position(|&row| row == self.row).unwrap_or(0)
-    }
-
-    pub fn click(&mut self, x: u16, y: u16) {
-        let (area, start, size) = self.grid;
-        let row = area.contains((x, y).into()).then(|| self.order.get(self.top + usize::from(y - area.y))).flatten();
-        let Some(&row) = row else { return };
-        self.select_row(row);
-        let column = usize::from(x - area.x).checked_sub(start).map(|at| self.left + at / size.max(1));
-        let columns = self.coverage.as_ref().map_or(0, |coverage| coverage.matrix.columns.len());
-        self.column = column.filter(|&column| column < columns && !self.is_list).unwrap_or(self.column);
     }
 
     /// Why there is nothing to draw.
@@ -217,4 +175,85 @@ fn turned(mut matrix: Matrix) -> Matrix {
     std::mem::swap(&mut matrix.rows, &mut matrix.columns);
     matrix.citations.iter_mut().for_each(|it| std::mem::swap(&mut it.row, &mut it.column));
     matrix
+}
+
+impl Pane for CoveragePane {
+    fn draw(&mut self, buffer: &mut Buffer, area: Rect, scene: &Scene) {
+        self.paint(buffer, area, scene);
+    }
+
+    fn go(&mut self, motion: Motion, _: &Current) {
+        let columns = self.coverage.as_ref().map_or(0, |coverage| coverage.matrix.columns.len());
+        let sideways = if motion == Motion::Left { Motion::Up } else { Motion::Down };
+        let linked = self.links().iter().position(|link| link.column == self.column);
+        match (motion, linked) {
+            (Motion::Left | Motion::Right, Some(at)) if self.is_list => {
+                self.column = self.links()[sideways.in_list(at, self.links().len(), 1)].column;
+            }
+            (Motion::Left | Motion::Right, _) => self.column = sideways.in_list(self.column, columns, 1),
+            _ => {
+                let at = motion.in_list(self.position(), self.order.len(), self.grid.0.height.into());
+                self.select_row(self.order.get(at).copied().unwrap_or(0));
+            }
+        }
+    }
+
+    fn click(&mut self, Click { x, y, .. }: Click, _: &Current) {
+        let (area, start, size) = self.grid;
+        let row = area.contains((x, y).into()).then(|| self.order.get(self.top + usize::from(y - area.y))).flatten();
+        let Some(&row) = row else { return };
+        self.select_row(row);
+        let column = usize::from(x - area.x).checked_sub(start).map(|at| self.left + at / size.max(1));
+        let columns = self.coverage.as_ref().map_or(0, |coverage| coverage.matrix.columns.len());
+        self.column = column.filter(|&column| column < columns && !self.is_list).unwrap_or(self.column);
+    }
+
+    /// Where the selected cell leads: to the line that names a file, or else to the end that is the unit's own.
+    fn selection(&self, current: &Current) -> Option<Place> {
+        let (row, column) = self.cell()?;
+        let naming = self.link().filter(|_| row.kind == ItemKind::File).and_then(|link| link.cited_at.as_ref());
+        Some(
+            naming
+                .unwrap_or(if current.context.unit.has(&row.place.path) { &row.place } else { &column.place })
+                .clone(),
+        )
+    }
+
+    fn follow(&mut self, place: &Place, _: &Current) {
+        let Some(coverage) = &self.coverage else { return };
+        if let Some(row) =
+            item_at(&coverage.matrix.rows, place).filter(|&row| coverage.matrix.rows[row].kind != ItemKind::File)
+        {
+            self.select_row(row);
+        } else if let Some(column) = item_at(&coverage.matrix.columns, place) {
+            let linked = self.order.iter().filter_map(|&row| Some((coverage.link(row, column)?.kind, row)));
+            self.row = linked.min_by_key(|&(kind, row)| (kind, row != self.row)).map_or(self.row, |(_, row)| row);
+            self.column = column;
+        }
+    }
+
+    fn hints(&self, _: &Current, hints: &mut Hints) {
+        if self.takes_decisions() {
+            let kind = self.link().map(|link| link.kind);
+            hints.offer(kind.is_none(), &[(Action::ConfirmLink, "link")]);
+            hints.offer(
+                !matches!(kind, Some(LinkKind::Cited | LinkKind::Confirmed)),
+                &[(Action::ConfirmLink, "confirm")],
+            );
+            hints.offer(kind.is_some_and(|kind| kind != LinkKind::Rejected), &[(Action::RejectLink, "reject")]);
+            hints.offer(self.has_strong_suggestion(), &[(Action::ConfirmStrong, "all strong")]);
+            hints.offer(!self.row_is_covered(), &[(Action::ReportGap, "finding")]);
+        }
+        hints.offer(self.has_other_views(), &[(Action::NextView, "next matrix")]);
+        let other = if self.is_list { "grid" } else { "list" };
+        hints.offer(self.cell().is_some(), &[(Action::ListView, other), (Action::Open, "read")]);
+    }
+
+    fn is_empty(&self) -> bool {
+        self.matrices.get(self.view).is_none_or(|it| it.rows.is_empty() || it.columns.is_empty())
+    }
+
+    fn wanted_rows(&self, _: usize, is_focused: bool) -> usize {
+        self.height(is_focused)
+    }
 }

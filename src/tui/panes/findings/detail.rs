@@ -4,13 +4,13 @@ use ratatui::{style::Style, text::Span};
 
 use super::{FindingsPane, Row, rows::conflict_on};
 use crate::{
-    engine::{Assessment, Check, Outcome},
+    engine::{Check, Current, Outcome},
     model::TaskResult,
     review::{Decision, Finding, Origin},
-    text::{Language, safe},
+    text::safe,
     tui::{
         action::Action,
-        keymap::Keymap,
+        panes::pane::Speech,
         theme,
         widgets::{
             markdown::{self, displayable},
@@ -19,13 +19,6 @@ use crate::{
         },
     },
 };
-
-/// What it takes to put things into words: the live keys, and the language.
-#[derive(Clone, Copy)]
-pub struct Speech<'a> {
-    pub keymap: &'a Keymap,
-    pub language: Language,
-}
 
 /// Someone's text as it is, with only its code spans styled.
 fn words(text: &str, style: Style) -> Vec<Span<'static>> {
@@ -62,25 +55,30 @@ fn labelled(label: &'static str, text: &str) -> Paragraph {
 }
 
 impl FindingsPane {
-    pub fn detail(&self, unit: &Assessment, speech: Speech) -> Vec<Paragraph> {
+    pub fn detail(&self, current: &Current, speech: Speech) -> Vec<Paragraph> {
         let Some(row) = self.row() else { return Vec::new() };
-        match (row, row.finding(unit), row.task(unit)) {
-            (_, Some(finding), _) => of_finding(finding, unit, speech),
+        match (row, row.finding(current), row.task(current)) {
+            (_, Some(finding), _) => of_finding(finding, current, speech),
             (_, _, Some(task)) => of_task(task),
-            (Row::Check { phase, check }, ..) => self.of_check(*phase, check, unit, speech),
+            (Row::Check { phase, check }, ..) => self.of_check(*phase, check, current, speech),
             _ => Vec::new(),
         }
     }
 
-    fn of_check(&self, phase: usize, check: &Check, unit: &Assessment, speech: Speech) -> Vec<Paragraph> {
+    fn of_check(&self, phase: usize, check: &Check, current: &Current, speech: Speech) -> Vec<Paragraph> {
         let mut detail = Vec::new();
         if let Some(question) = &check.question {
             detail.push(Paragraph::new(words(question.ask, theme::BOLD)));
             let (evidence, open) = (self.evidence_of(check), speech.keymap.label(Action::Open));
-            let has_skipped = check.rules.iter().any(|rule| matches!(unit.outcome(rule), Some(Outcome::NotRun(_))));
+            let has_skipped =
+                check.rules.iter().any(|rule| current.outcome(rule).and_then(Outcome::why_not_run).is_some());
             let guide = match self.step {
-                _ if !unit.asks(check) => "It has not been signed before, so there is nothing to compare.".to_owned(),
-                _ if evidence.is_empty() && (has_skipped || unit.review.has_passed(unit.specs[phase].name)) => {
+                _ if !current.asks(check) => {
+                    "It has not been signed before, so there is nothing to compare.".to_owned()
+                }
+                _ if evidence.is_empty()
+                    && (has_skipped || current.review.has_passed(current.stored.specs[phase].name)) =>
+                {
                     String::new()
                 }
                 _ if evidence.is_empty() => {
@@ -105,12 +103,15 @@ impl FindingsPane {
                 detail.push(Paragraph::led(Span::styled(lead, style), words(&note, theme::PLAIN)));
             }
         }
-        if let Some(name) =
-            unit.review.phase(unit.specs[phase].name).filter(|it| it.passed).and_then(|it| it.signed_by.as_ref())
+        if let Some(name) = current
+            .review
+            .phase(current.stored.specs[phase].name)
+            .filter(|it| it.passed)
+            .and_then(|it| it.signed_by.as_ref())
         {
             detail.insert(0, said(&format!("Signed by {name}."), theme::GOOD).into());
         }
-        if unit.is_cached() && !check.rules.is_empty() {
+        if current.is_cached() && !check.rules.is_empty() {
             let again = speech.keymap.label(Action::Recheck);
             detail.push(
                 said(&format!("The recorded review is current, so no rule ran; {again} runs them."), theme::MUTED)
@@ -119,10 +120,10 @@ impl FindingsPane {
         }
         let mut told = None;
         for rule in check.rules {
-            match unit.outcome(rule) {
-                Some(Outcome::NotRun(reason)) if told.replace(reason) == Some(reason) => {}
-                Some(Outcome::NotRun(reason)) => detail.push(labelled("Not run: ", &reason.say(speech.language))),
-                Some(Outcome::NotApplicable) => {}
+            match current.outcome(rule).and_then(Outcome::why_not_run) {
+                Some(reason) if told.replace(reason.clone()).as_ref() == Some(&reason) => {}
+                Some(reason) => detail.push(labelled("Not run: ", &reason.say(speech.language))),
+                None if current.outcome(rule) == Some(&Outcome::NotApplicable) => {}
                 _ if check.question.is_some() => {}
                 _ => {
                     detail.push(Paragraph::led(Span::styled("Finds: ", theme::MUTED), words(rule.finds, theme::MUTED)))
@@ -133,10 +134,10 @@ impl FindingsPane {
     }
 }
 
-fn of_finding(finding: &Finding, unit: &Assessment, speech: Speech) -> Vec<Paragraph> {
+fn of_finding(finding: &Finding, current: &Current, speech: Speech) -> Vec<Paragraph> {
     let key = |action| speech.keymap.label(action);
     let mut detail = Vec::new();
-    let alert = match (conflict_on(unit, finding), finding.earlier_verdict) {
+    let alert = match (conflict_on(current, finding), finding.earlier_verdict) {
         (Some(mine), _) => {
             let (them, theirs) = (finding.verdict_by.as_deref().unwrap_or("Someone"), Decision::on(finding).name());
             Some(format!(

@@ -7,14 +7,15 @@ use ratatui::{
 };
 
 use super::{
-    FindingsPane, Row, Speech,
+    FindingsPane, Row,
     rows::{Group, conflict_on, stands_under},
 };
 use crate::{
-    engine::{Assessment, Check, Outcome},
+    engine::{Check, Current, Outcome},
     review::{Decision, Finding, Severity, Verdict},
     tui::{
         action::Action,
+        panes::pane::{Scene, Speech},
         theme,
         widgets::{self, said},
     },
@@ -24,18 +25,23 @@ use crate::{
 const LIST_ROWS: usize = 4;
 
 impl FindingsPane {
-    pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, unit: &Assessment, speech: Speech, is_focused: bool) {
-        let inner = widgets::frame(buffer, area, "2 Findings", &self.title(unit), is_focused);
+    pub(super) fn paint(
+        &mut self,
+        buffer: &mut Buffer,
+        area: Rect,
+        &Scene { current, speech, is_focused, .. }: &Scene,
+    ) {
+        let inner = widgets::frame(buffer, area, "2 Findings", &self.title(current), is_focused);
         let (text, height) = (widgets::padded(inner), usize::from(inner.height));
         if self.rows.is_empty() {
             return widgets::remark(buffer, text, "No finding and no question here.");
         }
         let width = usize::from(text.width);
-        let mut detail: Vec<Line> = self.detail(unit, speech).iter().flat_map(|it| it.lines(width)).collect();
+        let mut detail: Vec<Line> = self.detail(current, speech).iter().flat_map(|it| it.lines(width)).collect();
         let most = height.saturating_sub(self.rows.len().min(LIST_ROWS) + 1);
         // The list takes a steady share, so that the rule under it does not move with every key.
         let steady = self.rows.len().min(height * 3 / 5);
-        let is_finding = self.row().is_some_and(|row| row.finding(unit).is_some());
+        let is_finding = self.row().is_some_and(|row| row.finding(current).is_some());
         let needed = if is_finding { detail.len().min(most) } else { 0 };
         self.page = steady.min(height.saturating_sub(needed + 1)).max(1);
         let room = height.saturating_sub(self.page + 1);
@@ -51,7 +57,7 @@ impl FindingsPane {
         for (row, at) in (self.top..self.rows.len()).take(self.page).enumerate() {
             let area = widgets::row_of(list, row);
             let is_selected = (self.cursor.min(other_end)..=self.cursor.max(other_end)).contains(&at);
-            let mut line = self.line(&self.rows[at], unit, speech, width);
+            let mut line = self.line(&self.rows[at], current, speech, width);
             let sign = if at == self.cursor {
                 "▶"
             } else if is_selected {
@@ -71,11 +77,11 @@ impl FindingsPane {
         widgets::put(buffer, widgets::padded(below), detail);
     }
 
-    fn title(&self, unit: &Assessment) -> String {
+    fn title(&self, current: &Current) -> String {
         let listed = match () {
             () if self.scope.is_some() => "this task",
             () if self.all_phases => "all phases",
-            () => unit.specs.get(self.phase).map_or("", |spec| spec.name),
+            () => current.stored.specs.get(self.phase).map_or("", |spec| spec.name),
         };
         let filters = self.severity.map(Severity::name).into_iter().chain(self.verdict.map(|verdict| verdict.name()));
         match filters.collect::<Vec<_>>().join(", ") {
@@ -84,11 +90,11 @@ impl FindingsPane {
         }
     }
 
-    fn line(&self, row: &Row, unit: &Assessment, speech: Speech, width: usize) -> Line<'static> {
-        if let Some(finding) = row.finding(unit) {
-            return finding_line(finding, unit, width);
+    fn line(&self, row: &Row, current: &Current, speech: Speech, width: usize) -> Line<'static> {
+        if let Some(finding) = row.finding(current) {
+            return finding_line(finding, current, width);
         }
-        if let Some(result) = row.task(unit) {
+        if let Some(result) = row.task(current) {
             let overruled = if result.overrule.as_ref().is_some_and(|it| it.status.is_some()) { "* " } else { " " };
             return widgets::ending_with(
                 vec!["  ".into(), theme::status(result.status), overruled.into()],
@@ -98,27 +104,29 @@ impl FindingsPane {
             );
         }
         let (title, style) = match row {
-            Row::Check { phase, check } => return self.check_line(*phase, check, unit, width),
+            Row::Check { phase, check } => return self.check_line(*phase, check, current, width),
             Row::Heading(Group::Conflicts) => ("Two verdicts: choose one".into(), theme::BAD.bold()),
             Row::Heading(Group::Reopened) => (
                 format!("Reopened by a change; {} keeps the verdicts", speech.keymap.label(Action::Keep)),
                 theme::DOUBT.bold(),
             ),
             Row::Heading(Group::Tasks) => ("Tasks".into(), theme::heading(2)),
-            Row::Heading(Group::Phase(phase)) => (unit.specs[*phase].name.into(), theme::heading(2)),
+            Row::Heading(Group::Phase(phase)) => (current.stored.specs[*phase].name.into(), theme::heading(2)),
             _ => ("From reviewers".into(), theme::MUTED),
         };
         widgets::ending_with(Vec::new(), &title, style, width)
     }
 
-    fn check_line(&self, phase: usize, check: &Check, unit: &Assessment, width: usize) -> Line<'static> {
-        let own = || unit.review.findings.iter().filter(|it| stands_under(it, check) && self.is_in_scope(it));
+    fn check_line(&self, phase: usize, check: &Check, current: &Current, width: usize) -> Line<'static> {
+        let own = || current.review.findings.iter().filter(|it| stands_under(it, check) && self.is_in_scope(it));
         let gravest = own().filter(|it| it.is_open()).map(|it| it.severity).min();
-        let has_run = |rule| matches!(unit.outcome(rule), Some(Outcome::Ran(_) | Outcome::WhileCritical(_)));
-        let has_passed = unit.review.has_passed(unit.specs[phase].name);
+        let has_run = |rule| matches!(current.outcome(rule), Some(Outcome::Ran(_)));
+        let has_passed = current.review.has_passed(current.stored.specs[phase].name);
         let (sign, style, remark) = match gravest {
             Some(severity) => ("✗ ", theme::severity(severity), String::new()),
-            None if check.question.is_some() && !has_passed && !unit.asks(check) => ("– ", theme::MUTED, String::new()),
+            None if check.question.is_some() && !has_passed && !current.asks(check) => {
+                ("– ", theme::MUTED, String::new())
+            }
             None if check.question.is_some() && !has_passed => {
                 let count = Some(self.evidence_of(check).len()).filter(|&count| count > 0).map(|it| format!(" ({it})"));
                 (
@@ -128,7 +136,7 @@ impl FindingsPane {
                 )
             }
             None if own().any(|it| it.verdict != Verdict::Fixed) => ("✗ ", theme::MUTED, String::new()),
-            None if check.question.is_some() || unit.is_cached() || check.rules.iter().any(|rule| has_run(rule)) => {
+            None if check.question.is_some() || current.is_cached() || check.rules.iter().any(|rule| has_run(rule)) => {
                 ("✓ ", theme::GOOD, String::new())
             }
             None => ("– ", theme::MUTED, " (not run)".into()),
@@ -144,9 +152,9 @@ impl FindingsPane {
     }
 }
 
-fn finding_line(finding: &Finding, unit: &Assessment, width: usize) -> Line<'static> {
+fn finding_line(finding: &Finding, current: &Current, width: usize) -> Line<'static> {
     let decision = match () {
-        () if conflict_on(unit, finding).is_some() => Span::styled("conflict", theme::BAD.bold()),
+        () if conflict_on(current, finding).is_some() => Span::styled("conflict", theme::BAD.bold()),
         () if finding.is_open() && finding.anchor.changed && finding.earlier_verdict.is_none() => {
             Span::styled("fixed?", theme::QUESTION.bold())
         }

@@ -6,14 +6,19 @@ mod rows;
 
 use std::collections::{HashMap, HashSet};
 
+use ratatui::{buffer::Buffer, layout::Rect};
+
+use super::{
+    hints::{Hints, NEW_FINDING, VERDICTS},
+    pane::{Click, Pane, Scene},
+};
 use crate::{
-    engine::{Assessment, Check, Evidence},
-    review::{Finding, Severity, Verdict},
+    engine::{Check, Current, Evidence},
+    review::{Finding, FindingKey, Severity, Verdict},
     text::Place,
-    tui::action::Motion,
+    tui::action::{Action, Motion},
 };
 
-pub use detail::Speech;
 pub use rows::{Row, RowId};
 
 #[derive(Default)]
@@ -39,72 +44,53 @@ pub struct FindingsPane {
     /// The questions that have been on screen.
     pub seen: HashSet<&'static str>,
     /// The findings that a change brought back, and that the queue has led to once already.
-    greeted: HashSet<String>,
+    greeted: HashSet<FindingKey>,
     /// The selected row's text did not fit when it was last drawn.
     pub is_cut_short: bool,
 }
 
 impl FindingsPane {
     /// After anything that changes the review or what is listed.
-    pub fn refresh(&mut self, unit: &Assessment) {
-        self.phase = self.phase.min(unit.specs.len().saturating_sub(1));
-        self.rows = self.build_rows(unit, self.all_phases);
-        let kept = self.selected.as_ref().and_then(|id| self.rows.iter().position(|row| row.is(id, unit)));
+    pub fn refresh(&mut self, current: &Current) {
+        self.phase = self.phase.min(current.stored.specs.len().saturating_sub(1));
+        self.rows = self.build_rows(current, self.all_phases);
+        let kept = self.selected.as_ref().and_then(|id| self.rows.iter().position(|row| row.is(id, current)));
         let step = self.step.filter(|_| kept.is_some());
         self.anchor = None;
-        self.set_cursor(kept.unwrap_or(self.cursor), unit);
+        self.set_cursor(kept.unwrap_or(self.cursor), current);
         self.step = step;
     }
 
     /// On the nearest row that is no heading.
-    fn set_cursor(&mut self, wanted: usize, unit: &Assessment) {
+    fn set_cursor(&mut self, wanted: usize, current: &Current) {
         let wanted = wanted.min(self.rows.len().saturating_sub(1));
         let mut candidates = (wanted..self.rows.len()).chain((0..wanted).rev());
         self.cursor = candidates.find(|&at| !matches!(self.rows[at], Row::Heading(..))).unwrap_or(0);
-        self.selected = self.rows.get(self.cursor).and_then(|row| row.id(unit));
+        self.selected = self.rows.get(self.cursor).and_then(|row| row.id(current));
         self.step = None;
         if self.all_phases || self.scope.is_some() {
-            self.phase = self.rows.get(self.cursor).and_then(|row| row.phase(unit)).unwrap_or(self.phase);
+            self.phase = self.rows.get(self.cursor).and_then(|row| row.phase(current)).unwrap_or(self.phase);
         }
     }
 
-    pub fn show_phase(&mut self, phase: usize, unit: &Assessment) {
+    pub fn show_phase(&mut self, phase: usize, current: &Current) {
         (self.phase, self.selected) = (phase, None);
-        self.rows = self.build_rows(unit, self.all_phases);
-        let in_phase = || (0..self.rows.len()).filter(|&at| self.rows[at].phase(unit) == Some(phase));
-        let first = in_phase().find(|&at| self.waits(&self.rows[at], unit)).or_else(|| in_phase().next());
-        self.set_cursor(first.unwrap_or(0), unit);
+        self.rows = self.build_rows(current, self.all_phases);
+        let in_phase = || (0..self.rows.len()).filter(|&at| self.rows[at].phase(current) == Some(phase));
+        let first = in_phase().find(|&at| self.waits(&self.rows[at], current)).or_else(|| in_phase().next());
+        self.set_cursor(first.unwrap_or(0), current);
     }
 
     /// Lists whatever phase it takes to select this row. False if there is none.
-    pub fn select(&mut self, id: &RowId, unit: &Assessment) -> bool {
-        if !self.rows.iter().any(|row| row.is(id, unit)) {
-            let everything = self.build_rows(unit, true);
-            let Some(row) = everything.iter().find(|row| row.is(id, unit)) else { return false };
-            self.phase = row.phase(unit).unwrap_or(self.phase);
+    pub fn select(&mut self, id: &RowId, current: &Current) -> bool {
+        if !self.rows.iter().any(|row| row.is(id, current)) {
+            let everything = self.build_rows(current, true);
+            let Some(row) = everything.iter().find(|row| row.is(id, current)) else { return false };
+            self.phase = row.phase(current).unwrap_or(self.phase);
         }
         (self.selected, self.step) = (Some(id.clone()), None);
-        self.refresh(unit);
+        self.refresh(current);
         true
-    }
-
-    pub fn go(&mut self, motion: Motion, unit: &Assessment) {
-        let is_stop = |at: &usize| match motion {
-            Motion::NextHeading | Motion::PreviousHeading => matches!(self.rows[*at], Row::Check { .. }),
-            _ => !matches!(self.rows[*at], Row::Heading(..)),
-        };
-        let wanted = match motion {
-            Motion::Up | Motion::PreviousHeading => (0..self.cursor).rfind(is_stop).unwrap_or(self.cursor),
-            Motion::NextHeading => (self.cursor + 1..self.rows.len()).find(is_stop).unwrap_or(self.cursor),
-            _ => motion.in_list(self.cursor, self.rows.len(), self.page),
-        };
-        self.set_cursor(wanted, unit);
-    }
-
-    pub fn click(&mut self, row: usize, unit: &Assessment) {
-        if row < self.page {
-            self.set_cursor(self.top + row, unit);
-        }
     }
 
     /// `row` counts from the frame's top.
@@ -112,40 +98,29 @@ impl FindingsPane {
         row > self.page + 1 && self.has_evidence()
     }
 
-    /// Selects the finding or task at a place, if one is listed.
-    pub fn follow(&mut self, place: &Place, unit: &Assessment) {
-        let is_here = |row: &Row| row.place(unit).is_some_and(|own| own.holds(place));
-        if !self.rows.get(self.cursor).is_some_and(is_here)
-            && let Some(at) =
-                self.rows.iter().position(|row| is_here(row) || row.place(unit).is_some_and(|own| place.holds(own)))
-        {
-            self.set_cursor(at, unit);
-        }
-    }
-
-    fn waits(&self, row: &Row, unit: &Assessment) -> bool {
+    fn waits(&self, row: &Row, current: &Current) -> bool {
         match row {
             Row::Finding(index) => {
-                let finding = &unit.review.findings[*index];
-                finding.needs_decision() || rows::conflict_on(unit, finding).is_some()
+                let finding = &current.review.findings[*index];
+                finding.needs_decision() || rows::conflict_on(current, finding).is_some()
             }
-            Row::Check { phase, check } => self.is_unseen(*phase, check, unit),
+            Row::Check { phase, check } => self.is_unseen(*phase, check, current),
             Row::Heading(..) | Row::Task(_) => false,
         }
     }
 
-    pub fn is_unseen(&self, phase: usize, check: &Check, unit: &Assessment) -> bool {
-        unit.asks(check)
+    pub fn is_unseen(&self, phase: usize, check: &Check, current: &Current) -> bool {
+        current.asks(check)
             && !self.seen.contains(check.id)
-            && !unit.review.has_passed(unit.specs[phase].name)
-            && !unit.is_pending()
+            && !current.review.has_passed(current.stored.specs[phase].name)
+            && !current.is_pending()
     }
 
     /// Moves up to the nearest checklist item, where no verdict key does anything.
-    pub fn rest_on_item(&mut self, unit: &Assessment) {
+    pub fn rest_on_item(&mut self, current: &Current) {
         let is_item = |at: &usize| matches!(self.rows.get(*at), Some(Row::Check { .. }));
         let item = (0..=self.cursor).rfind(is_item).or_else(|| (0..self.rows.len()).find(is_item));
-        self.set_cursor(item.unwrap_or(0), unit);
+        self.set_cursor(item.unwrap_or(0), current);
     }
 
     /// A page of the walkthrough shows its questions all at once.
@@ -157,24 +132,28 @@ impl FindingsPane {
 
     /// Goes to the next row, in any phase, that needs a decision. False if none does. What a change to the text or
     /// someone's save has brought back comes first, once.
-    pub fn next_decision(&mut self, unit: &Assessment, findings_first: bool) -> bool {
-        let all = self.build_rows(unit, true);
-        let here = self.selected.as_ref().and_then(|id| all.iter().position(|row| row.is(id, unit)));
+    pub fn next_decision(&mut self, current: &Current, findings_first: bool) -> bool {
+        let all = self.build_rows(current, true);
+        let here = self.selected.as_ref().and_then(|id| all.iter().position(|row| row.is(id, current)));
         let (before, after) = all.split_at(here.map_or(0, |here| here + 1));
-        let waiting = || after.iter().chain(before).filter(|row| self.waits(row, unit));
+        let waiting = || after.iter().chain(before).filter(|row| self.waits(row, current));
         let has_come_back = |finding: &&Finding| {
-            (finding.anchor.changed || finding.earlier_verdict.is_some() || rows::conflict_on(unit, finding).is_some())
+            (finding.anchor.changed
+                || finding.earlier_verdict.is_some()
+                || rows::conflict_on(current, finding).is_some())
                 && !self.greeted.contains(&finding.key)
         };
-        let back = waiting().filter_map(|row| row.finding(unit)).find(has_come_back).map(|it| it.key.clone());
+        let back = waiting().filter_map(|row| row.finding(current)).find(has_come_back).map(|it| it.key.clone());
         let next = match findings_first {
             // After the last finding, the questions start from the top.
-            true => waiting().find(|row| matches!(row, Row::Finding(_))).or(all.iter().find(|it| self.waits(it, unit))),
+            true => {
+                waiting().find(|row| matches!(row, Row::Finding(_))).or(all.iter().find(|it| self.waits(it, current)))
+            }
             false => waiting().next(),
         };
-        let id = back.clone().map(RowId::Finding).or_else(|| next?.id(unit));
+        let id = back.clone().map(RowId::Finding).or_else(|| next?.id(current));
         self.greeted.extend(back);
-        id.is_some_and(|id| self.select(&id, unit))
+        id.is_some_and(|id| self.select(&id, current))
     }
 
     /// After the files were read again.
@@ -184,20 +163,27 @@ impl FindingsPane {
     }
 
     /// Starts on the first finding that needs a decision, or else in the first phase that has not passed.
-    pub fn start(&mut self, unit: &Assessment) {
+    pub fn start(&mut self, current: &Current) {
         self.selected = None;
-        if !self.next_decision(unit, true) {
-            self.show_phase(unit.specs.iter().position(|spec| !unit.review.has_passed(spec.name)).unwrap_or(0), unit);
+        if !self.next_decision(current, true) {
+            self.show_phase(
+                current.stored.specs.iter().position(|spec| !current.review.has_passed(spec.name)).unwrap_or(0),
+                current,
+            );
         }
     }
 
     /// Whether the cursor is below the row with this id, or there is no such row.
-    pub fn is_after(&self, id: Option<&RowId>, unit: &Assessment) -> bool {
-        id.and_then(|id| self.rows.iter().position(|row| row.is(id, unit))).is_none_or(|at| at < self.cursor)
+    pub fn is_after(&self, id: Option<&RowId>, current: &Current) -> bool {
+        id.and_then(|id| self.rows.iter().position(|row| row.is(id, current))).is_none_or(|at| at < self.cursor)
     }
 
     pub fn row(&self) -> Option<&Row> {
         self.rows.get(self.cursor)
+    }
+
+    pub fn finding<'a>(&self, current: &'a Current) -> Option<&'a Finding> {
+        self.row()?.finding(current)
     }
 
     pub fn selected_id(&self) -> Option<&RowId> {
@@ -213,8 +199,8 @@ impl FindingsPane {
         self.rows.get(self.cursor.min(other)..=self.cursor.max(other)).unwrap_or_default()
     }
 
-    pub fn findings<'a>(&self, unit: &'a Assessment) -> Vec<&'a Finding> {
-        self.selected_rows().iter().filter_map(|row| row.finding(unit)).collect()
+    pub fn findings<'a>(&self, current: &'a Current) -> Vec<&'a Finding> {
+        self.selected_rows().iter().filter_map(|row| row.finding(current)).collect()
     }
 
     pub fn toggle_selection(&mut self) {
@@ -262,5 +248,63 @@ impl FindingsPane {
 
     pub fn cycle_verdict(&mut self) {
         self.verdict = Verdict::ALL.get(self.verdict.map_or(0, |now| now as usize + 1)).copied();
+    }
+}
+
+impl Pane for FindingsPane {
+    fn draw(&mut self, buffer: &mut Buffer, area: Rect, scene: &Scene) {
+        self.paint(buffer, area, scene);
+    }
+
+    fn go(&mut self, motion: Motion, current: &Current) {
+        let is_stop = |at: &usize| match motion {
+            Motion::NextHeading | Motion::PreviousHeading => matches!(self.rows[*at], Row::Check { .. }),
+            _ => !matches!(self.rows[*at], Row::Heading(..)),
+        };
+        let wanted = match motion {
+            Motion::Up | Motion::PreviousHeading => (0..self.cursor).rfind(is_stop).unwrap_or(self.cursor),
+            Motion::NextHeading => (self.cursor + 1..self.rows.len()).find(is_stop).unwrap_or(self.cursor),
+            _ => motion.in_list(self.cursor, self.rows.len(), self.page),
+        };
+        self.set_cursor(wanted, current);
+    }
+
+    fn click(&mut self, Click { row, .. }: Click, current: &Current) {
+        if row < self.page {
+            self.set_cursor(self.top + row, current);
+        }
+    }
+
+    /// Selects the finding or task at a place, if one is listed.
+    fn follow(&mut self, place: &Place, current: &Current) {
+        let is_here = |row: &Row| row.place(current).is_some_and(|own| own.holds(place));
+        if !self.rows.get(self.cursor).is_some_and(is_here)
+            && let Some(at) =
+                self.rows.iter().position(|row| is_here(row) || row.place(current).is_some_and(|own| place.holds(own)))
+        {
+            self.set_cursor(at, current);
+        }
+    }
+
+    fn selection(&self, current: &Current) -> Option<Place> {
+        self.row()?.place(current).cloned()
+    }
+
+    fn hints(&self, current: &Current, hints: &mut Hints) {
+        if self.is_selecting() {
+            hints.add(&VERDICTS);
+            return hints.add(&[(Action::Note, "note"), (Action::Close, "cancel")]);
+        }
+        let finding = self.finding(current);
+        let open = finding.filter(|finding| finding.is_open());
+        let can_repair =
+            open.is_some_and(|it| it.fires && !current.context.topic.format.repairs(&current.context, it).is_empty());
+        hints.offer(can_repair, &[(Action::Repair, "repair")]);
+        hints.offer(open.is_some_and(|it| it.earlier_verdict.is_some()), &[(Action::Keep, "keep verdicts")]);
+        hints.offer(open.is_some_and(|it| it.anchor.changed && !it.fires), &[(Action::Fixed, "fixed")]);
+        hints.offer(open.is_some(), &VERDICTS);
+        hints.offer(finding.is_some() && open.is_none(), &[(Action::Reopen, "reopen")]);
+        hints.offer(self.has_evidence(), &[(Action::Open, "evidence")]);
+        hints.offer(self.check().is_some_and(|check| check.question.is_some()), &[NEW_FINDING]);
     }
 }

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::FindingsPane;
 use crate::{
-    engine::{Assessment, Check},
+    engine::{Check, Current},
     model::TaskResult,
-    review::{Conflict, Decision, Finding, Review},
+    review::{Conflict, Decision, Finding, FindingKey, Review},
     text::Place,
 };
 
@@ -37,51 +37,53 @@ pub enum Row {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RowId {
     Check(String),
-    Finding(String),
+    Finding(FindingKey),
     Task(String),
 }
 
 impl Row {
-    pub fn finding<'a>(&self, unit: &'a Assessment) -> Option<&'a Finding> {
-        if let Self::Finding(index) = self { unit.review.findings.get(*index) } else { None }
+    pub fn finding<'a>(&self, current: &'a Current) -> Option<&'a Finding> {
+        if let Self::Finding(index) = self { current.review.findings.get(*index) } else { None }
     }
 
-    pub fn task<'a>(&self, unit: &'a Assessment) -> Option<&'a TaskResult> {
-        if let Self::Task(index) = self { unit.reconciliation()?.tasks.get(*index) } else { None }
+    pub fn task<'a>(&self, current: &'a Current) -> Option<&'a TaskResult> {
+        if let Self::Task(index) = self { current.reconciliation()?.tasks.get(*index) } else { None }
     }
 
-    pub fn place<'a>(&self, unit: &'a Assessment) -> Option<&'a Place> {
-        self.finding(unit).and_then(|finding| finding.place.as_ref()).or_else(|| Some(&self.task(unit)?.task.place))
+    pub fn place<'a>(&self, current: &'a Current) -> Option<&'a Place> {
+        self.finding(current)
+            .and_then(|finding| finding.place.as_ref())
+            .or_else(|| Some(&self.task(current)?.task.place))
     }
 
-    pub(super) fn phase(&self, unit: &Assessment) -> Option<usize> {
+    pub(super) fn phase(&self, current: &Current) -> Option<usize> {
         match self {
             Self::Check { phase, .. } => Some(*phase),
-            _ => self.finding(unit).map(|finding| Review::phase_index(&unit.specs, finding)),
+            _ => self.finding(current).map(|finding| Review::phase_index(&current.stored.specs, finding)),
         }
     }
 
-    pub(super) fn id(&self, unit: &Assessment) -> Option<RowId> {
+    pub(super) fn id(&self, current: &Current) -> Option<RowId> {
         match self {
             Self::Heading(_) => None,
             Self::Check { check, .. } => Some(RowId::Check(check.id.to_owned())),
-            Self::Finding(_) => Some(RowId::Finding(self.finding(unit)?.key.clone())),
-            Self::Task(_) => Some(RowId::Task(self.task(unit)?.task.key.clone())),
+            Self::Finding(_) => Some(RowId::Finding(self.finding(current)?.key.clone())),
+            Self::Task(_) => Some(RowId::Task(self.task(current)?.task.key.clone())),
         }
     }
 
-    pub(super) fn is(&self, id: &RowId, unit: &Assessment) -> bool {
+    pub(super) fn is(&self, id: &RowId, current: &Current) -> bool {
         match id {
             RowId::Check(id) => matches!(self, Self::Check { check, .. } if check.id == id),
-            RowId::Finding(key) => self.finding(unit).is_some_and(|finding| finding.key == *key),
-            RowId::Task(key) => self.task(unit).is_some_and(|task| task.task.key == *key),
+            RowId::Finding(key) => self.finding(current).is_some_and(|finding| finding.key == *key),
+            RowId::Task(key) => self.task(current).is_some_and(|task| task.task.key == *key),
         }
     }
 }
 
 /// The reviewer's own verdict on a finding, where someone else's stands in its way.
-pub fn conflict_on(unit: &Assessment, finding: &Finding) -> Option<Decision> {
-    unit.conflicts.iter().find_map(|conflict| match conflict {
+pub fn conflict_on(current: &Current, finding: &Finding) -> Option<Decision> {
+    current.conflicts.iter().find_map(|conflict| match conflict {
         Conflict::Verdict { key, mine, .. } if *key == finding.key => Some(*mine),
         _ => None,
     })
@@ -100,13 +102,13 @@ impl FindingsPane {
         self.scope.as_ref().is_none_or(|scope| finding.place.as_ref().is_some_and(|place| scope.holds(place)))
     }
 
-    pub(super) fn build_rows(&self, unit: &Assessment, all_phases: bool) -> Vec<Row> {
+    pub(super) fn build_rows(&self, current: &Current, all_phases: bool) -> Vec<Row> {
         let is_listed = |(_, finding): &(usize, &Finding)| {
             self.severity.is_none_or(|severity| finding.severity == severity)
                 && self.verdict.is_none_or(|verdict| finding.verdict == verdict)
                 && self.is_in_scope(finding)
         };
-        let mut left: Vec<(usize, &Finding)> = unit.review.findings.iter().enumerate().filter(is_listed).collect();
+        let mut left: Vec<(usize, &Finding)> = current.review.findings.iter().enumerate().filter(is_listed).collect();
         let mut take = |wanted: &dyn Fn(&Finding) -> bool| -> Vec<Row> {
             left.extract_if(.., |(_, finding)| wanted(finding)).map(|(index, _)| Row::Finding(index)).collect()
         };
@@ -114,19 +116,24 @@ impl FindingsPane {
         let group = |rows: &mut Vec<Row>, group, members: Vec<Row>| {
             rows.extend((!members.is_empty()).then_some(Row::Heading(group)).into_iter().chain(members));
         };
-        group(&mut rows, Group::Conflicts, take(&|finding| conflict_on(unit, finding).is_some()));
+        group(&mut rows, Group::Conflicts, take(&|finding| conflict_on(current, finding).is_some()));
         group(&mut rows, Group::Reopened, take(&|finding| finding.is_open() && finding.earlier_verdict.is_some()));
-        let tasks = unit.reconciliation().filter(|result| !result.is_pending()).map_or(&[][..], |result| &result.tasks);
+        let tasks =
+            current.reconciliation().filter(|result| !result.is_pending()).map_or(&[][..], |result| &result.tasks);
         let in_scope = |at: &usize| self.scope.as_ref().is_none_or(|scope| *scope == tasks[*at].task.place);
         group(&mut rows, Group::Tasks, (0..tasks.len()).filter(in_scope).map(Row::Task).collect());
 
         let is_titled = all_phases || !rows.is_empty();
-        for (phase, spec) in
-            unit.phases().iter().enumerate().filter(|(at, _)| all_phases || self.scope.is_some() || *at == self.phase)
+        for (phase, spec) in current
+            .stored
+            .phases()
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| all_phases || self.scope.is_some() || *at == self.phase)
         {
-            let is_own = |finding: &Finding| Review::phase_index(&unit.specs, finding) == phase;
+            let is_own = |finding: &Finding| Review::phase_index(&current.stored.specs, finding) == phase;
             let mut members = Vec::new();
-            for check in spec.checks.iter().filter(|check| unit.applies(check)) {
+            for check in spec.checks.iter().filter(|check| current.applies(check)) {
                 let findings = take(&|finding| stands_under(finding, check) && is_own(finding));
                 if self.scope.is_none() || !findings.is_empty() || !self.evidence_of(check).is_empty() {
                     members.push(Row::Check { phase, check });

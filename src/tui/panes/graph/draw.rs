@@ -36,7 +36,7 @@ fn mark_edge(cell: &mut Cell, is_faulty: bool) {
 
 impl GraphPane {
     /// The rows that it can fill in a pane of this width, borders included.
-    pub fn wanted_rows(&self, width: usize) -> usize {
+    pub(super) fn height(&self, width: usize) -> usize {
         match &self.picture {
             Some(picture) if !self.neighbours_only => {
                 let rows = picture.drawing.rows.len();
@@ -60,7 +60,7 @@ impl GraphPane {
         (least + 2 + WORDS.0 <= width).then(|| wanted.clamp(least, width - 2 - WORDS.0))
     }
 
-    pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, language: Language, is_focused: bool) {
+    pub(super) fn draw_framed(&mut self, buffer: &mut Buffer, area: Rect, language: Language, is_focused: bool) {
         let mut title = self.graph().map(|graph| graph.title.say(language)).unwrap_or_default();
         title += if self.neighbours_only && self.emptiness().is_none() { ", neighbours" } else { "" };
         let inner = widgets::frame(buffer, area, "3 Dependencies", &title, is_focused);
@@ -205,7 +205,7 @@ impl GraphPane {
             Some(Paragraph::led(Span::styled(sign, theme::ACCENT), text))
         };
         let is_guessed =
-            graph.edges.iter().zip(&self.shape.in_cycle).any(|(it, &on)| on && it.basis == Basis::Inferred);
+            graph.edges.iter().zip(&self.shape.in_cycle).any(|(it, &on)| on && it.basis() == Basis::Inferred);
         let cycle = |cycle: &Vec<usize>| {
             row(
                 if is_guessed { "possible cycle " } else { "cycle " },

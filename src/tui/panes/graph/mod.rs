@@ -4,13 +4,17 @@ mod draw;
 
 use std::collections::BTreeSet;
 
-use ratatui::layout::Rect;
+use ratatui::{buffer::Buffer, layout::Rect};
 
+use super::{
+    hints::Hints,
+    pane::{Click, Pane, Scene},
+};
 use crate::{
-    engine::Assessment,
+    engine::Current,
     model::{Drawing, Graph, Item, Shape},
     text::Place,
-    tui::action::Motion,
+    tui::action::{Action, Motion},
 };
 
 /// The most nodes and edges that are laid out in layers.
@@ -51,9 +55,9 @@ pub struct GraphPane {
 
 impl GraphPane {
     /// Keeps the view and the selection where they still exist.
-    pub fn load(&mut self, unit: &Assessment) {
+    pub fn load(&mut self, current: &Current) {
         let key = self.item().map(|item| item.key.clone());
-        self.graphs = unit.context.topic.format.graphs(&unit.context);
+        self.graphs = current.context.topic.format.graphs(&current.context);
         self.show(self.view);
         self.selected =
             self.graph().and_then(|it| it.nodes.iter().position(|node| Some(&node.key) == key.as_ref())).unwrap_or(0);
@@ -86,10 +90,6 @@ impl GraphPane {
     pub fn toggle_neighbours(&mut self) -> bool {
         self.neighbours_only = !self.neighbours_only || self.is_too_large;
         !self.is_too_large
-    }
-
-    pub fn follow(&mut self, place: &Place) {
-        self.selected = self.graph().and_then(|graph| super::item_at(&graph.nodes, place)).unwrap_or(self.selected);
     }
 
     /// Why there is nothing to draw.
@@ -128,8 +128,14 @@ impl GraphPane {
             }
         }
     }
+}
 
-    pub fn go(&mut self, motion: Motion) {
+impl Pane for GraphPane {
+    fn draw(&mut self, buffer: &mut Buffer, area: Rect, scene: &Scene) {
+        self.draw_framed(buffer, area, scene.speech.language, scene.is_focused);
+    }
+
+    fn go(&mut self, motion: Motion, _: &Current) {
         // Keys may come faster than frames.
         self.lay_out(self.picture.as_ref().and_then(|picture| picture.made_for.0));
         let Some((graph, picture)) = self.graph().zip(self.picture.as_ref()) else { return };
@@ -152,11 +158,33 @@ impl GraphPane {
         self.selected = moved.unwrap_or(self.selected);
     }
 
-    pub fn click(&mut self, x: u16, y: u16) {
+    fn click(&mut self, Click { x, y, .. }: Click, _: &Current) {
         let Some(picture) = self.picture.as_ref().filter(|_| self.canvas.contains((x, y).into())) else { return };
         let (row, column) =
             (usize::from(y - self.canvas.y) + self.offset.0, usize::from(x - self.canvas.x) + self.offset.1);
         let on_row = picture.drawing.boxes.iter().filter(|it| it.1 == row);
         self.selected = on_row.min_by_key(|it| column.abs_diff(it.2 + it.3 / 2)).map_or(self.selected, |it| it.0);
+    }
+
+    fn follow(&mut self, place: &Place, _: &Current) {
+        self.selected = self.graph().and_then(|graph| super::item_at(&graph.nodes, place)).unwrap_or(self.selected);
+    }
+
+    fn selection(&self, _: &Current) -> Option<Place> {
+        self.item().map(|item| item.place.clone())
+    }
+
+    fn hints(&self, _: &Current, hints: &mut Hints) {
+        let other = if self.neighbours_only { "whole graph" } else { "neighbours" };
+        hints.offer(!self.is_empty(), &[(Action::Open, "read"), (Action::ListView, other)]);
+        hints.offer(self.has_other_views(), &[(Action::NextView, "next graph")]);
+    }
+
+    fn is_empty(&self) -> bool {
+        self.emptiness().is_some()
+    }
+
+    fn wanted_rows(&self, width: usize, _: bool) -> usize {
+        self.height(width)
     }
 }

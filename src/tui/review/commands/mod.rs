@@ -1,0 +1,13 @@
+//! What a key does. A command is a function of the desk, and of the shell if it has something to say.
+
+pub mod decisions;
+pub mod links;
+pub mod navigation;
+pub mod queue;
+pub mod reading;
+pub mod reload;
+pub mod result;
+pub mod saving;
+pub mod signing;
+pub mod stages;
+pub mod writing;

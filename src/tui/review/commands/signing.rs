@@ -1,0 +1,108 @@
+//! Signing a phase, or the whole stage.
+
+use crossterm::event::KeyCode;
+use ratatui::text::Span;
+
+use super::queue;
+use crate::{
+    engine::Check,
+    review::{Finding, Review, Signing},
+    tui::{
+        action::{Action, PaneId},
+        overlays::{Choice, Dialog},
+        panes::findings::RowId,
+        review::desk::{Desk, Done},
+        shell::Shell,
+        theme,
+        widgets::{count, pager::Paragraph},
+    },
+    workspace::Error,
+};
+
+/// Shows the first finding that stops this phase from being signed.
+fn refuse_if_blocked(desk: &mut Desk, phase: usize, shell: &Shell) -> Done {
+    let current = desk.current()?;
+    let phase_of = |finding: &&Finding| Review::phase_index(&current.stored.specs, finding);
+    let blocking = current.review.findings.iter().filter(|finding| finding.blocks() && phase_of(finding) <= phase);
+    let Some(first) = blocking.min_by_key(phase_of) else { return Ok(()) };
+    let (id, [accept, copy]) = (&first.id, [Action::Accept, Action::Copy].map(|action| shell.key(action)));
+    let why = format!("{id} is CRITICAL and open: {accept} accepts it, or {copy} copies it for the author.");
+    let row = RowId::Finding(first.key.clone());
+    desk.end_walk()?;
+    let (current, panes) = desk.parts()?;
+    (panes.findings.severity, panes.findings.verdict) = (None, None);
+    panes.findings.select(&row, current);
+    desk.focus_on(PaneId::Findings)?;
+    desk.lead_from_findings().and(Error::refused(why))
+}
+
+pub fn sign_phase(desk: &mut Desk, shell: &mut Shell) -> Done {
+    let phase = desk.panes.findings.phase;
+    refuse_if_blocked(desk, phase, shell)?;
+    sign(desk, Some(phase), shell)
+}
+
+/// Lists the questions that have not been looked at first, since signing answers them.
+pub fn ask_to_sign_stage(desk: &mut Desk, shell: &mut Shell) -> Done {
+    let first = desk.current()?.unsigned().next().map_or(usize::MAX, |(phase, _)| phase);
+    refuse_if_blocked(desk, first, shell)?;
+    let current = desk.current()?;
+    let phases = current
+        .stored
+        .phases()
+        .iter()
+        .enumerate()
+        .take(current.review.blocked_at(&current.stored.specs).unwrap_or(usize::MAX));
+    let checks = phases.flat_map(|(at, phase)| phase.checks.iter().map(move |check| (at, check)));
+    let unseen = checks.filter(|(at, check)| desk.panes.findings.is_unseen(*at, check, current));
+    let ask = |(at, check): (usize, &'static Check)| {
+        let phase = Span::styled(format!(" ({})", current.stored.specs[at].name), theme::MUTED);
+        Paragraph::led(
+            Span::styled("? ", theme::QUESTION),
+            vec![check.question.as_ref().map_or(check.title, |it| it.ask).into(), phase],
+        )
+    };
+    let mut told: Vec<Paragraph> = unseen.map(ask).collect();
+    if !told.is_empty() {
+        told.insert(0, Span::styled("Signing answers these too, and you have not looked at them:", theme::BOLD).into());
+    }
+    let undecided = current.review.findings.iter().filter(|finding| finding.needs_decision()).count();
+    if undecided > 0 && !current.review.all_passed() {
+        told.insert(
+            0,
+            Span::styled(format!("{} will stay open, with no verdict.", count(undecided, "finding")), theme::DOUBT)
+                .into(),
+        );
+    }
+    if told.is_empty() {
+        return sign(desk, None, shell);
+    }
+    let dialog = Dialog::new(format!("Sign the {}?", current.stage()), told);
+    let dialog = dialog.answer(KeyCode::Enter, "sign", Choice::SignStage);
+    shell.dialog(dialog.answer(KeyCode::Char('l'), "look first", Choice::Act(Action::NextDecision)));
+    Ok(())
+}
+
+pub fn sign(desk: &mut Desk, only: Option<usize>, shell: &mut Shell) -> Done {
+    let signed = desk.session.sign(desk.index, only)?;
+    desk.refresh_review()?;
+    let current = desk.current()?;
+    let next = current.stored.specs.iter().position(|spec| !current.review.has_passed(spec.name));
+    let done = match only.and_then(|phase| current.stored.specs.get(phase)) {
+        _ if !signed.is_empty() && next.is_none() => format!("Signed as {}.", desk.reviewer),
+        _ if !signed.is_empty() => format!("Signed {} as {}.", signed.join(", "), desk.reviewer),
+        Some(spec) if spec.signing == Signing::NotNeeded => {
+            format!("{} is all rules, and passes by itself.", spec.name)
+        }
+        _ => String::new(),
+    };
+    let rest = match next {
+        None => queue::what_is_left(desk, shell)?,
+        Some(phase) if current.review.blocked_at(&current.stored.specs) == Some(phase) => {
+            format!("An open CRITICAL stops {}.", current.stored.specs[phase].name)
+        }
+        Some(phase) => format!("Next is {}.", current.stored.specs[phase].name),
+    };
+    shell.cheer(format!("{done} {rest}"));
+    next.filter(|_| desk.panes.walk.is_none()).map_or(Ok(()), |phase| desk.show_phase(phase))
+}

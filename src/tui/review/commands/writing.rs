@@ -1,0 +1,106 @@
+//! Writing findings and notes.
+
+use super::decisions;
+use crate::{
+    review::{FindingKey, Severity},
+    tui::{
+        action::{Action, PaneId},
+        overlays::Purpose,
+        panes::findings::RowId,
+        review::desk::{Beside, Desk, Done},
+        shell::Shell,
+        widgets::count,
+    },
+    workspace::{Error, NewFinding},
+};
+
+pub fn start_note(desk: &mut Desk, shell: &mut Shell) -> Done {
+    let findings = decisions::selected_findings(desk, shell)?;
+    let (title, note) = match &findings[..] {
+        [only] => (format!("Note on {}", only.id), only.note.clone()),
+        _ => (format!("Note on {}", count(findings.len(), "finding")), None),
+    };
+    shell.prompt(desk.draft(
+        Purpose::Note(findings.into_iter().map(|it| it.stored.key).collect()),
+        title,
+        note.into_iter().collect(),
+    ));
+    Ok(())
+}
+
+pub fn add_note(desk: &mut Desk, keys: &[FindingKey], note: &str, shell: &mut Shell) -> Done {
+    let review = &desk.current()?.review;
+    if keys.iter().all(|key| review.finding(key).is_none()) {
+        return Error::refused("Its finding has gone with a change to the text.");
+    }
+    desk.session.annotate(desk.index, keys, note)?;
+    shell.say(format!("{}; {} undoes.", if note.is_empty() { "No note" } else { "Noted" }, shell.key(Action::Undo)));
+    desk.refresh_review()
+}
+
+pub fn start_finding(desk: &mut Desk, shell: &mut Shell) -> Done {
+    let (current, findings) = (desk.current()?, &desk.panes.findings);
+    let viewer = match &desk.panes.beside {
+        Some(Beside::Document(split)) if desk.focus == PaneId::Beside => &split.viewer,
+        _ => &desk.panes.artifact,
+    };
+    let Some(phase) = current.stored.specs.get(findings.phase) else {
+        return Error::refused("This stage has no phase to write it in.");
+    };
+    let check = findings.check().filter(|_| desk.focus == PaneId::Findings || findings.current_evidence().is_some());
+    let finding = NewFinding {
+        key: FindingKey::of_person(),
+        phase: phase.name.to_owned(),
+        check: check.map(|check| check.id.to_owned()),
+        severity: Severity::Warning,
+        place: viewer.place(),
+        quote: viewer.quote(),
+        text: String::new(),
+        fix: None,
+        source: None,
+    };
+    let title =
+        format!("New finding on line {}: {}", finding.place.line(), check.map_or(phase.name, |check| check.title));
+    // A finding belongs to the document, so one about code stands on its task and names the code's line.
+    let code = match &desk.panes.beside {
+        Some(Beside::Code(code)) if desk.focus == PaneId::Beside => code.hunk(),
+        _ => None,
+    };
+    let opening = code.map(|(path, _, line)| format!("`{path}:{line}`: "));
+    let texts = desk.abandoned.take().map_or_else(|| opening.into_iter().collect(), |draft| draft.texts);
+    shell.prompt(desk.draft(Purpose::Finding(finding), title, texts));
+    Ok(())
+}
+
+/// `texts` are its text and its fix.
+pub fn add_finding(desk: &mut Desk, mut finding: NewFinding, texts: &[String], shell: &mut Shell) -> Done {
+    let mut texts = texts.iter().map(|text| text.trim().to_owned());
+    (finding.text, finding.fix) = (texts.next().unwrap_or_default(), texts.next().filter(|fix| !fix.is_empty()));
+    // The document may have changed while the finding was being typed.
+    let current = desk.current()?;
+    let has_moved = |quote: &&String| {
+        !current
+            .context
+            .text(&finding.place)
+            .lines()
+            .next()
+            .is_some_and(|line| line.contains(*quote) || quote.contains(line.trim()))
+    };
+    let moved = finding.quote.as_ref().filter(has_moved).filter(|_| finding.place.lines.count() == 1);
+    finding.place =
+        moved.and_then(|quote| current.stored.sections.find_quote(&finding.place.path, quote)).unwrap_or(finding.place);
+    let key = finding.key.clone();
+    desk.session.raise(desk.index, vec![finding])?;
+    desk.panes.artifact.clear_selection();
+    desk.refresh_review()?;
+    let (current, panes) = desk.parts()?;
+    if panes.findings.current_evidence().is_none() {
+        panes.findings.select(&RowId::Finding(key.clone()), current);
+    }
+    shell.say(format!(
+        "{} added; {} undoes.",
+        current.review.finding(&key).map_or("", |it| &it.id),
+        shell.key(Action::Undo)
+    ));
+    Ok(())
+}

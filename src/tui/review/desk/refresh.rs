@@ -1,0 +1,65 @@
+//! Bringing the panes up to date with the session.
+
+use super::{Beside, Desk, Done};
+use crate::{tui::panes::walkthrough::Walkthrough, workspace::Depth};
+
+impl Desk {
+    /// After any edit.
+    pub fn refresh_review(&mut self) -> Done {
+        let (current, panes) = self.parts()?;
+        panes.findings.refresh(current);
+        Ok(())
+    }
+
+    /// After an edit that rules take into account.
+    pub fn refresh_links(&mut self) -> Done {
+        let (current, panes) = self.parts()?;
+        panes.findings.evidence.clear();
+        panes.findings.refresh(current);
+        panes.coverage.relink(current);
+        if current.checked.result.is_some() {
+            panes.are_views_loaded = false;
+            panes.reset_beside(current);
+        }
+        if panes.walk.is_some() {
+            self.open_page(false)?;
+        }
+        self.gather_evidence();
+        self.keep_focus_in_sight();
+        Ok(())
+    }
+
+    /// Gives every pane the unit's present text, each at the place where it was.
+    pub fn refresh_texts(&mut self) -> Done {
+        let (current, panes) = self.parts()?;
+        panes.unit = current.context.unit.clone();
+        panes.are_views_loaded = false;
+        panes.findings.forget_what_was_gathered();
+        panes.findings.refresh(current);
+        panes.artifact.bring_up_to_date(&current.context);
+        match &mut panes.beside {
+            Some(Beside::Document(split)) => split.viewer.bring_up_to_date(&current.context),
+            Some(Beside::Changes(_)) => {
+                panes.reset_beside(current);
+                self.open_changes();
+            }
+            _ => panes.reset_beside(current),
+        }
+        if let Some(walk) = self.panes.walk.take() {
+            self.panes.walk = Walkthrough::new(self.current()?, walk.bookmark);
+            self.panes.findings.scope = None;
+            self.refresh_review()?;
+            self.open_page(false)?;
+        }
+        self.gather_evidence();
+        self.keep_focus_in_sight();
+        Ok(())
+    }
+
+    /// After the session has read its files again.
+    pub fn settle_after_reload(&mut self) -> Done {
+        self.index = self.session.index_of(&self.panes.unit.id()).unwrap_or_default();
+        self.session.check(self.index, Depth::Checked)?;
+        self.refresh_texts()
+    }
+}
