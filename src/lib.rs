@@ -2,6 +2,10 @@
 //!
 //! The command line is the interface that is kept stable, so this library offers nothing but [`run`].
 
+// First, so that every layer has its `message!`.
+#[macro_use]
+mod text;
+
 mod agents;
 mod cli;
 mod engine;
@@ -13,7 +17,6 @@ mod result;
 mod review;
 mod rules;
 mod store;
-mod text;
 mod tui;
 mod workspace;
 

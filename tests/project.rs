@@ -154,7 +154,21 @@ fn every_argument_of_a_message_is_in_a_wording() {
     let wordings: String = files(&root().join("assets/messages")).iter().map(read).collect();
     let arguments = literals_after(".with(\"");
     let unknown: Vec<_> = arguments.iter().filter(|name| !wordings.contains(&format!("{{{name}}}"))).collect();
-    assert!(arguments.len() > 50 && unknown.is_empty(), "{unknown:?}");
+    assert!(!arguments.is_empty() && unknown.is_empty(), "{unknown:?}");
+
+    let code: String = LAYERS.iter().flat_map(|layer| sources(layer)).map(|(_, code)| code).collect();
+    let named = regex::Regex::new(r",\s*([a-z_]+) = ").unwrap();
+    let mut checked = 0;
+    for call in code.split("message!(").skip(1).filter_map(|rest| rest.trim_start().strip_prefix('"')) {
+        let (id, rest) = call.split_once('"').unwrap();
+        let is_own = |line: &&str| line.starts_with(&format!("{id} = ")) || line.starts_with(&format!("{id}.fix = "));
+        let wording: String = wordings.lines().filter(is_own).collect();
+        for name in named.captures_iter(rest.split(';').next().unwrap()) {
+            assert!(wording.contains(&format!("{{{}}}", &name[1])), "{id} has no {{{}}}", &name[1]);
+            checked += 1;
+        }
+    }
+    assert!(checked > 100);
 }
 
 #[test]

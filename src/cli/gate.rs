@@ -43,13 +43,13 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
                 }
             };
             let stale = Some(verdict::stale_stages(current)).filter(|stages| !stages.is_empty());
-            let stale = stale.map(|stages| Message::new("state.stale-upstream").with("stages", stages).say(language));
+            let stale = stale.map(|stages| message!("state.stale-upstream", stages = stages).say(language));
             let reason = current.stored.gate.as_ref().err().map(|closed| closed.message().say(language));
             let name = format!("{} {}", current.stage(), current.context.unit.path);
             match reason.or(stale.clone().filter(|_| arguments.strict)) {
                 Some(reason) => {
                     exit = exit.max(Exit::Blocked);
-                    lines.push(format!("{name}: {}", Message::new("gate.closed").with("reason", reason).say(language)));
+                    lines.push(format!("{name}: {}", message!("gate.closed", reason = reason).say(language)));
                     lines.push(next_step(current).say(language));
                 }
                 None => {
@@ -69,8 +69,8 @@ fn next_step(current: &Current) -> Message {
     match current.stored.gate {
         Err(Closed::NeedsRestamp | Closed::Malformed) => {
             let path = safe::shell_word(&current.context.unit.path);
-            Message::new("next.run").with("command", format!("specwalk check --write {} {path}", current.stage()))
+            message!("next.run", command = format!("specwalk check --write {} {path}", current.stage()))
         }
-        _ => Message::new("next.review").with("command", verdict::review_command(current)),
+        _ => message!("next.review", command = verdict::review_command(current)),
     }
 }

@@ -11,7 +11,7 @@ use super::Exit;
 use crate::{
     report::text::Paint,
     store::{FileError, environment},
-    text::{Language, Message, encoding, limits::DOCUMENT_BYTES, safe},
+    text::{Language, encoding, limits::DOCUMENT_BYTES, safe},
     workspace::{Error, Saved},
 };
 
@@ -56,7 +56,7 @@ pub fn problems(saved: &Saved) -> Exit {
 }
 
 pub fn written(saved: &Saved, language: Language) -> impl Iterator<Item = String> {
-    let paths = saved.written.iter().map(|path| Message::new("note.wrote").with("path", path));
+    let paths = saved.written.iter().map(|path| message!("note.wrote", path = path));
     saved.notes.iter().cloned().chain(paths).map(move |message| message.say(language))
 }
 

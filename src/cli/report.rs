@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     engine::HistoryError,
-    text::{Language, Message},
+    text::Language,
     workspace::{Depth, Error},
 };
 
@@ -34,8 +34,7 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     }
     let (path, saved) = session.workspace.report(&session.topic, &stages)?;
     let language = session.workspace.language();
-    let unchanged =
-        saved.written.is_empty().then(|| Message::new("note.report-current").with("path", path).say(language));
+    let unchanged = saved.written.is_empty().then(|| message!("note.report-current", path = path).say(language));
     output::print_lines(output::written(&saved, language).chain(unchanged))?;
     Ok(Exit::Fine)
 }

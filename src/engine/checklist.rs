@@ -91,14 +91,13 @@ impl Evidence {
     }
 }
 
+/// What it finds, and why, is in its [`super::RulePage`].
 pub struct Rule {
     /// In kebab case, and unique among all formats. Saved findings and configuration refer to it.
     pub id: &'static str,
     /// That of its hits, unless one says otherwise.
     pub severity: Severity,
-    /// For `explain` and the rules page: what it finds, and what it leaves alone.
-    pub finds: &'static str,
-    pub why: &'static str,
+
     pub check: fn(&Context) -> Outcome,
 }
 

@@ -57,7 +57,7 @@ pub fn from_files(tasks: &[Task]) -> Vec<Edge> {
 
 /// `after` is said to need something that is no task here. The edge gives that name in place of a key.
 pub fn to_unknown(name: &str, after: &Item, place: Place) -> Edge {
-    let reason = Message::new("edge.stated").with("after", &after.label).with("before", name);
+    let reason = message!("edge.stated", after = &after.label, before = name);
     Edge {
         before: name.to_owned(),
         after: after.key.clone(),

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::labels;
-use super::paths::{self, bare, has_extension, is_path, is_path_character};
-use crate::text::Words;
+use super::{
+    labels,
+    paths::{self, bare, has_extension, is_path, is_path_character},
+};
 use crate::{
     model::{FileAction, FileUse},
-    text::words,
+    text::{Words, words},
 };
 
 static ACTIONS: [(FileAction, Words); 5] = [

@@ -1,6 +1,5 @@
 //! What the formats go by when they look for their documents.
 
-use crate::text::pattern;
 use crate::{engine::Project, text::FilePath};
 use regex::Regex;
 use std::sync::LazyLock;

@@ -7,10 +7,9 @@ use super::{
     items::{by_position, entries, make_keys_unique, title},
     labels,
 };
-use crate::text::Words;
 use crate::{
     model::{Item, ItemKind},
-    text::{Document, Heading, LineKind, Lines, blocks, words},
+    text::{Document, Heading, LineKind, Lines, Words, blocks, words},
 };
 
 const FAMILIES: &[&str] = &["R", "REQ", "FR", "NFR"];

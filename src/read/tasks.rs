@@ -7,11 +7,9 @@ use super::{
     items::{make_keys_unique, title},
     labels,
 };
-use crate::text::Words;
 use crate::{
     model::{FileAction, FileUse, Item, ItemKind, Task},
-    rules::verification::is_expectation,
-    text::{Document, Fence, Heading, Line, LineKind, Lines, blocks, words},
+    text::{Document, Fence, Heading, Line, LineKind, Lines, Words, blocks, words},
 };
 
 pub static SHELLS: Words = Words::named("shells");
@@ -263,6 +261,15 @@ pub fn commits(plan: &Document, lines: Lines) -> Vec<String> {
     }
     subjects.retain(|subject| !subject.is_empty());
     subjects
+}
+
+static EXPECTATIONS: Words = Words::named("expectations");
+
+/// Whether a line says what should come out.
+pub fn is_expectation(text: &str) -> bool {
+    labels::starts_with_any(text, &EXPECTATIONS)
+        && !labels::starts_with_any(text, &["checkout", "check out", "checkbox"])
+        || text.contains("Expected")
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use super::{Run, verdict};
 use crate::{
     engine::Current,
     review::{Finding, Severity},
-    text::{FilePath, Message, safe},
+    text::{FilePath, safe},
 };
 
 /// `project` is the project's folder in its repository.
@@ -14,7 +14,7 @@ pub fn render(run: &Run, project: &FilePath) -> String {
     // GitHub shows only a step's first annotations.
     open.sort_by_key(|(_, finding)| finding.severity);
     let annotations = open.into_iter().map(|(current, finding)| annotation(current, finding, project));
-    let written = run.written.iter().map(|path| Message::new("note.wrote").with("path", path));
+    let written = run.written.iter().map(|path| message!("note.wrote", path = path));
     let closing = verdict::of_run(run).into_iter().chain(run.notes.iter().cloned()).chain(written);
     annotations.chain(closing.map(|message| log_line(&message.say(run.language)))).map(|line| line + "\n").collect()
 }

@@ -39,7 +39,7 @@ pub fn render(run: &Run) -> String {
         blocks.extend([heading(current, run.language), open_findings(current)]);
         blocks.extend(verdict::remarks(current, run.language).iter().map(|remark| say(remark) + "\n"));
     }
-    let written: Vec<Message> = run.written.iter().map(|path| Message::new("note.wrote").with("path", path)).collect();
+    let written: Vec<Message> = run.written.iter().map(|path| message!("note.wrote", path = path)).collect();
     blocks.extend(verdict::of_run(run).iter().chain(run.notes).chain(&written).map(|line| say(line) + "\n"));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n")

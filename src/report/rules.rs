@@ -1,7 +1,7 @@
 //! The checklists in words: `specwalk explain`, and the rules page that is made from the same text.
 
 use crate::{
-    engine::{Check, Phase, Rule},
+    engine::{Check, Phase, Rule, RulePage},
     formats::{self, FORMATS},
     review::Stage,
 };
@@ -19,7 +19,7 @@ pub fn explain(rule: &Rule) -> String {
     let homes: String = homes
         .map(|(format, stage, phase, check)| format!("  {format} {stage}, {}: {}\n", phase.name, check.title))
         .collect();
-    let Rule { id, severity, finds, why, .. } = rule;
+    let (Rule { id, severity, .. }, RulePage { finds, why }) = (rule, rule.page());
     format!(
         "{id} ({})\n\nFinds: {finds}\n\nWhy: {why}\n\nChecklist items:\n{homes}\n\
          To change it, put `{id} = \"off\"` (or a severity) under [rules] in .specwalk.toml.\n",
@@ -31,7 +31,7 @@ pub fn explain(rule: &Rule) -> String {
 pub fn explain_item(id: &str) -> Option<String> {
     let (.., check) = items().find(|(.., check)| check.id.eq_ignore_ascii_case(id))?;
     let question = check.question.iter().map(|question| format!("Asks: {}\n", question.ask));
-    let rules = check.rules.iter().map(|rule| format!("Rule {}: {}\n", rule.id, rule.finds));
+    let rules = check.rules.iter().map(|rule| format!("Rule {}: {}\n", rule.id, rule.page().finds));
     let parts: Vec<String> = question.chain(rules).collect();
     Some(format!("{} (a checklist item): {}\n\n{}", check.id, check.title, parts.join("\n")))
 }
@@ -40,7 +40,7 @@ pub fn list() -> String {
     let rules = formats::rules();
     let width = rules.iter().map(|rule| rule.id.len()).max().unwrap_or_default();
     let line = |rule: &&Rule| {
-        format!("{:width$}  {:8}  {}\n", rule.id, rule.severity.name(), crate::text::safe::fit(rule.finds, 80))
+        format!("{:width$}  {:8}  {}\n", rule.id, rule.severity.name(), crate::text::safe::fit(&rule.page().finds, 80))
     };
     rules.iter().map(line).collect()
 }
@@ -78,7 +78,7 @@ pub fn page() -> String {
     }
     page += "\n## Rules\n";
     for rule in formats::rules() {
-        let text = cell(&format!("{} {}", rule.finds, rule.why)).replace("\\|", "|");
+        let text = cell(&format!("{} {}", rule.page().finds, rule.page().why)).replace("\\|", "|");
         page += &format!("\n### {}\n\n{}. {text}\n", rule.id, rule.severity.name());
     }
     page
@@ -104,7 +104,7 @@ mod tests {
     fn no_two_rules_share_an_id() {
         let rules = formats::rules();
         for rule in items().flat_map(|(.., check)| check.rules) {
-            assert_eq!(rules.iter().find(|own| own.id == rule.id).unwrap().finds, rule.finds, "{}", rule.id);
+            assert!(std::ptr::eq(*rules.iter().find(|own| own.id == rule.id).unwrap(), *rule), "{}", rule.id);
         }
     }
 

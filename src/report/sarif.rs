@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Run, github};
 use crate::{
-    engine::{Current, Rule},
+    engine::{Current, RulePage},
     review::{Finding, Severity, Verdict},
     text::{FilePath, hash, safe},
 };
@@ -55,7 +55,8 @@ fn descriptor(current: &Current, finding: &Finding) -> Value {
         })
     };
     let mut rules = current.stored.checks().flat_map(|(_, check)| check.rules);
-    if let Some(&&Rule { id, severity, finds, why, .. }) = rules.find(|rule| finding.rule() == Some(rule.id)) {
+    if let Some(rule) = rules.find(|rule| finding.rule() == Some(rule.id)) {
+        let (id, severity, RulePage { finds, why }) = (rule.id, rule.severity, rule.page());
         let first_sentence = finds.split_inclusive(". ").next().unwrap_or(finds);
         let mut rule = describe(id, first_sentence, finds, &format!("{why} See `specwalk explain {id}`."));
         rule["defaultConfiguration"] = json!({ "level": level(severity) });

@@ -73,6 +73,6 @@ pub fn render(run: &Run, paint: Paint) -> String {
     }
     lines.extend((!lines.is_empty()).then(String::new));
     lines.extend(verdict::of_run(run).iter().chain(run.notes).map(say));
-    lines.extend(run.written.iter().map(|path| say(&Message::new("note.wrote").with("path", path))));
+    lines.extend(run.written.iter().map(|path| say(&message!("note.wrote", path = path))));
     lines.join("\n") + "\n"
 }

@@ -20,15 +20,18 @@ pub fn of_unit(current: &Current) -> Message {
         State::Ok => Message::new("state.ok"),
         State::Pending => Message::new("state.pending"),
         State::Unreviewed if current.unsigned().next().is_none() => Message::new("state.unreviewed-foreign"),
-        State::Unreviewed => Message::new("state.unreviewed")
-            .with("phases", current.unsigned().map(|it| it.1).collect::<Vec<_>>().join(", ")),
+        State::Unreviewed => {
+            message!("state.unreviewed", phases = current.unsigned().map(|it| it.1).collect::<Vec<_>>().join(", "))
+        }
         State::Stale if current.review.all_passed() => {
-            Message::new("state.stale-upstream").with("stages", stale_stages(current))
+            message!("state.stale-upstream", stages = stale_stages(current))
         }
         State::Stale => Message::new("state.stale"),
-        State::NeedsWork => Message::new("state.needs-work")
-            .with("critical", open_count(current, Severity::Critical))
-            .with("warning", open_count(current, Severity::Warning)),
+        State::NeedsWork => message!(
+            "state.needs-work",
+            critical = open_count(current, Severity::Critical),
+            warning = open_count(current, Severity::Warning)
+        ),
     }
 }
 
@@ -42,7 +45,7 @@ pub fn remarks(current: &Current, language: Language) -> Vec<Message> {
     remarks.extend(current.reconciliation().filter(|result| !result.is_pending()).map(task_counts));
     remarks.extend(shallow_history(current));
     if current.has_run_rules() && !current.is_pending() {
-        let left_out = |it: Unreadable| Message::new("state.left-out").with("path", it.path).with("reason", it.reason);
+        let left_out = |it: Unreadable| message!("state.left-out", path = it.path, reason = it.reason);
         remarks.extend(current.context.unreadable_upstream().map(left_out));
     }
     if current.state() > State::Unreviewed
@@ -54,7 +57,7 @@ pub fn remarks(current: &Current, language: Language) -> Vec<Message> {
         };
         let mut titles: Vec<String> = changed.iter().take(SECTIONS_NAMED).map(title).collect();
         titles.extend((changed.len() > SECTIONS_NAMED).then(|| format!("+{}", changed.len() - SECTIONS_NAMED)));
-        remarks.push(Message::new("state.changed").with("sections", titles.join("; ")));
+        remarks.push(message!("state.changed", sections = titles.join("; ")));
     }
     if current.stored.gate == Err(crate::review::Closed::NeedsRestamp) {
         remarks.push(crate::review::Closed::NeedsRestamp.message());
@@ -64,11 +67,9 @@ pub fn remarks(current: &Current, language: Language) -> Vec<Message> {
             Outcome::NotRun(reason) => Some(reason.say(language)),
             _ => None,
         });
-        remarks
-            .extend(reason.map(|reason| Message::new("state.not-run").with("check", check.id).with("reason", reason)));
+        remarks.extend(reason.map(|reason| message!("state.not-run", check = check.id, reason = reason)));
     }
-    remarks
-        .extend((current.held_back() > 0).then(|| Message::new("state.held-back").with("count", current.held_back())));
+    remarks.extend((current.held_back() > 0).then(|| message!("state.held-back", count = current.held_back())));
     remarks.extend(current.context.topic.format.escalation(current.stored.round(), &current.review.findings));
     remarks
 }
@@ -82,7 +83,7 @@ pub fn shallow_history(current: &Current) -> Option<Message> {
 pub fn task_counts(result: &Reconciliation) -> Message {
     let base = result.changes.base.as_ref().map_or("–", |base| base.short_id());
     let counts = match &result.changes.until {
-        Some(until) => Message::new("state.tasks-until").with("until", until.short_id()),
+        Some(until) => message!("state.tasks-until", until = until.short_id()),
         None => Message::new("state.tasks"),
     };
     TaskStatus::ALL.into_iter().fold(counts.with("base", base), |message, status| {
@@ -100,7 +101,7 @@ pub fn of_run(run: &Run) -> Vec<Message> {
     if run.scope == Scope::Project {
         let count = |state| run.units.iter().filter(|current| current.state() == state).count();
         let states = [State::Ok, State::Unreviewed, State::Stale, State::NeedsWork, State::Pending];
-        let total = Message::new("chain.summary").with("total", run.units.len());
+        let total = message!("chain.summary", total = run.units.len());
         return vec![states.into_iter().fold(total, |message, state| message.with(state.name(), count(state)))];
     }
     let first = |wanted: fn(State) -> bool| run.units.iter().find(|current| wanted(current.state()));
@@ -111,10 +112,7 @@ pub fn of_run(run: &Run) -> Vec<Message> {
             State::Stale => ("chain.stale", "next.review"),
             _ => ("chain.unreviewed", "next.review"),
         };
-        return vec![
-            Message::new(verdict).with("stage", current.stage()),
-            Message::new(next).with("command", review_command(current)),
-        ];
+        return vec![message!(verdict, stage = current.stage()), message!(next, command = review_command(current))];
     }
     let Some(last) = run.units.iter().rfind(|current| current.state() == State::Ok).or(run.units.last()) else {
         return Vec::new();
@@ -123,7 +121,7 @@ pub fn of_run(run: &Run) -> Vec<Message> {
         Stage::Result if last.is_pending() => Message::new("chain.pending"),
         Stage::Result => Message::new("chain.ok"),
         _ if run.scope == Scope::Named => Message::new("chain.ok"),
-        stage => Message::new("chain.ok-up-to").with("stage", stage),
+        stage => message!("chain.ok-up-to", stage = stage),
     };
     std::iter::once(verdict).chain(step_after(last)).collect()
 }
@@ -138,10 +136,10 @@ fn step_after(current: &Current) -> Option<Message> {
         (*stage > current.stage() || *stage == Stage::Result) && !topic.format.phases(*stage).is_empty()
     };
     Some(match Stage::ALL.into_iter().find(later)? {
-        Stage::Result => Message::new("next.implement").with("command", command(Stage::Result)),
+        Stage::Result => message!("next.implement", command = command(Stage::Result)),
         _ => match topic.units.iter().find(|other| other.stage > current.stage() && other.stage != Stage::Result) {
-            Some(next) => Message::new("next.review").with("command", command(next.stage)),
-            None => Message::new("next.write").with("stage", Stage::ALL.into_iter().find(later)?),
+            Some(next) => message!("next.review", command = command(next.stage)),
+            None => message!("next.write", stage = Stage::ALL.into_iter().find(later)?),
         },
     })
 }

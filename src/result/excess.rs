@@ -6,11 +6,10 @@ use std::{
 };
 
 use super::matching::ends_in;
-use crate::text::Words;
 use crate::{
     engine::Context,
     model::{Changes, ItemKind, TaskResult},
-    text::FilePath,
+    text::{FilePath, Words},
 };
 
 static BY_PRODUCTS: Words = Words::named("by-products");

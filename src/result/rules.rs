@@ -13,42 +13,26 @@ use crate::{
 pub static MISSING: Rule = Rule {
     id: "result-missing",
     severity: Severity::Critical,
-    finds: "A task none of whose required files changed, and whose commit is not in the range. A task that names no \
-            file, or only optional or ignored ones, is asked about instead.",
-    why: "The plan was approved as a whole, and this part of it was not built.",
     check: |context| about_tasks(context, TaskStatus::Missing),
 };
 
 pub static PARTIAL: Rule = Rule {
     id: "result-partial",
     severity: Severity::Warning,
-    finds: "A task with a required file that did not change, though others did or its commit was made.",
-    why: "The file that was left out is often the test, or the caller.",
     check: |context| about_tasks(context, TaskStatus::Partial),
 };
 
-pub static EXCESS: Rule = Rule {
-    id: "result-excess",
-    severity: Severity::Warning,
-    finds: "Changed files that the plan mentions nowhere, as one finding. Lock, version and build files are left alone.",
-    why: "Nobody reviewed a plan for these changes.",
-    check: excess,
-};
+pub static EXCESS: Rule = Rule { id: "result-excess", severity: Severity::Warning, check: excess };
 
 pub static OUTCOME: Rule = Rule {
     id: "result-outcome",
     severity: Severity::Warning,
-    finds: "An outcome whose linked tasks are all missing, or (as INFO) not all done. Suggested links do not count.",
-    why: "The work was started for this outcome.",
     check: |context| unreflected(context, &[ItemKind::Outcome]),
 };
 
 pub static REQUIREMENT: Rule = Rule {
     id: "result-requirement",
     severity: Severity::Warning,
-    finds: "A requirement or success criterion whose linked tasks are all missing, or (as INFO) not all done. \
-            Suggested links do not count.",
-    why: "The spec promises what the code does not do yet.",
     check: |context| unreflected(context, &[ItemKind::Requirement, ItemKind::Criterion]),
 };
 
@@ -64,7 +48,7 @@ fn when_implemented(context: &Context, check: impl FnOnce(&Reconciliation) -> Ou
         Ok(result) if !result.is_pending() => return check(&result),
         Ok(_) => Message::new("result.not-run.pending"),
         Err(HistoryError::NoRepository) => Message::new("result.not-run.no-repository"),
-        Err(error) => Message::new("result.not-run.git").with("error", error),
+        Err(error) => message!("result.not-run.git", error = error),
     })
 }
 
@@ -86,11 +70,13 @@ fn about_tasks(context: &Context, status: TaskStatus) -> Outcome {
                 (_, Some(_)) => "result.partial-overruled",
                 (_, None) => "result.partial",
             };
-            let message = Message::new(id)
-                .with("task", safe::shorten(&it.task.name(), 80))
-                .with("paths", listed(it.untouched.iter()))
-                .with("base", result.changes.base.as_ref().map_or("git init", Commit::short_id))
-                .with("by", overrule.map_or("", |overrule| &overrule.by));
+            let message = message!(
+                id,
+                task = safe::shorten(&it.task.name(), 80),
+                paths = listed(it.untouched.iter()),
+                base = result.changes.base.as_ref().map_or("git init", Commit::short_id),
+                by = overrule.map_or("", |overrule| &overrule.by)
+            );
             Hit::new(&it.task.key, it.task.place.clone(), message)
         };
         result.tasks.iter().filter(|task| task.status == status).map(hit).collect()
@@ -103,7 +89,7 @@ fn excess(context: &Context) -> Outcome {
             return Outcome::NotRun(Message::new("result.not-run.no-files"));
         }
         let paths: Vec<&str> = result.excess.iter().map(|path| &**path).collect();
-        let message = Message::new("result.excess").with("count", paths.len()).with("paths", listed(paths.iter()));
+        let message = message!("result.excess", count = paths.len(), paths = listed(paths.iter()));
         // The files are its identity, so that accepting today's does not accept tomorrow's.
         (!paths.is_empty()).then(|| Hit::new(paths.join("\n"), context.main().start(), message)).into_iter().collect()
     })
@@ -141,7 +127,7 @@ fn unreflected(context: &Context, kinds: &[ItemKind]) -> Outcome {
                 _ => listed(rows.iter().map(|row| &row.label)),
             };
             let subject = rows.iter().map(|row| &*row.key).collect::<Vec<_>>().join("\n");
-            let message = Message::new(id).with("rows", names).with("tasks", listed(open.iter()));
+            let message = message!(id, rows = names, tasks = listed(open.iter()));
             Hit { severity, ..Hit::new(subject, rows[0].place.clone(), message) }
         };
         let mut hits: Vec<Hit> = by_cause.into_iter().map(hit).collect();

@@ -22,8 +22,8 @@ impl Closed {
             Self::TextChanged => Message::new("gate.text-changed"),
             Self::NeedsRestamp => Message::new("gate.needs-restamp"),
             Self::Malformed => Message::new("gate.malformed"),
-            Self::Critical(ids) => Message::new("gate.critical").with("ids", ids.join(", ")),
-            Self::Phase(name) => Message::new("gate.phase").with("phase", name),
+            Self::Critical(ids) => message!("gate.critical", ids = ids.join(", ")),
+            Self::Phase(name) => message!("gate.phase", phase = name),
         }
     }
 }

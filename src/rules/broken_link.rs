@@ -5,22 +5,14 @@ use std::{collections::HashSet, sync::Arc};
 use percent_encoding::percent_decode_str;
 
 use super::gather::one_if_many;
-use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     read::labels,
     review::{Severity, Stage},
-    text::{Document, Message, words},
+    text::{Document, Words, words},
 };
 
-pub static RULE: Rule = Rule {
-    id: "broken-link",
-    severity: Severity::Warning,
-    finds: "A link to an anchor, or a § number, that matches no section. A § after another document's name is left \
-            alone, and a plan's may point into its spec. In an intent it is CRITICAL.",
-    why: "The section that was meant has been renamed or dropped, and what it said may have gone with it.",
-    check,
-};
+pub static RULE: Rule = Rule { id: "broken-link", severity: Severity::Warning, check };
 
 static OTHER_DOCUMENTS: Words = Words::named("other-documents");
 
@@ -39,7 +31,7 @@ fn check(context: &Context) -> Outcome {
 }
 
 fn hit(document: &Document, line: usize, target: String) -> Hit {
-    Hit::new(&target, document.place(line), Message::new("broken-link").with("target", &target)).quoting(target)
+    Hit::new(&target, document.place(line), message!("broken-link", target = &target)).quoting(target)
 }
 
 /// Sites differ in what they make of punctuation, so only letters and digits are compared.

@@ -7,25 +7,11 @@ use crate::{
     engine::{Context, Hit, Outcome, Rule},
     model::{Citation, ItemKind},
     review::Severity,
-    text::{Message, listing::some_of},
+    text::listing::some_of,
 };
 
-pub static UNKNOWN: Rule = Rule {
-    id: "unknown-requirement",
-    severity: Severity::Warning,
-    finds: "A citation of a requirement that the spec does not have.",
-    why: "The task was written for another version of the spec, or the requirement that it means is left uncovered.",
-    check: unknown,
-};
-
-pub static DISAGREE: Rule = Rule {
-    id: "citations-disagree",
-    severity: Severity::Warning,
-    finds: "A coverage table or self-review that gives a requirement id other tasks than those that cite it. Tasks that \
-            cite nothing are left out. A plan gives one finding.",
-    why: "One of the two is out of date, so coverage may look better than it is.",
-    check: disagree,
-};
+pub static UNKNOWN: Rule = Rule { id: "unknown-requirement", severity: Severity::Warning, check: unknown };
+pub static DISAGREE: Rule = Rule { id: "citations-disagree", severity: Severity::Warning, check: disagree };
 
 fn is_own(context: &Context, citation: &Citation) -> bool {
     context.unit.has(&citation.place.path)
@@ -40,7 +26,7 @@ fn unknown(context: &Context) -> Outcome {
     let mut known: HashSet<&str> = model.all().map(|item| &*item.key).collect();
     let unknown = model.citations.iter().filter(|citation| is_own(context, citation) && known.insert(&citation.row));
     let hit = |citation: &Citation| {
-        let message = Message::new("unknown-requirement").with("id", &citation.row);
+        let message = message!("unknown-requirement", id = &citation.row);
         Hit::new(&citation.row, citation.place.clone(), message).quoting(context.text(&citation.place).trim())
     };
     one_if_many(unknown.map(hit).collect(), "unknown-requirement.many").into_iter().collect()
@@ -73,7 +59,7 @@ fn disagree(context: &Context) -> Outcome {
         (!labels.is_empty()).then(|| (place, format!("{} ({})", item.label, labels.join(", "))))
     });
     let differences: Vec<_> = differences.collect();
-    let message = Message::new("citations-disagree").with("list", some_of(differences.iter().map(|(_, text)| text)));
+    let message = message!("citations-disagree", list = some_of(differences.iter().map(|(_, text)| text)));
     differences.first().map(|(place, _)| Hit::new("", (*place).clone(), message)).into_iter().collect()
 }
 

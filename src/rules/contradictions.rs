@@ -2,13 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::read::paths;
-use crate::text::Words;
 use crate::{
     engine::{Context, Evidence},
-    read::labels,
+    read::{labels, paths},
     text::{
-        LineKind, Place,
+        LineKind, Place, Words,
         words::{Term, Vocabulary},
     },
 };

@@ -3,31 +3,16 @@
 use std::collections::HashSet;
 
 use super::{gather::one_if_many, recognised};
-use crate::read::paths;
 use crate::{
     engine::{Context, Evidence, Hit, Outcome, Rule, views},
     model::{Coverage, Item, ItemKind, LinkKind, Matrix, Model},
+    read::paths,
     review::{Severity, Stage},
     text::{Message, Place, words},
 };
 
-pub static REQUIREMENT: Rule = Rule {
-    id: "uncovered-requirement",
-    severity: Severity::Critical,
-    finds: "A requirement that no task cites, when the plans of the spec cite most of its ids. A confirmed link counts \
-            and a rejected one does not. If the plan mentions the id in some other way, it is a WARNING. A plan that \
-            cites few ids gets a question instead.",
-    why: "The plan can be carried out in full and still not deliver the spec.",
-    check: requirements,
-};
-
-pub static OUTCOME: Rule = Rule {
-    id: "uncovered-outcome",
-    severity: Severity::Warning,
-    finds: "An outcome with no cited or confirmed requirement, when most of the others have one.",
-    why: "The spec can be met in full and still not deliver what was asked for.",
-    check: outcomes,
-};
+pub static REQUIREMENT: Rule = Rule { id: "uncovered-requirement", severity: Severity::Critical, check: requirements };
+pub static OUTCOME: Rule = Rule { id: "uncovered-outcome", severity: Severity::Warning, check: outcomes };
 
 /// The rows of one sort that nothing covers, and how far the plan cites rows of that sort at all.
 pub struct Gaps<'a> {
@@ -116,9 +101,8 @@ fn outcomes(context: &Context) -> Outcome {
     }
     let Some(gaps) = gaps(&coverage, |_| true) else { return Outcome::NotRun(Message::new("not-run.few-outcomes")) };
     let hit = |item: &Item| {
-        let message = Message::new("uncovered-outcome")
-            .with("id", &item.label)
-            .with("title", crate::text::safe::shorten(&item.title, 80));
+        let message =
+            message!("uncovered-outcome", id = &item.label, title = crate::text::safe::shorten(&item.title, 80));
         Hit::new(&item.key, item.place.clone(), message)
     };
     gaps.into_iter().map(hit).collect()

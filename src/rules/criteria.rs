@@ -10,13 +10,7 @@ use crate::{
     text::{Message, Place},
 };
 
-pub static RULE: Rule = Rule {
-    id: "missing-criterion",
-    severity: Severity::Warning,
-    finds: "A requirement with no acceptance criterion of its own, in a spec where most have one.",
-    why: "Author and implementer may each think it met, and mean different things.",
-    check,
-};
+pub static RULE: Rule = Rule { id: "missing-criterion", severity: Severity::Warning, check };
 
 /// All the requirements, and those that hold no criterion.
 fn without_criteria(context: &Context) -> (usize, Vec<Item>) {
@@ -32,8 +26,7 @@ fn check(context: &Context) -> Outcome {
         return Outcome::NotRun(Message::new("not-run.few-criteria"));
     }
     let hit = |item: &Item| {
-        Hit::new(&item.key, item.place.clone(), Message::new("missing-criterion").with("id", &item.label))
-            .listed_as(&item.label)
+        Hit::new(&item.key, item.place.clone(), message!("missing-criterion", id = &item.label)).listed_as(&item.label)
     };
     Outcome::Ran(one_if_many(lacking.iter().map(hit).collect(), "missing-criterion.many"))
 }

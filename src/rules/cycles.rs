@@ -81,6 +81,6 @@ fn hit(graph: &Graph, cycle: &Cycle, wording: &Wording) -> Hit {
             LONGEST_PATH
         }
     };
-    let message = Message::new(wording.message).with("path", shorten(&names.join(" → "), longest));
+    let message = message!(wording.message, path = shorten(&names.join(" → "), longest));
     Hit::new(shorten(&names.join(wording.joint), longest), graph.edges[cycle.edges[0]].place.clone(), message)
 }

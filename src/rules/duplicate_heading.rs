@@ -6,16 +6,10 @@ use super::gather::one_if_many;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     review::Severity,
-    text::{Document, Message, words},
+    text::{Document, words},
 };
 
-pub static RULE: Rule = Rule {
-    id: "duplicate-heading",
-    severity: Severity::Warning,
-    finds: "A heading that repeats one under the same parent, outside code fences. In an intent it is CRITICAL.",
-    why: "Readers and links find the first, and miss what the second says.",
-    check,
-};
+pub static RULE: Rule = Rule { id: "duplicate-heading", severity: Severity::Warning, check };
 
 fn check(context: &Context) -> Outcome {
     let hits = context.documents.iter().flat_map(|document| repeats(document)).collect();
@@ -29,7 +23,7 @@ fn repeats(document: &Document) -> Vec<Hit> {
         let key = (heading.parent, heading.level, words::fold(&heading.title));
         if !seen.insert(key.clone()) && reported.insert(key) {
             let parent = heading.parent.map_or("", |parent| &document.headings()[parent].title);
-            let message = Message::new("duplicate-heading").with("title", words::plain(&heading.title));
+            let message = message!("duplicate-heading", title = words::plain(&heading.title));
             let subject = format!("{} {parent} {}", document.path.name(), heading.title);
             hits.push(
                 Hit::new(subject, document.place(heading.line()), message).listed_as(words::plain(&heading.title)),

@@ -11,30 +11,9 @@ use crate::{
     text::{Message, Place, listing::some_of},
 };
 
-pub static SECTIONS: Rule = Rule {
-    id: "section-numbering",
-    severity: Severity::Warning,
-    finds: "Numbered headings under one parent that skip or repeat a number, and a requirement id that is used twice. \
-            Any start is fine, and so are letter suffixes. A document gives one finding.",
-    why: "A gap often means that a section was lost, and a repeat makes references ambiguous.",
-    check: sections,
-};
-
-pub static TASKS: Rule = Rule {
-    id: "task-numbering",
-    severity: Severity::Warning,
-    finds: "Task numbers that skip or go back. Any start is fine, and so are letter suffixes. A plan gives one finding.",
-    why: "A gap often means that a task was lost in an edit.",
-    check: tasks,
-};
-
-pub static REPEATED_TASK: Rule = Rule {
-    id: "repeated-task-id",
-    severity: Severity::Critical,
-    finds: "Two tasks with one id. Where each group of tasks counts from 1 again, it is a WARNING.",
-    why: "Dependencies, citations and progress all go by the id, so one of the two gets skipped.",
-    check: repeated_tasks,
-};
+pub static SECTIONS: Rule = Rule { id: "section-numbering", severity: Severity::Warning, check: sections };
+pub static TASKS: Rule = Rule { id: "task-numbering", severity: Severity::Warning, check: tasks };
+pub static REPEATED_TASK: Rule = Rule { id: "repeated-task-id", severity: Severity::Critical, check: repeated_tasks };
 
 /// The numbers in a label, and what follows the last: `[3, 1]` and `a` of `T3.1a`.
 fn parts(label: &str) -> (Vec<u64>, &str) {
@@ -103,7 +82,7 @@ fn repeated_tasks(context: &Context) -> Outcome {
         let restarts = *group_starts.entry(&item.group).or_insert_with(|| matches!(parts(&item.label).0[..], [0 | 1]));
         let earlier = *first.entry(&item.label).or_insert(item);
         if earlier.place != item.place && reported.insert(&item.label) {
-            let message = Message::new("repeated-task-id").with("task", &item.label).with("title", &earlier.title);
+            let message = message!("repeated-task-id", task = &item.label, title = &earlier.title);
             let severity = if restarts && earlier.group != item.group { Severity::Warning } else { Severity::Critical };
             hits.push(Hit::new(&item.label, item.place.clone(), message).severity(severity));
         }

@@ -1,29 +1,23 @@
 //! Outcomes, criteria and metrics name what can be seen, and not the work behind it.
 
 use super::vague_word::has_number;
-use crate::text::Words;
 use crate::{
     engine::{Context, Evidence, Hit, Outcome, Rule},
     model::{Item, ItemKind},
     read::labels,
     review::Severity,
-    text::{Message, words},
+    text::{Message, Words, words},
 };
 
 pub static OUTCOME: Rule = Rule {
     id: "outcome-is-an-act",
     severity: Severity::Critical,
-    finds: "An outcome that says only that something is implemented, or that code is written or a function added. \
-            One that goes on to an effect is left to the reviewer.",
-    why: "It is met as soon as code exists, whether or not anyone is better off.",
     check: |context| report(context.own_items(&[ItemKind::Outcome]), is_an_act, Message::new("outcome-is-an-act")),
 };
 
 pub static DONE_WHEN: Rule = Rule {
     id: "done-is-an-act",
     severity: Severity::Critical,
-    finds: "A \"Done when\" whose criteria say only that something is implemented or written.",
-    why: "The work would end when the code exists, and not when it works.",
     check: |context| {
         let mut criteria = criteria(context);
         criteria.truncate(usize::from(criteria.iter().all(|item| is_an_act(&item.title))));
@@ -34,8 +28,6 @@ pub static DONE_WHEN: Rule = Rule {
 pub static METRIC: Rule = Rule {
     id: "metric-is-a-mood",
     severity: Severity::Warning,
-    finds: "A health metric that speaks of how things feel (\"happy\", \"feels\", \"nice\") and has no number.",
-    why: "Nobody can tell whether it got worse.",
     check: |context| report(context.own_items(&[ItemKind::Metric]), is_a_mood, Message::new("metric-is-a-mood")),
 };
 

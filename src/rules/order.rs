@@ -18,35 +18,17 @@ use crate::{
 pub static LATER_TASK: Rule = Rule {
     id: "needs-later-task",
     severity: Severity::Critical,
-    finds: "A task that says that it depends on a later one. A mere mention of a later task is no dependency.",
-    why: "Done in the order written, the task starts without what it needs.",
     check: |context| out_of_order(context, Basis::Stated),
 };
 
 pub static USED_EARLY: Rule = Rule {
     id: "used-before-created",
     severity: Severity::Warning,
-    finds: "A task that modifies a file, or uses a function, that only a later task creates.",
-    why: "Either the order is wrong, or the later task overwrites something that already exists.",
     check: |context| out_of_order(context, Basis::Inferred),
 };
 
-pub static UNKNOWN_TASK: Rule = Rule {
-    id: "needs-unknown-task",
-    severity: Severity::Warning,
-    finds: "A stated dependency on a task that the plan does not have.",
-    why: "The task was dropped or renumbered, and what it provided may be missing.",
-    check: unknown,
-};
-
-pub static CYCLE: Rule = Rule {
-    id: "dependency-cycle",
-    severity: Severity::Critical,
-    finds: "Tasks that need each other, directly or through others. If the cycle rests on a dependency that was \
-            inferred from files or functions, it is a WARNING.",
-    why: "No order of these tasks works.",
-    check: cycles,
-};
+pub static UNKNOWN_TASK: Rule = Rule { id: "needs-unknown-task", severity: Severity::Warning, check: unknown };
+pub static CYCLE: Rule = Rule { id: "dependency-cycle", severity: Severity::Critical, check: cycles };
 
 fn quote(context: &Context, edge: &Edge) -> String {
     labels::content(&context.text(&Place { lines: Lines::one(edge.place.line()), ..edge.place.clone() })).to_owned()
@@ -65,7 +47,7 @@ fn out_of_order(context: &Context, basis: Basis) -> Outcome {
         let (message, subject) = match &edge.kind {
             EdgeKind::Stated => (Message::new("needs-later-task"), pair()),
             // Several tasks that use one thing too early have one cause.
-            EdgeKind::Uses(name) => (Message::new("used-before-created").with("name", name), name.clone()),
+            EdgeKind::Uses(name) => (message!("used-before-created", name = name), name.clone()),
             EdgeKind::Listed | EdgeKind::Suggested => (Message::new("used-before-created.unnamed"), pair()),
         };
         let message = message.with("after", &after.label).with("before", &before.label);
@@ -78,7 +60,7 @@ fn out_of_order(context: &Context, basis: Basis) -> Outcome {
 fn unknown(context: &Context) -> Outcome {
     let (model, mut seen) = (context.model(), HashSet::new());
     let hits = needs::unknown(&model).filter(|(_, name)| seen.insert(*name)).map(|(edge, name)| {
-        let message = Message::new("needs-unknown-task").with("after", &edge.after).with("before", name);
+        let message = message!("needs-unknown-task", after = &edge.after, before = name);
         Hit::new(name, edge.place.clone(), message).quoting(quote(context, edge))
     });
     Outcome::Ran(one_if_many(hits.collect(), "needs-unknown-task.many"))

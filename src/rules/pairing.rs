@@ -1,10 +1,9 @@
 //! Evidence that sets a statement beside the task that is likeliest to bear on it.
 
-use crate::text::Words;
 use crate::{
     engine::{Context, Evidence},
     model::{Coverage, Item, ItemKind, Link, Matrix, MatrixKind},
-    text::{Document, Message, blocks, words},
+    text::{Document, Message, Words, blocks, words},
 };
 
 /// Every row beside its best task: rows with no link first, then guesses, then those that are covered.

@@ -9,7 +9,9 @@ pub struct OwnWords(String);
 
 impl OwnWords {
     pub fn of(line: &str) -> Self {
-        Self(words::fold(&unquoted(&words::without_code(line))))
+        let own = unquoted(&words::without_code(line));
+        // A mark that is left belongs to a quotation that wraps over lines.
+        Self(words::fold(own.split(['"', '“', '«']).next().unwrap_or_default()))
     }
 
     /// The text before and after `phrase`, if it stands there as whole words.

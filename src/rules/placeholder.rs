@@ -2,23 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     read::labels,
     review::Severity,
-    text::{Document, Line, LineKind, Lines, Message, blocks, words},
+    text::{Document, Line, LineKind, Lines, Message, Words, blocks, words},
 };
 
-pub static RULE: Rule = Rule {
-    id: "placeholder",
-    severity: Severity::Critical,
-    finds: "TODO, TBD, FIXME or ??? in a slot: before a colon, or alone as a bullet, cell, bracket or value. Bare in \
-            a sentence, or as a comment in code, it is a WARNING. Paths, code spans, quotations and negations are \
-            left alone, and one section gives one finding.",
-    why: "Whoever implements the document has to guess what belongs there.",
-    check,
-};
+pub static RULE: Rule = Rule { id: "placeholder", severity: Severity::Critical, check };
 
 static MARKERS: Words = Words::named("placeholder-markers");
 static NEGATIONS: Words = Words::named("placeholder-negations");

@@ -10,16 +10,12 @@ use crate::{
 pub static TASKS: Rule = Rule {
     id: "no-tasks",
     severity: Severity::Warning,
-    finds: "A plan in which no task was recognised.",
-    why: "Coverage, dependencies and verification are checked task by task, so none of them was.",
     check: |context| unless(context, !context.model().tasks.is_empty(), Message::new("no-tasks")),
 };
 
 pub static REQUIREMENTS: Rule = Rule {
     id: "no-requirements",
     severity: Severity::Warning,
-    finds: "A spec with no requirement id, and no section that says what to build.",
-    why: "There is nothing to hold a plan against.",
     check: |context| {
         unless(context, !context.own_items(&[ItemKind::Requirement]).is_empty(), Message::new("no-requirements"))
     },

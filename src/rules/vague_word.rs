@@ -2,26 +2,16 @@
 
 use std::collections::HashSet;
 
-use super::gather::one_if_many;
-use super::phrases::OwnWords;
-use crate::text::Words;
+use super::{gather::one_if_many, phrases::OwnWords};
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     model::{Item, ItemKind},
     read::labels,
     review::Severity,
-    text::{Document, LineKind, Message, words},
+    text::{Document, LineKind, Words, words},
 };
 
-pub static RULE: Rule = Rule {
-    id: "vague-word",
-    severity: Severity::Warning,
-    finds: "\"Fast\", \"convenient\", \"reliable\", \"enough\", \"as needed\" and the like, in English and Russian, in \
-            an outcome, metric, criterion or requirement. Compounds (\"fail fast\"), negations, quotations and \
-            statements with a number are left alone.",
-    why: "Nobody can show that such a statement has been met, or that it has not.",
-    check,
-};
+pub static RULE: Rule = Rule { id: "vague-word", severity: Severity::Warning, check };
 
 static WORDS: Words = Words::named("vague");
 static NEGATIONS: Words = Words::named("vague-negations");
@@ -70,7 +60,7 @@ fn in_item(document: &Document, item: &Item, list: &[&str]) -> Option<Hit> {
             present.iter().filter(|word| is_vague(&text, word)).map(|word| format!("\"{word}\"")).collect();
         (!found.is_empty() && !has_number(line.text)).then(|| {
             let found = found.join(", ");
-            let message = Message::new("vague-word").with("item", &item.label).with("words", &found);
+            let message = message!("vague-word", item = &item.label, words = &found);
             Hit::new(&item.key, document.place(line.number), message)
                 .quoting(labels::content(line.text))
                 .listed_as(format!("{} {found}", item.label))

@@ -1,21 +1,17 @@
 //! Tasks that give no way to tell whether they are done.
 
 use super::{gather::one_if_many, recognised};
-use crate::text::Words;
 use crate::{
     engine::{Context, Evidence, Hit, Outcome, Rule},
     model::{FileAction, Task},
-    read::labels,
+    read::{labels, tasks::is_expectation},
     review::Severity,
-    text::Message,
+    text::{Message, Words},
 };
 
 pub static UNVERIFIED: Rule = Rule {
     id: "unverified-task",
     severity: Severity::Warning,
-    finds: "A task with no command to run and no expected result. Staging and committing do not count as commands. \
-            Several such tasks give one finding.",
-    why: "Whoever does the task can only declare it done.",
     check: |context| {
         let is_unverified = |task: &Task| task.verification.is_empty() && !is_open_ended(task);
         report(context, is_unverified, Message::new("unverified-task"), "unverified-task.many")
@@ -25,20 +21,10 @@ pub static UNVERIFIED: Rule = Rule {
 pub static OPEN_ENDED: Rule = Rule {
     id: "open-ended-task",
     severity: Severity::Warning,
-    finds: "A task that only studies, explores or improves, and names no result.",
-    why: "It has no end, and later tasks cannot rely on anything from it.",
     check: |context| report(context, is_open_ended, Message::new("open-ended-task"), "open-ended-task.many"),
 };
 
 static OPEN_VERBS: Words = Words::named("open-verbs");
-static EXPECTATIONS: Words = Words::named("expectations");
-
-/// Whether a line says what should come out.
-pub fn is_expectation(text: &str) -> bool {
-    labels::starts_with_any(text, &EXPECTATIONS)
-        && !labels::starts_with_any(text, &["checkout", "check out", "checkbox"])
-        || text.contains("Expected")
-}
 
 fn has_expectation(task: &Task) -> bool {
     task.verification.iter().any(|line| is_expectation(line))

@@ -12,11 +12,10 @@ use super::{
     FileError, read_document,
     root::{self, DOCS_ROOT, PROJECT_FILE},
 };
-use crate::text::lexicon;
 use crate::{
     formats,
     review::Severity,
-    text::{FilePath, Language},
+    text::{FilePath, Language, lexicon},
 };
 
 const TASK_LOG: &str = "docs/TODO.md";

@@ -7,6 +7,13 @@ use std::{collections::HashMap, fmt::Display, sync::OnceLock};
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
+/// `message!("chunk.long", lines = 40)` is the message with that id, and 40 for its `{lines}`.
+macro_rules! message {
+    ($id:expr, $($name:ident = $value:expr),+ $(,)?) => {
+        $crate::text::Message::new($id)$(.with(stringify!($name), $value))+
+    };
+}
+
 static CATALOGS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/messages");
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
@@ -146,6 +153,6 @@ mod tests {
     #[cfg(debug_assertions)]
     #[should_panic(expected = "no argument for {path}")]
     fn a_misspelt_argument_fails_the_test_that_says_it() {
-        Message::new("").with("pth", "a.rs").fill("{path}");
+        Message::new("graph.tasks").with("pth", "a.rs").fill("{path}");
     }
 }

@@ -10,6 +10,7 @@ pub mod lexicon;
 pub mod limits;
 pub mod listing;
 pub mod markdown;
+#[macro_use]
 mod message;
 mod outline;
 mod place;
@@ -30,4 +31,3 @@ macro_rules! pattern {
         std::sync::LazyLock::new(|| regex::Regex::new($source).expect("the pattern is valid"))
     };
 }
-pub(crate) use pattern;

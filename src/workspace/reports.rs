@@ -10,7 +10,7 @@ use crate::{
     report::html::{self, Earlier, Page, Shown},
     review::{Finding, Stage, UnitId},
     store::{Bounds, FileError, Lock, root},
-    text::{Document, FilePath, Message},
+    text::{Document, FilePath},
 };
 
 /// A report's new text, and the other tool's report that it stands beside.
@@ -61,7 +61,7 @@ impl Workspace {
         }
         saved.note_write(write, false);
         if let Some(other) = beside.as_ref().filter(|_| saved.written.contains(path)) {
-            saved.notes.push(Message::new("note.report-beside").with("other", other).with("path", path));
+            saved.notes.push(message!("note.report-beside", other = other, path = path));
         }
         Ok(())
     }

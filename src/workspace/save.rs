@@ -206,8 +206,7 @@ impl Saved {
             // Said once: when specwalk first stores a review in it.
             let is_first = document.frontmatter_text().is_none_or(|yaml| !yaml.contains("content_hash"));
             let oddity = document.encoding.oddity().filter(|_| is_gated_by_hook && is_first);
-            self.notes
-                .extend(oddity.map(|it| Message::new("note.encoding").with("path", &document.path).with("oddity", it)));
+            self.notes.extend(oddity.map(|it| message!("note.encoding", path = &document.path, oddity = it)));
         }
     }
 

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use super::{Chunks, id::Id};
-use crate::text::Words;
 use crate::{
     engine::{Project, Topic, Unit},
     read::{
@@ -11,7 +10,7 @@ use crate::{
         labels,
     },
     review::Stage,
-    text::FilePath,
+    text::{FilePath, Words},
 };
 
 pub const PLANS: &str = "docs/plans";

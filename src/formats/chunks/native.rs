@@ -20,7 +20,7 @@ pub fn escalation(round: u32, findings: &[Finding]) -> Option<Message> {
     let describe = |finding: &&Finding| format!("{} {}", finding.id, safe::fit(&finding.text, 70)).trim().to_owned();
     let mut left: Vec<String> = open.iter().take(SHOWN).map(describe).collect();
     left.extend((open.len() > SHOWN).then(|| format!("and {} more", open.len() - SHOWN)));
-    let message = Message::new("chunk.escalation").with("round", round).with("left", left.join("; "));
+    let message = message!("chunk.escalation", round = round, left = left.join("; "));
     (round >= ROUNDS && !open.is_empty()).then_some(message)
 }
 

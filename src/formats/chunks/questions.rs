@@ -3,12 +3,11 @@
 use std::{cmp::Reverse, collections::HashSet};
 
 use super::{read, rules::decisions};
-use crate::text::Words;
 use crate::{
     engine::{Context, Evidence},
     model::ItemKind,
     read::labels,
-    text::{LineKind, safe, words},
+    text::{LineKind, Words, safe, words},
 };
 
 /// Where code raises an error, those without a message first; and prose that leaves errors to the implementer.

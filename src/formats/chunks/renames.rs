@@ -6,8 +6,10 @@ use super::read::{
     Plan,
     names::{self, Family, Name, Names, Pattern},
 };
-use crate::text::Words;
-use crate::{read::labels, text::words};
+use crate::{
+    read::labels,
+    text::{Words, words},
+};
 
 static LIBRARY_CALLS: Words = Words::named("library-calls");
 

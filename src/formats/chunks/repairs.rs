@@ -11,10 +11,9 @@ use super::{
     renames::{self, Cause, Rename},
     rules::naming,
 };
-use crate::read::paths;
 use crate::{
     engine::{Context, Repair},
-    read::labels,
+    read::{labels, paths},
     review::Finding,
     text::{Language, LineKind, Message},
 };
@@ -92,7 +91,7 @@ fn convention(context: &Context, plan: &Plan, pattern: Pattern) -> Option<Repair
             (!context.project.exists(&path)).then(|| (path, format!("# Conventions\n\n{HEADING}\n\n{bullet}\n")))?
         }
     };
-    let title = Message::new("chunk.add-convention").with("pattern", pattern).with("path", &file.0).say(Language::En);
+    let title = message!("chunk.add-convention", pattern = pattern, path = &file.0).say(Language::En);
     Some(Repair { title, files: vec![file] })
 }
 

@@ -32,7 +32,7 @@ pub fn graph(document: &Document, dependencies: &Dependencies, wanted: impl Fn(&
         let (from, to) = (&nodes[arrow.from], &nodes[arrow.to]);
         let reason = match arrow.label.is_empty() {
             true => Message::new("diagram.edge"),
-            false => Message::new("diagram.edge-labelled").with("label", &arrow.label),
+            false => message!("diagram.edge-labelled", label = &arrow.label),
         };
         Edge {
             before: to.key.clone(),

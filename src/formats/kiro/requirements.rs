@@ -1,11 +1,10 @@
 //! A `requirements.md`. What tasks cite is the criterion: `2.3` is item 3 under `### Requirement 2`.
 
-use crate::text::Words;
 use crate::{
     formats::toolkit::REQUIREMENT_WORDS,
     model::{Item, ItemKind},
     read::{ids, items::title, labels, spec},
-    text::{Document, Heading, Lines, blocks},
+    text::{Document, Heading, Lines, Words, blocks},
 };
 
 static CRITERIA: Words = Words::named("acceptance-headings");

@@ -11,13 +11,7 @@ use crate::{
     text::Message,
 };
 
-pub static NO_CRITERIA: Rule = Rule {
-    id: "kiro-no-criteria",
-    severity: Severity::Warning,
-    finds: "A `Requirement N` with no list of acceptance criteria under it.",
-    why: "Tasks cite criteria, so none can be held to this requirement.",
-    check,
-};
+pub static NO_CRITERIA: Rule = Rule { id: "kiro-no-criteria", severity: Severity::Warning, check };
 
 fn check(context: &Context) -> Outcome {
     let (mut hits, mut has_requirements) = (Vec::new(), false);
@@ -27,7 +21,7 @@ fn check(context: &Context) -> Outcome {
             if requirements::criteria(document, heading).is_empty()
                 && requirements::self_numbered(document, heading.content()).is_empty()
             {
-                let message = Message::new("kiro.no-criteria").with("number", number);
+                let message = message!("kiro.no-criteria", number = number);
                 hits.push(Hit::new(number, document.place(heading.line()), message));
             }
         }

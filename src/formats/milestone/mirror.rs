@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use super::{slice::SlicePlan, tags::Span};
-use crate::text::Words;
-use crate::text::{safe, words};
+use crate::text::{Words, safe, words};
 
 const GAP: usize = 40;
 

@@ -31,7 +31,7 @@ pub fn read(context: &Context) -> Model {
                 before: before.key.clone(),
                 after: shared.item.key.clone(),
                 kind: EdgeKind::Stated,
-                reason: Message::new("milestone.edge").with("after", &shared.item.label).with("before", &before.label),
+                reason: message!("milestone.edge", after = &shared.item.label, before = &before.label),
                 place: place.clone(),
                 out_of_order: number >= slice.number,
             });

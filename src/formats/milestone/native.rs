@@ -15,7 +15,7 @@ fn fails(findings: &[Finding]) -> bool {
 }
 
 pub fn escalation(round: u32, findings: &[Finding]) -> Option<Message> {
-    (round >= ROUNDS && fails(findings)).then(|| Message::new("milestone.escalates").with("round", round))
+    (round >= ROUNDS && fails(findings)).then(|| message!("milestone.escalates", round = round))
 }
 
 pub fn verdict(input: &NativeInput) -> String {

@@ -6,8 +6,10 @@ use super::{
     discover,
     tags::{self, Entry, Source, Span, Tag},
 };
-use crate::read::paths;
-use crate::text::{Document, blocks, safe, words, yaml};
+use crate::{
+    read::paths,
+    text::{Document, blocks, safe, words, yaml},
+};
 
 /// `M001-S002-T0003`. Ordered as the tasks run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

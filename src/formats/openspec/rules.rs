@@ -16,36 +16,13 @@ use crate::{
     text::{Document, LineKind, Message, listing::some_of, words},
 };
 
-pub static SECTIONS: Rule = Rule {
-    id: "openspec-sections",
-    severity: Severity::Warning,
-    finds: "A proposal without Why, What Changes or Impact, or with one of them empty, as one finding.",
-    why: "What Changes lists the outcomes that the requirements are held against.",
-    check: sections,
-};
-
-pub static CAPABILITY: Rule = Rule {
-    id: "openspec-capability",
-    severity: Severity::Warning,
-    finds: "The capabilities that a proposal lists and its change has no `specs/NAME/spec.md` for, as one finding.",
-    why: "Archiving the change would leave that capability's spec as it was.",
-    check: capabilities,
-};
-
-pub static NO_DELTA: Rule = Rule {
-    id: "openspec-no-delta",
-    severity: Severity::Warning,
-    finds: "A capability's spec, in an open change, with no `### Requirement:` under ADDED, MODIFIED, REMOVED or \
-            RENAMED Requirements.",
-    why: "Archiving applies only those, so whatever else the file says is lost.",
-    check: without_deltas,
-};
+pub static SECTIONS: Rule = Rule { id: "openspec-sections", severity: Severity::Warning, check: sections };
+pub static CAPABILITY: Rule = Rule { id: "openspec-capability", severity: Severity::Warning, check: capabilities };
+pub static NO_DELTA: Rule = Rule { id: "openspec-no-delta", severity: Severity::Warning, check: without_deltas };
 
 pub static NO_SCENARIO: Rule = Rule {
     id: "openspec-no-scenario",
     severity: Severity::Warning,
-    finds: "An added or modified requirement with no `#### Scenario:` under it.",
-    why: "Nothing says when the requirement is met.",
     check: |context| {
         let has_none = |document: &Document, delta: &Delta| deltas::scenarios(document, delta).next().is_none();
         in_force(context, ["openspec.no-scenario", "openspec.no-scenario.many"], has_none)
@@ -55,19 +32,11 @@ pub static NO_SCENARIO: Rule = Rule {
 pub static NO_SHALL: Rule = Rule {
     id: "openspec-no-shall",
     severity: Severity::Warning,
-    finds: "An added or modified requirement, written in English, whose text has neither SHALL nor MUST.",
-    why: "Without one it describes, and binds nobody.",
     check: |context| in_force(context, ["openspec.no-shall", "openspec.no-shall.many"], lacks_shall),
 };
 
-pub static UNKNOWN_TARGET: Rule = Rule {
-    id: "openspec-unknown-target",
-    severity: Severity::Warning,
-    finds: "In an open change, a MODIFIED or REMOVED requirement whose name `openspec/specs/` does not have. One \
-            that the change itself renames is left alone.",
-    why: "Archiving matches requirements by name, and fails on this one.",
-    check: unknown_targets,
-};
+pub static UNKNOWN_TARGET: Rule =
+    Rule { id: "openspec-unknown-target", severity: Severity::Warning, check: unknown_targets };
 
 fn sections(context: &Context) -> Outcome {
     let document = context.main();
@@ -82,8 +51,7 @@ fn sections(context: &Context) -> Outcome {
         .filter(is_missing)
         .map(|(name, _)| name)
         .collect();
-    let hit =
-        |names: String| Hit::new(&names, document.start(), Message::new("openspec.sections").with("names", &names));
+    let hit = |names: String| Hit::new(&names, document.start(), message!("openspec.sections", names = &names));
     (!missing.is_empty()).then(|| hit(missing.join(", "))).into_iter().collect()
 }
 
@@ -94,7 +62,7 @@ fn capabilities(context: &Context) -> Outcome {
     let mut missing = proposal::capabilities(&document);
     missing.retain(|(_, name)| !written.contains(&**name));
     let names = some_of(missing.iter().map(|(_, name)| name));
-    let message = Message::new("openspec.capability").with("names", &names);
+    let message = message!("openspec.capability", names = &names);
     missing.first().map(|(line, _)| Hit::new(names, document.place(*line), message)).into_iter().collect()
 }
 
@@ -113,7 +81,7 @@ fn without_deltas(context: &Context) -> Outcome {
     });
     let hits = specs.iter().map(|spec| {
         let name = deltas::capability(spec);
-        Hit::new(name, spec.start(), Message::new("openspec.no-delta").with("name", name))
+        Hit::new(name, spec.start(), message!("openspec.no-delta", name = name))
     });
     Outcome::Ran(one_if_many(hits.collect(), "openspec.no-delta.many"))
 }
@@ -162,19 +130,19 @@ fn unknown_targets(context: &Context) -> Outcome {
         let folder = format!("openspec/specs/{}", deltas::capability(document));
         let spec = current.0.iter().find(|path| *path.folder() == *folder).and_then(|path| context.document(path));
         let Some(spec) = spec else {
-            let message = Message::new("openspec.unknown-capability").with("folder", &folder);
+            let message = message!("openspec.unknown-capability", folder = &folder);
             hits.push(Hit::new(folder, document.place(targets[0].heading.line()), message));
             continue;
         };
         let names = deltas::read(&spec).map(|delta| delta.name).chain(deltas::renamed_to(document).map(|it| it.1));
         let known: HashSet<String> = names.map(comparable).collect();
         targets.retain(|delta| !known.contains(&comparable(delta.name)));
-        let message = Message::new("openspec.unknown-target").with("path", &spec.path);
+        let message = message!("openspec.unknown-target", path = &spec.path);
         let own: Vec<Hit> = targets.iter().map(|delta| hit(document, delta, message.clone())).collect();
         let own = match own.len() > gather::FEW {
             true => {
                 let id = "openspec.unknown-targets";
-                gather::as_one(&own, id, Message::new(id).with("path", &spec.path)).into_iter().collect()
+                gather::as_one(&own, id, message!(id, path = &spec.path)).into_iter().collect()
             }
             false => own,
         };

@@ -11,23 +11,9 @@ use crate::{
     text::{Message, listing::some_of},
 };
 
-pub static NO_SCENARIO: Rule = Rule {
-    id: "speckit-no-scenario",
-    severity: Severity::Warning,
-    finds: "A user story with no list of acceptance scenarios, and no Given / When / Then in its text.",
-    why: "Nothing says when the story is done.",
-    check: without_scenarios,
-};
-
-pub static UNCOVERED: Rule = Rule {
-    id: "speckit-uncovered",
-    severity: Severity::Critical,
-    finds: "A user story with no task, when most have one. It is a WARNING if only some have one, or if the plan speaks \
-            of the story elsewhere. Functional requirements that no task cites, when most are cited, are one WARNING, \
-            as a story's tasks may cover them unsaid. Success criteria need no task.",
-    why: "The tasks can all be done and still not deliver the spec.",
-    check: uncovered,
-};
+pub static NO_SCENARIO: Rule =
+    Rule { id: "speckit-no-scenario", severity: Severity::Warning, check: without_scenarios };
+pub static UNCOVERED: Rule = Rule { id: "speckit-uncovered", severity: Severity::Critical, check: uncovered };
 
 fn uncovered(context: &Context) -> Outcome {
     if let Some(outcome) = recognised::without_tasks(context) {
@@ -49,7 +35,7 @@ fn uncovered(context: &Context) -> Outcome {
     let spoken_of = toolkit::named_in(context.main(), &coverage.matrix.rows);
     let story = |item: &Item| {
         let is_lost = is_usual && !spoken_of.contains(&item.key);
-        let message = Message::new("speckit.uncovered-story").with("story", item.name());
+        let message = message!("speckit.uncovered-story", story = item.name());
         Hit::new(&item.key, item.place.clone(), message).severity(if is_lost {
             Severity::Critical
         } else {
@@ -58,8 +44,7 @@ fn uncovered(context: &Context) -> Outcome {
     };
     let uncited = others.filter(|items| !items.is_empty()).map(|items| {
         let ids = some_of(items.iter().map(|item| &item.label));
-        Hit::new(&ids, items[0].place.clone(), Message::new("speckit.uncited").with("ids", &ids))
-            .severity(Severity::Warning)
+        Hit::new(&ids, items[0].place.clone(), message!("speckit.uncited", ids = &ids)).severity(Severity::Warning)
     });
     stories.uncovered.into_iter().filter(|_| tags_stories).map(story).chain(uncited).collect()
 }
@@ -70,7 +55,7 @@ fn without_scenarios(context: &Context) -> Outcome {
         for (heading, story) in spec::stories(document) {
             has_stories = true;
             if spec::scenarios(document, heading).is_empty() && !document.slice(heading.content()).contains("Then") {
-                let message = Message::new("speckit.no-scenario").with("story", story.name());
+                let message = message!("speckit.no-scenario", story = story.name());
                 hits.push(Hit::new(story.key, document.place(heading.line()), message));
             }
         }

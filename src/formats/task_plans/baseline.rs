@@ -3,13 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{discover, plan::Plan, wording};
-use crate::text::Words;
 use crate::{
     engine::Context,
     model::{Item, ItemKind},
     read::{identifiers, items::by_position, labels},
     review::Stage,
-    text::{Document, Heading, Line, LineKind, Lines, blocks, json::Json},
+    text::{Document, Heading, Line, LineKind, Lines, Words, blocks, json::Json},
 };
 
 static LABELS: Words = Words::named("roadmap-requirement-labels");

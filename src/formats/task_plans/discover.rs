@@ -3,11 +3,10 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::TaskPlans;
-use crate::text::Words;
 use crate::{
     engine::{Project, Topic, Unit},
     review::Stage,
-    text::FilePath,
+    text::{FilePath, Words},
 };
 
 pub const WORKFLOW: &str = ".workflow";

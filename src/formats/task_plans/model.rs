@@ -68,7 +68,7 @@ fn reason(task: &Task, before: &Task) -> Message {
     let uses =
         |path: &str| task.files.iter().any(|it| it.path == path) || task.read_first.iter().any(|it| it.text == path);
     let message = match before.written().find(|file| uses(&file.path)) {
-        Some(file) => Message::new("taskplan.edge.file").with("path", &file.path),
+        Some(file) => message!("taskplan.edge.file", path = &file.path),
         None => Message::new("taskplan.edge.stated"),
     };
     message.with("task", &task.id).with("before", &before.id)

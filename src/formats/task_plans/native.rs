@@ -60,8 +60,7 @@ fn fatal(findings: &[Finding]) -> Option<&Finding> {
 
 pub fn escalation(round: u32, findings: &[Finding]) -> Option<Message> {
     let count = issues(findings).count();
-    (round >= ROUNDS && count > 0)
-        .then(|| Message::new("taskplan.escalated").with("rounds", ROUNDS).with("count", count))
+    (round >= ROUNDS && count > 0).then(|| message!("taskplan.escalated", rounds = ROUNDS, count = count))
 }
 
 struct Requirement {
@@ -114,11 +113,13 @@ fn summary(input: &NativeInput) -> String {
         (None, None) if issues(input.findings).next().is_none() => Message::new("taskplan.summary.approved"),
         (None, None) => Message::new("taskplan.summary.revise"),
     };
-    let counts = Message::new("taskplan.summary.counts")
-        .with("tasks", input.context.model().tasks.len())
-        .with("critical", count(Severity::Critical))
-        .with("warnings", count(Severity::Warning))
-        .with("hints", count(Severity::Info));
+    let counts = message!(
+        "taskplan.summary.counts",
+        tasks = input.context.model().tasks.len(),
+        critical = count(Severity::Critical),
+        warnings = count(Severity::Warning),
+        hints = count(Severity::Info)
+    );
     format!("{}. {}.", message.say(Language::En), counts.say(Language::En))
 }
 

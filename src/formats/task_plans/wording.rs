@@ -2,11 +2,10 @@
 
 use std::borrow::Cow;
 
-use crate::read::identifiers;
-use crate::text::Words;
 use crate::{
-    read::paths,
+    read::{identifiers, paths},
     rules::phrases::{OwnWords, unquoted},
+    text::Words,
 };
 
 static SUBJECTIVE: Words = Words::named("subjective");

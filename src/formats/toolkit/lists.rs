@@ -1,9 +1,8 @@
 //! Finds lists of numbers in a line, and makes ids of them.
 
-use crate::text::Words;
 use crate::{
     read::{ids, labels},
-    text::blocks,
+    text::{Words, blocks},
 };
 
 pub static REQUIREMENT_WORDS: Words = Words::named("requirement-words");

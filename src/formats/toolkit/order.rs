@@ -5,11 +5,10 @@ use super::{
     lists::with_family,
     tasks::{Entry, TaskList},
 };
-use crate::text::Words;
 use crate::{
     model::{Edge, Task, edges},
     read::{ids, labels},
-    text::{Document, blocks, words},
+    text::{Document, Words, blocks, words},
 };
 
 static DEPENDS: Words = Words::named("checklist-dependencies");

@@ -1,13 +1,14 @@
 //! The paths in a task's prose. With no list of files to go by, one is required only where the sentence plainly
 //! says that it is written: "Create `a.py`", "Add a route in a.py", or "… · a.py" at its end.
 
-use crate::read::paths;
-use crate::read::paths::Mention;
-use crate::text::Words;
 use crate::{
     engine::Project,
     model::{FileAction, FileUse},
-    read::{files, labels},
+    read::{
+        files, labels,
+        paths::{self, Mention},
+    },
+    text::Words,
 };
 
 static LOOKS: Words = Words::named("looking-verbs");

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use super::{lists, paths};
-use crate::text::Words;
 use crate::{
     engine::Project,
     model::{Item, ItemKind, Task},
@@ -12,7 +11,7 @@ use crate::{
         items::{by_position, make_keys_unique, title},
         labels,
     },
-    text::{Document, Heading, Line, LineKind, Lines, blocks},
+    text::{Document, Heading, Line, LineKind, Lines, Words, blocks},
 };
 
 static VERIFIES: Words = Words::named("verifying-lines");

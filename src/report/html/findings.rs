@@ -48,7 +48,7 @@ pub fn phases(sheet: &Sheet) -> Markup {
     let phase = |index: usize, name: &str| {
         let record = review.phase(name).filter(|phase| phase.passed);
         let (sign, status, tone) = match record.map(|phase| &phase.signed_by) {
-            Some(Some(name)) => ("✓", Message::new("report.signed").with("name", name), Tone::Good),
+            Some(Some(name)) => ("✓", message!("report.signed", name = name), Tone::Good),
             Some(None) => ("✓", Message::new("report.passed"), Tone::Good),
             None if open_in(sheet, index).any(|finding| finding.blocks()) => {
                 ("✕", Message::new("report.blocked"), Tone::Bad)
@@ -62,7 +62,7 @@ pub fn phases(sheet: &Sheet) -> Markup {
                 b { (plain(name)) }
                 span.status { (sign) " " (sheet.tell(&status)) }
                 @if let Some((_, asks)) = PHASES.iter().find(|(known, _)| *known == name) { small { (sheet.say(asks)) } }
-                @if open > 0 { small.open { (sheet.tell(&Message::new("report.open-count").with("count", open))) } }
+                @if open > 0 { small.open { (sheet.tell(&message!("report.open-count", count = open))) } }
             }
         }
     };
@@ -101,7 +101,7 @@ fn row(sheet: &Sheet, finding: &Finding) -> Markup {
         Verdict::Fixed => ("report.fixed", Tone::Good),
     };
     let place = finding.place.as_ref().map(|place| match place.path == sheet.current.context.unit.path {
-        true => Message::new("trace.line").with("line", place.line()).say(sheet.language),
+        true => message!("trace.line", line = place.line()).say(sheet.language),
         false => format!("{}:{}", place.path.name(), place.line()),
     });
     let source = finding.rule().or(finding.raised_by.as_deref());
@@ -145,7 +145,7 @@ pub fn verdict(sheet: &Sheet) -> Markup {
         ul.tiles {
             @for severity in Severity::ALL {
                 @let count = verdict::open_count(current, severity);
-                @let label = Message::new("report.open-of").with("severity", severity.name()).say(sheet.language);
+                @let label = message!("report.open-of", severity = severity.name()).say(sheet.language);
                 (sheet.tile(count, &label, severity_tone(severity).if_any(count)))
             }
             @if !advisory.is_empty() { (sheet.tile(notes, &sheet.say("report.advisory-notes"), Tone::Note.if_any(notes))) }

@@ -12,7 +12,6 @@ use crate::{
     model::{Basis, Graph},
     report::trace::{Fault, Shaped},
     review::Stage,
-    text::Message,
 };
 
 /// A larger graph is summed up, and only an excerpt is drawn.
@@ -45,7 +44,7 @@ pub fn render(sheet: &Sheet, title: &'static str, graph: Graph) -> Markup {
             p.about {
                 (sheet.say(if edges == 0 { "report.no-edges" } else { about }))
                 @if let Some(excerpt) = &excerpt {
-                    @let summed = Message::new("report.summed-up").with("nodes", nodes).with("edges", edges);
+                    @let summed = message!("report.summed-up", nodes = nodes, edges = edges);
                     " " (sheet.tell(&summed.with("shown", excerpt.graph.nodes.len())))
                 }
             }

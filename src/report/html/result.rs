@@ -9,7 +9,6 @@ use super::{
 use crate::{
     model::{Commit, Item, ItemKind, Reconciliation, Reflection, TaskResult, TaskStatus},
     review::Severity,
-    text::Message,
 };
 
 const COMMITS_SHOWN: usize = 4;
@@ -98,7 +97,7 @@ fn row(sheet: &Sheet, result: &TaskResult) -> Markup {
             td {
                 (badge(&sheet.say(label), tone))
                 @if let Some(overrule) = &result.overrule {
-                    @if overrule.status.is_some() { small { (sheet.tell(&Message::new("report.overruled").with("name", &overrule.by))) } }
+                    @if overrule.status.is_some() { small { (sheet.tell(&message!("report.overruled", name = &overrule.by))) } }
                     @if let Some(note) = &overrule.note { span.excerpt { (rich(note)) } }
                 }
             }

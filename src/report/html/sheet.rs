@@ -79,7 +79,7 @@ impl<'a> Sheet<'a> {
 
     /// How many of `total` were left out past `shown`.
     pub fn more(&self, total: usize, shown: usize) -> Markup {
-        html! { @if total > shown { span.more { (self.tell(&Message::new("report.more").with("count", total - shown))) } } }
+        html! { @if total > shown { span.more { (self.tell(&message!("report.more", count = total - shown))) } } }
     }
 
     pub fn tile(&self, value: impl ToString, label: &str, tone: Tone) -> Markup {

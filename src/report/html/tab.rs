@@ -52,7 +52,7 @@ fn article(sheet: &Sheet) -> Markup {
                 h2 { (rich(&safe::shorten(title.map_or(document.path.name(), |heading| &heading.title), 160))) }
                 p.source {
                     (badge(&format!("{sign} {}", sheet.say(wording)), tone)) " " code { (plain(&document.path)) }
-                    " " span { (sheet.tell(&Message::new("report.hash").with("hash", current.stored.texts.body_hash()))) }
+                    " " span { (sheet.tell(&message!("report.hash", hash = current.stored.texts.body_hash()))) }
                 }
                 @if let Some(lead) = lead(sheet) { p.lead { (rich(&lead)) } }
             }

@@ -93,17 +93,12 @@ impl Shaped {
     /// Each cycle, in words.
     pub fn cycles(&self) -> Vec<Message> {
         let closed = |cycle: &Vec<usize>| cycle.iter().chain(cycle.first()).copied().collect::<Vec<_>>();
-        self.shape
-            .cycles
-            .iter()
-            .map(|cycle| Message::new("trace.cycle").with("path", self.path(&closed(cycle))))
-            .collect()
+        self.shape.cycles.iter().map(|cycle| message!("trace.cycle", path = self.path(&closed(cycle)))).collect()
     }
 
     pub fn longest_chain(&self) -> Option<Message> {
         let chain = &self.shape.longest_chain;
-        (!chain.is_empty())
-            .then(|| Message::new("trace.longest-chain").with("count", chain.len()).with("path", self.path(chain)))
+        (!chain.is_empty()).then(|| message!("trace.longest-chain", count = chain.len(), path = self.path(chain)))
     }
 }
 

@@ -32,7 +32,7 @@ fn name(item: &Item) -> String {
 
 fn graph(trace: &Trace, shaped: &Shaped) -> Vec<String> {
     let Shaped { graph, shape, .. } = shaped;
-    let heading = Message::new("trace.graph").with("title", trace.say(&graph.title));
+    let heading = message!("trace.graph", title = trace.say(&graph.title));
     let heading = heading.with("nodes", graph.nodes.len()).with("edges", graph.edges.len());
     let mut lines = vec![String::new(), indented(0, &trace.say(&heading))];
     lines.extend(drawing(shaped));
@@ -44,7 +44,7 @@ fn graph(trace: &Trace, shaped: &Shaped) -> Vec<String> {
             let edge = &graph.edges[index];
             let fault = shaped.fault(index).map(|fault| format!(" [{}]", trace.say(&fault.message())));
             let (reason, line) = (trace.say(&edge.reason), edge.place.line());
-            let at = trace.say(&Message::new("trace.line").with("line", line));
+            let at = trace.say(&message!("trace.line", line = line));
             lines.push(indented(3, &format!("{reason} ({at}){}", fault.unwrap_or_default())));
         }
     }
@@ -81,7 +81,7 @@ fn drawing(shaped: &Shaped) -> Vec<String> {
 
 fn matrix(trace: &Trace, coverage: &Coverage) -> Vec<String> {
     let matrix = &coverage.matrix;
-    let heading = Message::new("trace.matrix").with("title", trace.say(&matrix.title));
+    let heading = message!("trace.matrix", title = trace.say(&matrix.title));
     let heading = heading.with("linked", coverage.covered_rows()).with("rows", matrix.rows.len());
     let mut lines = vec![String::new(), indented(0, &trace.say(&heading))];
     let link = |link: &Link| {
@@ -102,7 +102,7 @@ fn matrix(trace: &Trace, coverage: &Coverage) -> Vec<String> {
     }
     let unused: Vec<&str> = matrix.columns.iter().zip(is_used).filter(|it| !it.1).map(|it| &*it.0.label).collect();
     if matrix.kind == MatrixKind::Coverage && coverage.covered_rows() > 0 && !unused.is_empty() {
-        lines.push(indented(1, &trace.say(&Message::new("trace.unused").with("columns", unused.join(", ")))));
+        lines.push(indented(1, &trace.say(&message!("trace.unused", columns = unused.join(", ")))));
     }
     lines
 }

@@ -5,14 +5,13 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
-use crate::text::Words;
 use crate::{
     model::{Citation, Item, ItemKind},
     read::{
         ids::{self, Id, Positions, Span, TaskMention},
         labels, tasks,
     },
-    text::{Document, Heading, LineKind, Lines, words},
+    text::{Document, Heading, LineKind, Lines, Words, words},
 };
 
 static LABELS: Words = Words::named("citation-labels");

@@ -2,14 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::text::Words;
 use crate::{
     model::{Edge, EdgeKind, FileAction, Task, edges},
     read::{
         ids::{self, Positions, TaskMention},
         labels,
     },
-    text::{Document, Line, LineKind, Message, words},
+    text::{Document, Line, LineKind, Words, words},
 };
 
 static LABELS: Words = Words::named("dependency-labels");
@@ -151,7 +150,7 @@ fn stated(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
 /// A number below the first task's belongs to an earlier plan.
 fn on_unknown_task(tasks: &[Task], user: usize, id: &str, line: usize) -> Option<Edge> {
     let first = &tasks.first()?.item.label;
-    let reason = Message::new("edge.stated").with("after", &tasks[user].item.label).with("before", id);
+    let reason = message!("edge.stated", after = &tasks[user].item.label, before = id);
     ((id.len(), id) > (first.len(), first.as_str())).then(|| Edge {
         before: id.to_owned(),
         reason,
@@ -220,7 +219,7 @@ fn from_names(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
     let mut seen = HashSet::new();
     let edge = |&(user, line, name, is_sure): &(usize, usize, &str, bool)| {
         let &(maker, is_new) = makers.get(name)?;
-        let reason = || Message::new("edge.uses").with("name", name);
+        let reason = || message!("edge.uses", name = name);
         ((maker < user || maker > user && is_sure && is_new) && seen.insert((maker, user)))
             .then(|| edges::between(tasks, maker, user, EdgeKind::Uses(name.to_string()), reason(), line))
     };

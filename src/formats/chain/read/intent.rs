@@ -1,13 +1,12 @@
 //! An intent's seven sections, and what they list.
 
-use crate::text::Words;
 use crate::{
     model::{Item, ItemKind},
     read::{
         items::{by_position, entries, make_keys_unique, title},
         labels,
     },
-    text::{Document, Heading, LineKind, Lines, blocks, words},
+    text::{Document, Heading, LineKind, Lines, Words, blocks, words},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

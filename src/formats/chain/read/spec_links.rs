@@ -3,12 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::citations::Targets;
-use crate::read::paths;
-use crate::text::Words;
 use crate::{
     model::{Citation, EdgeKind, Item, ItemKind, Model, edges},
-    read::{ids, labels},
-    text::{Document, Message, words},
+    read::{ids, labels, paths},
+    text::{Document, Message, Words, words},
 };
 
 /// More would crowd the drawing.

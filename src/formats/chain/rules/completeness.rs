@@ -14,41 +14,27 @@ use crate::{
 pub static CONSTRAINTS: Rule = Rule {
     id: "unbound-constraint",
     severity: Severity::Critical,
-    finds: "A constraint that is neither steering nor hard, or both. It is bound by the subheading that it stands \
-            under, or by a tag of its own such as [hard].",
-    why: "The implementer has to know which constraints may bend.",
     check: |context| within(context, Section::Constraints, constraints),
 };
 
-pub static ZONES: Rule = Rule {
-    id: "missing-zone",
-    severity: Severity::Critical,
-    finds: "Autonomy Zones that leave out Full, Guarded, Proposal-first or No autonomy. An explicit N/A counts.",
-    why: "An agent takes what is not reserved as permitted.",
-    check: |context| within(context, Section::Zones, zones),
-};
+pub static ZONES: Rule =
+    Rule { id: "missing-zone", severity: Severity::Critical, check: |context| within(context, Section::Zones, zones) };
 
 pub static DONE_WHEN: Rule = Rule {
     id: "missing-done-when",
     severity: Severity::Critical,
-    finds: "Stop Rules with no \"Done when\" criterion, be it a bullet, a bold label or a heading.",
-    why: "Without one, the work has no end.",
     check: |context| within(context, Section::StopRules, done_when),
 };
 
 pub static METRICS: Rule = Rule {
     id: "missing-metrics",
     severity: Severity::Critical,
-    finds: "Health Metrics that list nothing, or only \"none\" or \"N/A\".",
-    why: "Nothing says what the change must not break.",
     check: |context| within(context, Section::Metrics, metrics),
 };
 
 pub static CONTEXT: Rule = Rule {
     id: "incomplete-context",
     severity: Severity::Critical,
-    finds: "A Strategic Context without \"Interacts with\" or without \"Priority trade-off\".",
-    why: "These say what else the change touches, and what wins when goals collide.",
     check: |context| within(context, Section::Context, strategic_context),
 };
 
@@ -56,7 +42,7 @@ pub static CONTEXT: Rule = Rule {
 fn within(context: &Context, section: Section, check: fn(&Context, &Heading) -> Vec<Hit>) -> Outcome {
     match section.find(context.main()).filter(|heading| !template::is_empty(context.main(), heading)) {
         Some(heading) => Outcome::Ran(check(context, heading)),
-        None => Outcome::NotRun(Message::new("not-run.no-section").with("section", section.name())),
+        None => Outcome::NotRun(message!("not-run.no-section", section = section.name())),
     }
 }
 

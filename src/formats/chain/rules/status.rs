@@ -7,13 +7,7 @@ use crate::{
     text::Message,
 };
 
-pub static STATUS_GUARD: Rule = Rule {
-    id: "approved-but-invalid",
-    severity: Severity::Critical,
-    finds: "\"Status: approved\" in an intent that has an open CRITICAL finding. It closes when they do.",
-    why: "Readers trust the status line, and build on an intent that has not passed.",
-    check: status,
-};
+pub static STATUS_GUARD: Rule = Rule { id: "approved-but-invalid", severity: Severity::Critical, check: status };
 
 fn status(context: &Context) -> Outcome {
     let intent = context.main();

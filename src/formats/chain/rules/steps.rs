@@ -2,31 +2,16 @@
 
 use std::collections::HashSet;
 
-use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     read::{labels, tasks},
     review::Severity,
     rules::{gather::one_if_many, numbering},
-    text::{Message, Place, words},
+    text::{Message, Place, Words, words},
 };
 
-pub static NUMBERING: Rule = Rule {
-    id: "step-numbering",
-    severity: Severity::Warning,
-    finds: "Steps of one task that skip or repeat a number. Any start is fine, and so are letter suffixes. A plan \
-            gives one finding.",
-    why: "A gap often means that a step was lost in an edit.",
-    check: out_of_sequence,
-};
-
-pub static DUPLICATE: Rule = Rule {
-    id: "duplicate-step",
-    severity: Severity::Warning,
-    finds: "Two steps of one task with the same title. Running, checking and committing may recur.",
-    why: "One is a leftover copy, or the two cannot be told apart.",
-    check: duplicates,
-};
+pub static NUMBERING: Rule = Rule { id: "step-numbering", severity: Severity::Warning, check: out_of_sequence };
+pub static DUPLICATE: Rule = Rule { id: "duplicate-step", severity: Severity::Warning, check: duplicates };
 
 static RECURRING: Words = Words::named("recurring-steps");
 
@@ -73,7 +58,7 @@ fn duplicates(context: &Context) -> Outcome {
         let recurs = |step: &Step| step.title.is_empty() || labels::starts_with_any(&step.title, &RECURRING);
         if let Some(step) = steps.iter().find(|step| !seen.insert((&step.title, recurs(step).then_some(&step.number))))
         {
-            let message = Message::new("duplicate-step").with("task", task).with("title", &step.title);
+            let message = message!("duplicate-step", task = task, title = &step.title);
             hits.push(Hit::new(format!("{task} {}", step.title), step.place.clone(), message).listed_as(task));
         }
     }

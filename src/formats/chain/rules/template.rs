@@ -6,31 +6,17 @@ use crate::{
     read::labels,
     review::Severity,
     rules::gather::one_if_many,
-    text::{Document, Heading, LineKind, Message, blocks, words},
+    text::{Document, Heading, LineKind, blocks, words},
 };
 
-pub static MISSING_SECTION: Rule = Rule {
-    id: "missing-section",
-    severity: Severity::Critical,
-    finds: "An intent without one of Objective, Desired Outcomes, Health Metrics, Strategic Context, Constraints, \
-            Autonomy Zones and Stop Rules. Headings match by their start. All that are missing give one finding.",
-    why: "Each section settles something that the implementer would otherwise decide alone.",
-    check: missing,
-};
-
-pub static EMPTY: Rule = Rule {
-    id: "empty-part",
-    severity: Severity::Critical,
-    finds: "A bullet or a section of an intent with nothing in it. A subheading or a nested list is content.",
-    why: "It cannot be told from something that was forgotten.",
-    check: empty,
-};
+pub static MISSING_SECTION: Rule = Rule { id: "missing-section", severity: Severity::Critical, check: missing };
+pub static EMPTY: Rule = Rule { id: "empty-part", severity: Severity::Critical, check: empty };
 
 fn missing(context: &Context) -> Outcome {
     let intent = context.main();
     let names: Vec<&str> = Section::ALL.into_iter().filter(|it| it.find(intent).is_none()).map(Section::name).collect();
     let list = names.join(", ");
-    let hit = || Hit::new(&list, intent.start(), Message::new("missing-section").with("list", &list));
+    let hit = || Hit::new(&list, intent.start(), message!("missing-section", list = &list));
     (!names.is_empty()).then(hit).into_iter().collect()
 }
 
@@ -44,8 +30,7 @@ fn empty(context: &Context) -> Outcome {
     let hit = |line: usize, id: &'static str| {
         let section =
             intent.section_at(line).map_or_else(|| intent.path.name().to_owned(), |it| words::plain(&it.title));
-        Hit::new(format!("{id} {section}"), intent.place(line), Message::new(id).with("section", &section))
-            .listed_as(section)
+        Hit::new(format!("{id} {section}"), intent.place(line), message!(id, section = &section)).listed_as(section)
     };
     let sections = intent.headings().iter().filter(|heading| heading.level > 1 && is_empty(intent, heading));
     let mut hits: Vec<Hit> = sections.map(|heading| hit(heading.line(), "empty-part.section")).collect();

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::read::tasks::SHELLS;
-use crate::text::Words;
 use crate::{
     formats::chunks::id::Id,
     model::FileUse,
-    read::{labels, tasks},
-    text::{Document, Fence, Heading, Line, LineKind, Lines, Place, safe, words},
+    read::{
+        labels,
+        tasks::{self, SHELLS},
+    },
+    text::{Document, Fence, Heading, Line, LineKind, Lines, Place, Words, safe, words},
 };
 
 pub static STEP_WORDS: Words = Words::named("step-words");

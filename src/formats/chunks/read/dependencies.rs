@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use super::{Plan, overview};
-use crate::text::Words;
 use crate::{
     engine::Context,
     formats::chunks::id::Id,
     read::labels,
-    text::{Document, LineKind, Lines, Place, blocks, words},
+    text::{Document, LineKind, Lines, Place, Words, blocks, words},
 };
 
 static UNITS: Words = Words::named("chunk-words");

@@ -3,11 +3,10 @@
 use std::{collections::BTreeMap, fmt, sync::Arc};
 
 use super::chunk::Chunk;
-use crate::text::Words;
 use crate::{
     engine::Context,
     read::labels,
-    text::{Document, LineKind, Lines},
+    text::{Document, LineKind, Lines, Words},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,47 +1,19 @@
 //! What a chunk has to spell out: code, assertions, files and expected output.
 
 use super::{each_chunk, vague};
-use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::chunks::read::chunk::{Chunk, Step},
     read::labels,
     review::Severity,
-    text::{Line, Lines, Message, safe, words},
+    text::{Line, Lines, Message, Words, safe, words},
 };
 
-pub static NO_CODE: Rule = Rule {
-    id: "chunk-no-code",
-    severity: Severity::Warning,
-    finds: "A step that says to write or implement something and has no fence or only comments in it, or a chunk \
-            with no fence at all.",
-    why: "The code is then designed by whoever implements the chunk, unreviewed.",
-    check: check_code,
-};
-
-pub static NO_ASSERTION: Rule = Rule {
-    id: "chunk-test-no-assertion",
-    severity: Severity::Warning,
-    finds: "A step that writes a test whose code asserts nothing.",
-    why: "Such a test passes whatever the implementation does.",
-    check: check_assertions,
-};
-
-pub static NO_FILES: Rule = Rule {
-    id: "chunk-no-files",
-    severity: Severity::Warning,
-    finds: "A chunk without a `**Files:**` list that names a path.",
-    why: "Nobody can tell where its code goes, or which chunks touch the same file.",
-    check: check_files,
-};
-
-pub static NO_EXPECTED: Rule = Rule {
-    id: "chunk-run-no-expected",
-    severity: Severity::Warning,
-    finds: "A `Run:` line with no `Expected:` after it in the same step.",
-    why: "A failure for the wrong reason looks like the planned one.",
-    check: check_expected,
-};
+pub static NO_CODE: Rule = Rule { id: "chunk-no-code", severity: Severity::Warning, check: check_code };
+pub static NO_ASSERTION: Rule =
+    Rule { id: "chunk-test-no-assertion", severity: Severity::Warning, check: check_assertions };
+pub static NO_FILES: Rule = Rule { id: "chunk-no-files", severity: Severity::Warning, check: check_files };
+pub static NO_EXPECTED: Rule = Rule { id: "chunk-run-no-expected", severity: Severity::Warning, check: check_expected };
 
 static WRITES: Words = Words::named("writing-verbs");
 static TESTS: Words = Words::named("test-words");

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use super::each_chunk;
-use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::chunks::{
@@ -15,36 +14,16 @@ use crate::{
         renames,
     },
     review::Severity,
-    text::{Message, words},
+    text::{Message, Words, words},
 };
 
 static CHOICES: Words = Words::named("design-choices");
 
-pub static MISSING: Rule = Rule {
-    id: "chunk-decisions-missing",
-    severity: Severity::Warning,
-    finds: "A chunk whose prose names a design pattern and that has no section of decisions. It is INFO where the \
-            prose only speaks of a trade-off or an alternative.",
-    why: "The next chunk's author cannot keep to a choice whose reasons are not written down.",
-    check: check_missing,
-};
-
-pub static UNDOCUMENTED: Rule = Rule {
-    id: "chunk-decision-undocumented",
-    severity: Severity::Warning,
-    finds: "A naming pattern such as `ensure_*` that a decision chooses and `00-conventions.md` does not have.",
-    why: "Other chunks follow the conventions, and never see this decision.",
-    check: check_documented,
-};
-
-pub static CONTRADICTED: Rule = Rule {
-    id: "chunk-decision-contradicted",
-    severity: Severity::Warning,
-    finds: "A decision for one naming pattern where the conventions, an earlier chunk's decision or all the plan's code \
-            go by another of the same family.",
-    why: "Both cannot be followed.",
-    check: check_contradictions,
-};
+pub static MISSING: Rule = Rule { id: "chunk-decisions-missing", severity: Severity::Warning, check: check_missing };
+pub static UNDOCUMENTED: Rule =
+    Rule { id: "chunk-decision-undocumented", severity: Severity::Warning, check: check_documented };
+pub static CONTRADICTED: Rule =
+    Rule { id: "chunk-decision-contradicted", severity: Severity::Warning, check: check_contradictions };
 
 /// The first line that names a pattern, or else speaks of a choice, and the phrase that shows it.
 pub fn sign_of_choice(chunk: &Chunk) -> Option<(usize, &'static str)> {
@@ -66,12 +45,8 @@ fn check_missing(context: &Context) -> Outcome {
         let sign = chunk.decision_sections.is_empty().then(|| sign_of_choice(chunk)).flatten();
         let hit = sign.map(|(line, phrase)| {
             let severity = if phrase.ends_with("pattern") { Severity::Warning } else { Severity::Info };
-            Hit::new(
-                chunk.name(),
-                chunk.document.place(line),
-                Message::new("chunk.no-decisions").with("phrase", phrase),
-            )
-            .severity(severity)
+            Hit::new(chunk.name(), chunk.document.place(line), message!("chunk.no-decisions", phrase = phrase))
+                .severity(severity)
         });
         hit.into_iter().collect()
     })
@@ -96,7 +71,7 @@ fn check_documented(context: &Context) -> Outcome {
         let is_settled = choice.pattern.is_some_and(|own| allowed.iter().any(|it| it.family() == own.family()));
         let pattern = choice.pattern.map_or(format!("{}*", choice.stem), |pattern| pattern.to_string());
         let is_new = !is_settled && !conventions.text().contains(&choice.stem) && seen.insert(pattern.clone());
-        let message = Message::new("chunk.decision-undocumented").with("pattern", &pattern);
+        let message = message!("chunk.decision-undocumented", pattern = &pattern);
         is_new.then(|| Hit::new(pattern, chunk.document.place(choice.line), message))
     });
     hits.collect()
@@ -111,7 +86,7 @@ fn check_contradictions(context: &Context) -> Outcome {
         let laid_down = allowed.iter().copied().find(is_kin).map(|it| (it, Message::new("chunk.against-conventions")));
         let first = choices.iter().find_map(|(chunk, choice)| Some((choice.pattern.filter(is_kin)?, chunk.name())));
         let decided = first.filter(|(other, _)| *other != own);
-        let decided = decided.map(|(other, name)| (other, Message::new("chunk.against-decision").with("name", name)));
+        let decided = decided.map(|(other, name)| (other, message!("chunk.against-decision", name = name)));
         let is_used = names.0.iter().any(|name| name.pattern == own);
         let coded = names.0.iter().find(|name| !is_used && name.is_defined() && is_kin(&name.pattern));
         let (other, message) =

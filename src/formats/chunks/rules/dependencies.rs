@@ -2,32 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use crate::rules::{
-    cycles::{self, Reach, Wording},
-    needs,
-};
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::chunks::read::dependencies,
     review::Severity,
-    text::{Message, Place, listing},
+    rules::{
+        cycles::{self, Reach, Wording},
+        needs,
+    },
+    text::{Place, listing},
 };
 
-pub static UNKNOWN: Rule = Rule {
-    id: "chunk-dependency-unknown",
-    severity: Severity::Warning,
-    finds: "A dependency, in the overview or in a chunk's header, that names a number which no chunk has.",
-    why: "A task was dropped or renumbered, and what waits for it cannot start.",
-    check: check_unknown,
-};
-
-pub static CYCLE: Rule = Rule {
-    id: "chunk-dependency-cycle",
-    severity: Severity::Warning,
-    finds: "Chunks whose stated dependencies lead back to themselves.",
-    why: "None of them can run first.",
-    check: check_cycles,
-};
+pub static UNKNOWN: Rule = Rule { id: "chunk-dependency-unknown", severity: Severity::Warning, check: check_unknown };
+pub static CYCLE: Rule = Rule { id: "chunk-dependency-cycle", severity: Severity::Warning, check: check_cycles };
 
 fn check_unknown(context: &Context) -> Outcome {
     if dependencies::stated(context).0.is_empty() {
@@ -41,7 +28,7 @@ fn check_unknown(context: &Context) -> Outcome {
     let mut seen = std::collections::HashSet::new();
     let hits = by_place.into_iter().filter_map(|(place, mut numbers)| {
         numbers.retain(|&number| seen.insert(number));
-        let message = Message::new("chunk.dependency-unknown").with("numbers", listing::some_of(&numbers));
+        let message = message!("chunk.dependency-unknown", numbers = listing::some_of(&numbers));
         Some(Hit::new(*numbers.first()?, place.clone(), message))
     });
     hits.collect()

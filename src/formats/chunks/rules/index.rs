@@ -11,29 +11,9 @@ use crate::{
     text::Message,
 };
 
-pub static NO_OVERVIEW: Rule = Rule {
-    id: "chunk-no-overview",
-    severity: Severity::Warning,
-    finds: "A plan without `00-overview.md` or an `INDEX.md` or `README.md` in its place, or an overview without a chunk.",
-    why: "The overview is what says which chunks there are and in which order they run.",
-    check: check_parts,
-};
-
-pub static BROKEN_LINK: Rule = Rule {
-    id: "chunk-link-broken",
-    severity: Severity::Critical,
-    finds: "A link in the overview, or a table cell of its own, that names a chunk which is not in the plan's folder.",
-    why: "Whoever follows the index stops there, or skips a task.",
-    check: check_links,
-};
-
-pub static UNLISTED: Rule = Rule {
-    id: "chunk-unlisted",
-    severity: Severity::Warning,
-    finds: "A chunk whose file the overview does not name.",
-    why: "Whoever follows the index never gets to it.",
-    check: check_listed,
-};
+pub static NO_OVERVIEW: Rule = Rule { id: "chunk-no-overview", severity: Severity::Warning, check: check_parts };
+pub static BROKEN_LINK: Rule = Rule { id: "chunk-link-broken", severity: Severity::Critical, check: check_links };
+pub static UNLISTED: Rule = Rule { id: "chunk-unlisted", severity: Severity::Warning, check: check_listed };
 
 fn check_parts(context: &Context) -> Outcome {
     let plan = read::plan(context);
@@ -52,7 +32,7 @@ fn check_links(context: &Context) -> Outcome {
     let links = overview.entries.iter().filter(|it| it.is_link && it.path.folder() == folder);
     let broken = links.filter(|entry| !discover::is_conventions(&entry.path) && known.insert(&entry.path));
     let hits = broken.map(|entry| {
-        let message = Message::new("chunk.link-broken").with("name", entry.path.name());
+        let message = message!("chunk.link-broken", name = entry.path.name());
         Hit::new(entry.path.name(), overview.document.place(entry.line), message)
     });
     Outcome::Ran(one_if_many(hits.collect(), "chunk.links-broken"))
@@ -68,7 +48,7 @@ fn check_listed(context: &Context) -> Outcome {
         // A name with spaces is not told apart in running text.
         let is_listed = listed.contains(&chunk.document.path)
             || chunk.name().contains(' ') && overview.document.text().contains(chunk.name());
-        let message = Message::new("chunk.unlisted").with("name", chunk.name());
+        let message = message!("chunk.unlisted", name = chunk.name());
         (!is_listed).then(|| Hit::new(chunk.name(), place.clone(), message)).into_iter().collect()
     })
 }

@@ -7,22 +7,8 @@ use crate::{
     text::Message,
 };
 
-pub static OUTLIER: Rule = Rule {
-    id: "chunk-length-outlier",
-    severity: Severity::Warning,
-    finds: "A chunk of more than twice the mean number of lines; and, as INFO, one of less than half. It needs three \
-            chunks.",
-    why: "A long chunk is several tasks, and a short one may lack its detail.",
-    check: check_outliers,
-};
-
-pub static LIMIT: Rule = Rule {
-    id: "chunk-length-limit",
-    severity: Severity::Info,
-    finds: "Chunks of 200 lines or more that are no outliers. They are one finding.",
-    why: "A plan is cut into chunks so that each can be read whole before it is implemented.",
-    check: check_limit,
-};
+pub static OUTLIER: Rule = Rule { id: "chunk-length-outlier", severity: Severity::Warning, check: check_outliers };
+pub static LIMIT: Rule = Rule { id: "chunk-length-limit", severity: Severity::Info, check: check_limit };
 
 const FEWEST_CHUNKS: usize = 3;
 const LINE_LIMIT: usize = 200;
@@ -49,11 +35,13 @@ fn check_outliers(context: &Context) -> Outcome {
             () => return None,
         };
         // Rounded down, so that a short chunk never reads as half the mean.
-        let message = Message::new(id)
-            .with("ratio", format!("{:.1}", (10.0 * length / mean).floor() / 10.0))
-            .with("lines", length)
-            .with("mean", mean.round())
-            .with("deviation", deviation.round());
+        let message = message!(
+            id,
+            ratio = format!("{:.1}", (10.0 * length / mean).floor() / 10.0),
+            lines = length,
+            mean = mean.round(),
+            deviation = deviation.round()
+        );
         Some(Hit::new(format!("{} {id}", chunk.name()), chunk.start(), message).severity(severity))
     });
     hits.collect()
@@ -63,7 +51,7 @@ fn check_limit(context: &Context) -> Outcome {
     let plan = read::plan(context);
     let (lengths, mean) = lengths(&plan);
     let over = || (0..lengths.len()).filter(|&index| (LINE_LIMIT as f64..=LONG * mean).contains(&lengths[index]));
-    let message = Message::new("chunk.over-limit").with("limit", LINE_LIMIT).with("chunks", plan.tags(over()));
+    let message = message!("chunk.over-limit", limit = LINE_LIMIT, chunks = plan.tags(over()));
     over().next().map(|first| Hit::new("", plan.chunks[first].start(), message)).into_iter().collect()
 }
 

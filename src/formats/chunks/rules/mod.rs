@@ -11,9 +11,9 @@ pub mod structure;
 pub mod vague;
 
 use super::read::{self, Plan, chunk::Chunk};
-use crate::rules::gather;
 use crate::{
     engine::{Context, Hit, Outcome},
+    rules::gather,
     text::Message,
 };
 

@@ -13,30 +13,13 @@ use crate::{
 pub static CONVENTION: Rule = Rule {
     id: "chunk-name-convention",
     severity: Severity::Warning,
-    finds: "Functions of the plan that are named against the pattern that `00-conventions.md` gives their family. \
-            Guards: `ensure_*`, `assert_*`, `require_*`, `*_or_raise`. Factories: `create_*`, `make_*`, `build_*`, \
-            `new_*`. Validation: `validate_*`, `check_*`, `is_valid_*`. Camel case counts too.",
-    why: "Each chunk is implemented on its own, so a name that drifts here ends up in the code.",
     check: |context| check(context, Cause::Convention),
 };
 
-pub static SYNONYM: Rule = Rule {
-    id: "chunk-name-synonym",
-    severity: Severity::Warning,
-    finds: "One noun under two patterns of a family in different chunks, such as `ensure_paid` and `assert_paid`, where \
-            the conventions choose none. Well-known library calls, and two functions of one chunk, are left alone.",
-    why: "One chunk calls what another defines under a different name, or the same thing is written twice.",
-    check: |context| check(context, Cause::Synonym),
-};
-
-pub static MIXED: Rule = Rule {
-    id: "chunk-name-mixed",
-    severity: Severity::Info,
-    finds: "Functions defined under another pattern than the commonest of their family, where the conventions choose \
-            none.",
-    why: "A reader looks for a difference in meaning that may not be there.",
-    check: |context| check(context, Cause::Mixed),
-};
+pub static SYNONYM: Rule =
+    Rule { id: "chunk-name-synonym", severity: Severity::Warning, check: |context| check(context, Cause::Synonym) };
+pub static MIXED: Rule =
+    Rule { id: "chunk-name-mixed", severity: Severity::Info, check: |context| check(context, Cause::Mixed) };
 
 /// That of the finding that asks for this rename.
 pub fn key(rename: &Rename) -> FindingKey {

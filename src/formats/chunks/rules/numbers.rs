@@ -11,22 +11,8 @@ use crate::{
     text::Message,
 };
 
-pub static SEQUENCE: Rule = Rule {
-    id: "chunk-number-sequence",
-    severity: Severity::Warning,
-    finds: "Two chunks with one number, or a number that is skipped. `03a` and `03b` are different numbers, and \
-            numbering in tens skips none.",
-    why: "A dependency on that number is ambiguous, or a chunk was lost.",
-    check: check_sequence,
-};
-
-pub static MISMATCH: Rule = Rule {
-    id: "chunk-number-mismatch",
-    severity: Severity::Warning,
-    finds: "A chunk whose title, or whose row in the overview, has another number than its file.",
-    why: "\"Task 3\" then means two different chunks.",
-    check: check_titles,
-};
+pub static SEQUENCE: Rule = Rule { id: "chunk-number-sequence", severity: Severity::Warning, check: check_sequence };
+pub static MISMATCH: Rule = Rule { id: "chunk-number-mismatch", severity: Severity::Warning, check: check_titles };
 
 fn check_sequence(context: &Context) -> Outcome {
     let plan = read::plan(context);
@@ -35,7 +21,7 @@ fn check_sequence(context: &Context) -> Outcome {
     let (mut repeats, mut skips) = (Vec::new(), Vec::new());
     for (previous, chunk) in plan.chunks.iter().zip(plan.chunks.iter().skip(1)) {
         let hit = |id| {
-            let message = Message::new(id).with("name", chunk.name()).with("previous", previous.name());
+            let message = message!(id, name = chunk.name(), previous = previous.name());
             Hit::new(chunk.name(), chunk.start(), message).listed_as(previous.name())
         };
         if previous.id == chunk.id {

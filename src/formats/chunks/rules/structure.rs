@@ -13,25 +13,11 @@ use crate::{
     },
     read::labels,
     review::Severity,
-    text::{Message, words},
+    text::words,
 };
 
-pub static WORDING: Rule = Rule {
-    id: "chunk-step-wording",
-    severity: Severity::Warning,
-    finds: "Chunks that number their parts as \"Phase N\" or the like, where most say \"Step N\", or the other way round.",
-    why: "Tools and people that look for the steps miss those chunks.",
-    check: check_wording,
-};
-
-pub static SECTION: Rule = Rule {
-    id: "chunk-section-missing",
-    severity: Severity::Info,
-    finds: "A chunk without a second-level heading that three quarters of the chunks have. All steps count as one \
-            heading, and Design Decisions is optional.",
-    why: "The chunk may be unfinished.",
-    check: check_sections,
-};
+pub static WORDING: Rule = Rule { id: "chunk-step-wording", severity: Severity::Warning, check: check_wording };
+pub static SECTION: Rule = Rule { id: "chunk-section-missing", severity: Severity::Info, check: check_sections };
 
 fn check_wording(context: &Context) -> Outcome {
     let plan = read::plan(context);
@@ -44,11 +30,13 @@ fn check_wording(context: &Context) -> Outcome {
     let hits = wordings[1..].iter().filter_map(|(word, users)| {
         let chunk = &plan.chunks[*users.difference(conforming).next()?];
         let step = chunk.steps.iter().find(|step| step.word == *word)?;
-        let message = Message::new("chunk.step-wording")
-            .with("word", capitalised(word))
-            .with("chunks", plan.tags(users.difference(conforming).copied()))
-            .with("standard", capitalised(standard))
-            .with("others", plan.tags(conforming.iter().copied()));
+        let message = message!(
+            "chunk.step-wording",
+            word = capitalised(word),
+            chunks = plan.tags(users.difference(conforming).copied()),
+            standard = capitalised(standard),
+            others = plan.tags(conforming.iter().copied())
+        );
         Some(Hit::new(*word, chunk.document.place(step.lines.first), message))
     });
     hits.collect()
@@ -79,7 +67,7 @@ fn check_sections(context: &Context) -> Outcome {
     let usual = counts.into_iter().filter(|(_, (count, _))| count * 4 >= sections.len() * 3);
     let hits = usual.filter_map(|(key, (count, title))| {
         let lacking = || (0..sections.len()).filter(|&index| !sections[index].contains_key(key));
-        let message = Message::new("chunk.section-missing").with("title", title).with("chunks", plan.tags(lacking()));
+        let message = message!("chunk.section-missing", title = title, chunks = plan.tags(lacking()));
         Some(Hit::new(
             key,
             plan.chunks[lacking().next()?].start(),

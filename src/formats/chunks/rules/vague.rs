@@ -3,23 +3,15 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::as_one_if_shared;
-use crate::rules::phrases::OwnWords;
-use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::chunks::read::{self, chunk::Chunk},
     review::Severity,
-    text::{Line, LineKind, Lines, Message},
+    rules::phrases::OwnWords,
+    text::{Line, LineKind, Lines, Words},
 };
 
-pub static RULE: Rule = Rule {
-    id: "chunk-vague",
-    severity: Severity::Warning,
-    finds: "Phrases such as \"add validation\", \"handle errors\" and \"similar to above\" in a chunk's prose. Quoted \
-            phrases, design decisions and steps that give their code are left alone.",
-    why: "Whoever implements the chunk sees only that chunk, and has to make up the rest.",
-    check,
-};
+pub static RULE: Rule = Rule { id: "chunk-vague", severity: Severity::Warning, check };
 
 static PHRASES: Words = Words::named("vague-instructions");
 
@@ -37,13 +29,13 @@ fn check(context: &Context) -> Outcome {
                 *count += 1;
                 let (subject, place) =
                     (format!("{} {phrase} {count}", chunk.name()), chunk.document.place(line.number));
-                let hit = Hit::new(subject, place, Message::new("chunk.vague").with("phrase", phrase));
+                let hit = Hit::new(subject, place, message!("chunk.vague", phrase = phrase));
                 by_phrase.entry(phrase).or_default().push((index, hit.quoting(line.text.trim())));
             }
             last_step = step;
         }
     }
-    let shared = |phrase| Message::new("chunk.most-vague").with("phrase", phrase);
+    let shared = |phrase| message!("chunk.most-vague", phrase = phrase);
     let groups = by_phrase.into_iter().map(|(phrase, hits)| as_one_if_shared(&plan, phrase, shared(phrase), hits));
     let mut hits: Vec<Hit> = groups.flatten().collect();
     hits.sort_by(|one, other| one.place.cmp(&other.place));

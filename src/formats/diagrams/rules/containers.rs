@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{as_code, need_c4, run};
-use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::diagrams::{
@@ -14,34 +13,14 @@ use crate::{
         },
     },
     review::Severity,
-    text::{Document, LineKind, Message, words},
+    text::{Document, LineKind, Words, words},
 };
 
-pub static UNOPENED: Rule = Rule {
-    id: "diagram-container-unopened",
-    severity: Severity::Warning,
-    finds: "A container that is marked NEW or CHANGED and has no `Container_Boundary` in a component diagram. Those \
-            that are neither marked nor said to be unchanged are one INFO a spec. Databases, queues and external \
-            containers are left alone.",
-    why: "A reader cannot tell a container that stays as it is from one whose design was forgotten.",
-    check: check_unopened,
-};
-
-pub static UNKNOWN_BOUNDARY: Rule = Rule {
-    id: "diagram-boundary-unknown",
-    severity: Severity::Info,
-    finds: "A `Container_Boundary` of a component diagram that is no container, by its id or by its label.",
-    why: "The two diagrams have drifted apart, or the container diagram lacks a part of the system.",
-    check: check_boundaries,
-};
-
-pub static OUTSIDE: Rule = Rule {
-    id: "diagram-component-outside",
-    severity: Severity::Info,
-    finds: "The components of a diagram that stand in no `Container_Boundary`. `Component_Ext` may.",
-    why: "Nothing says which container such a component is deployed in.",
-    check: check_outside,
-};
+pub static UNOPENED: Rule =
+    Rule { id: "diagram-container-unopened", severity: Severity::Warning, check: check_unopened };
+pub static UNKNOWN_BOUNDARY: Rule =
+    Rule { id: "diagram-boundary-unknown", severity: Severity::Info, check: check_boundaries };
+pub static OUTSIDE: Rule = Rule { id: "diagram-component-outside", severity: Severity::Info, check: check_outside };
 
 /// What the spec says of a container; what most needs a look comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -149,12 +128,11 @@ fn check_unopened(context: &Context) -> Outcome {
         let unopened = unopened(document, spec);
         let with = |wanted| unopened.iter().filter(move |(_, status)| *status == wanted).map(|it| it.0);
         let changed = with(Status::Changed).map(|container| {
-            let message = Message::new("diagram.container-changed").with("id", &container.id);
+            let message = message!("diagram.container-changed", id = &container.id);
             Hit::new(&container.id, document.place(container.line), message)
         });
         let unsaid = with(Status::Unsaid).next().map(|first| {
-            let message =
-                Message::new("diagram.container-unsaid").with("ids", as_code(with(Status::Unsaid).map(|it| &it.id)));
+            let message = message!("diagram.container-unsaid", ids = as_code(with(Status::Unsaid).map(|it| &it.id)));
             Hit::new("", document.place(first.line), message).severity(Severity::Info)
         });
         Ok(changed.chain(unsaid).collect())
@@ -165,9 +143,10 @@ fn check_boundaries(context: &Context) -> Outcome {
     run(context, |document, spec| {
         need_c4(spec, Level::Container)?;
         need_c4(spec, Level::Component)?;
-        let hits = Opened::of(spec).strays.into_iter().map(|it| {
-            Hit::new(&it.id, document.place(it.line), Message::new("diagram.boundary-unknown").with("id", &it.id))
-        });
+        let hits = Opened::of(spec)
+            .strays
+            .into_iter()
+            .map(|it| Hit::new(&it.id, document.place(it.line), message!("diagram.boundary-unknown", id = &it.id)));
         Ok(hits.collect())
     })
 }
@@ -182,8 +161,7 @@ fn check_outside(context: &Context) -> Outcome {
             let own = diagram.elements.iter().filter(|it| it.role == Role::Component && !it.is_external);
             let outside: Vec<&Element> = own.filter(|component| placed.insert(&component.id)).collect();
             let first = outside.first()?;
-            let message =
-                Message::new("diagram.component-outside").with("ids", as_code(outside.iter().map(|it| &it.id)));
+            let message = message!("diagram.component-outside", ids = as_code(outside.iter().map(|it| &it.id)));
             Some(Hit::new(&first.id, document.place(first.line), message))
         });
         Ok(hits.collect())

@@ -3,33 +3,18 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{as_code, is_diagram_spec, need, need_criteria, run};
-use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::diagrams::read::{Spec, behavior::Criterion},
     review::Severity,
-    text::{Message, safe, words},
+    text::{Message, Words, safe, words},
 };
 
 static BUILT_IN: Words = Words::named("built-in-calls");
 
-pub static NO_REFERENCE: Rule = Rule {
-    id: "diagram-criterion-no-sequence",
-    severity: Severity::Warning,
-    finds: "A row of the acceptance criteria that refers to no `§Behavior #N`. It is INFO if the row gives something \
-            else in that column, and one finding if no row of three or more has a reference.",
-    why: "The behaviour that it promises has not been designed.",
-    check: check_references,
-};
-
-pub static METHOD: Rule = Rule {
-    id: "diagram-method-not-drawn",
-    severity: Severity::Info,
-    finds: "A call such as `renew(` in a criterion whose name is nowhere in the sequences that the criterion refers to. \
-            Built-in functions of CSS, SQL and common languages are left alone.",
-    why: "The sequence may not show the interaction that the criterion promises.",
-    check: check_methods,
-};
+pub static NO_REFERENCE: Rule =
+    Rule { id: "diagram-criterion-no-sequence", severity: Severity::Warning, check: check_references };
+pub static METHOD: Rule = Rule { id: "diagram-method-not-drawn", severity: Severity::Info, check: check_methods };
 
 /// Another format's spec has its own ways to tie criteria to the design, unless it numbers its behaviours.
 pub(super) fn need_convention(context: &Context, spec: &Spec) -> Result<(), Message> {
@@ -44,8 +29,7 @@ fn check_references(context: &Context) -> Outcome {
         need_convention(context, spec)?;
         let bare: Vec<&Criterion> = spec.criteria.iter().filter(|criterion| criterion.references.is_empty()).collect();
         if bare.len() == spec.criteria.len() && bare.len() >= 3 {
-            let message =
-                Message::new("diagram.criteria-no-sequence").with("ids", as_code(bare.iter().map(|it| &it.id)));
+            let message = message!("diagram.criteria-no-sequence", ids = as_code(bare.iter().map(|it| &it.id)));
             return Ok(vec![Hit::new("", document.place(bare[0].line), message)]);
         }
         let hits = bare.iter().map(|criterion| {
@@ -53,7 +37,7 @@ fn check_references(context: &Context) -> Outcome {
                 Hit::new(&criterion.id, document.place(criterion.line), message.with("id", &criterion.id))
             };
             match &criterion.remark {
-                Some(remark) => hit(Message::new("diagram.criterion-exempt").with("remark", safe::shorten(remark, 60)))
+                Some(remark) => hit(message!("diagram.criterion-exempt", remark = safe::shorten(remark, 60)))
                     .severity(Severity::Info),
                 None => hit(Message::new("diagram.criterion-no-sequence")),
             }
@@ -78,8 +62,7 @@ fn check_methods(context: &Context) -> Outcome {
                 calls(&criterion.text).filter(is_missing).filter(|it| seen.insert(*it) && !is_built_in(it)).collect();
             let first = missing.first()?;
             let calls: Vec<String> = missing.iter().map(|name| format!("{name}()")).collect();
-            let message =
-                Message::new("diagram.method-not-drawn").with("id", &criterion.id).with("calls", as_code(&calls));
+            let message = message!("diagram.method-not-drawn", id = &criterion.id, calls = as_code(&calls));
             Some(Hit::new(&criterion.id, document.place(criterion.line), message).quoting(*first))
         });
         Ok(hits.collect())

@@ -3,23 +3,16 @@
 use std::collections::HashSet;
 
 use super::{need_graph, run};
-use crate::rules::cycles as shared;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::diagrams::{model, read::dependencies::Dependencies},
     model::Graph,
     review::Severity,
+    rules::cycles as shared,
     text::{Document, Message},
 };
 
-pub static RULE: Rule = Rule {
-    id: "diagram-cycle",
-    severity: Severity::Critical,
-    finds: "Each cycle in the dependency graph, with its path and lines, at the arrow that closes it. Comments, notes \
-            and hidden arrows do not count. A cycle that only two graphs make together is a WARNING.",
-    why: "No part of a cycle can be built, tested or started before the others.",
-    check,
-};
+pub static RULE: Rule = Rule { id: "diagram-cycle", severity: Severity::Critical, check };
 
 /// A knot of nodes can hold more cycles than anyone would read.
 const MOST_CYCLES_A_KNOT: usize = 10;

@@ -17,23 +17,8 @@ use crate::{
     text::Message,
 };
 
-pub static NO_DDL: Rule = Rule {
-    id: "diagram-field-no-ddl",
-    severity: Severity::Warning,
-    finds: "A `<<new>>` field that the forward migration does not add to its class's table, or a `<<changed>>` one that \
-            it does not alter, rename or constrain. It runs only where the migration has real statements about tables.",
-    why: "The code will expect a column that the database does not have.",
-    check: check_fields,
-};
-
-pub static UNMARKED: Rule = Rule {
-    id: "diagram-column-unmarked",
-    severity: Severity::Warning,
-    finds: "A column that the forward migration adds with `ALTER TABLE`, and that is no `<<new>>` field of the table's \
-            class.",
-    why: "The class diagram hides a change to the data.",
-    check: check_columns,
-};
+pub static NO_DDL: Rule = Rule { id: "diagram-field-no-ddl", severity: Severity::Warning, check: check_fields };
+pub static UNMARKED: Rule = Rule { id: "diagram-column-unmarked", severity: Severity::Warning, check: check_columns };
 
 fn need_both(spec: &Spec) -> Result<(), Message> {
     need_ddl(spec)?;
@@ -141,8 +126,8 @@ fn check_columns(context: &Context) -> Outcome {
             let class = classes.get(&*change.table).and_then(|own| own.first()).map(|class| &*class.name);
             let message = match (is_new.get(&(class, squashed(&change.name))), class) {
                 (Some(true), _) => return None,
-                (Some(false), Some(class)) => Message::new("diagram.column-unmarked").with("class", class),
-                (None, Some(class)) => Message::new("diagram.column-no-field").with("class", class),
+                (Some(false), Some(class)) => message!("diagram.column-unmarked", class = class),
+                (None, Some(class)) => message!("diagram.column-no-field", class = class),
                 (_, None) => Message::new("diagram.column-no-class"),
             };
             let name = format!("{}.{}", change.table, change.name);

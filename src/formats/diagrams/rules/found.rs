@@ -7,13 +7,7 @@ use crate::{
     text::Message,
 };
 
-pub static RULE: Rule = Rule {
-    id: "diagram-none",
-    severity: Severity::Warning,
-    finds: "A spec with no C4, dependency, class or sequence diagram in a PlantUML fence.",
-    why: "None of the five checks can run on it, which must not look like a pass.",
-    check,
-};
+pub static RULE: Rule = Rule { id: "diagram-none", severity: Severity::Warning, check };
 
 fn check(context: &Context) -> Outcome {
     let spec = read::spec(context);

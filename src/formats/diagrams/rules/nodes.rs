@@ -14,32 +14,17 @@ use crate::{
     text::{Document, Message},
 };
 
-pub static NO_NODE: Rule = Rule {
-    id: "diagram-component-no-node",
-    severity: Severity::Warning,
-    finds: "A component or container in a component diagram's `Rel` that has no node of a like name in the dependency \
-            graph, where 70% of them have one. It is INFO unless most nodes are named by C4 ids. A link confirmed \
-            in the matrix counts as a match.",
-    why: "Its dependencies are missing from the graph, and so from the search for cycles.",
-    check: |context| compare(context, no_node),
-};
+pub static NO_NODE: Rule =
+    Rule { id: "diagram-component-no-node", severity: Severity::Warning, check: |context| compare(context, no_node) };
 
 pub static NO_COMPONENT: Rule = Rule {
     id: "diagram-node-no-component",
     severity: Severity::Warning,
-    finds: "A node of the dependency graph that is like no C4 element and is not named under Contracts or Libraries, \
-            where 70% of the nodes are accounted for. It is INFO unless most nodes are named by C4 ids.",
-    why: "The design depends on something that it does not describe.",
     check: |context| compare(context, no_component),
 };
 
-pub static NAMES_DIFFER: Rule = Rule {
-    id: "diagram-names-differ",
-    severity: Severity::Info,
-    finds: "A spec in which less than 70% of the related components, or of the nodes, find a partner. It is one note.",
-    why: "The diagrams are drawn at different grains, such as functions and files, so a person has to compare them.",
-    check: |context| compare(context, names_differ),
-};
+pub static NAMES_DIFFER: Rule =
+    Rule { id: "diagram-names-differ", severity: Severity::Info, check: |context| compare(context, names_differ) };
 
 fn compare(context: &Context, check: fn(&Document, Side<&Element>, Side<&Node>) -> Vec<Hit>) -> Outcome {
     run(context, |document, spec| -> Checked {
@@ -56,7 +41,7 @@ fn severity<T>(side: &Side<T>) -> Severity {
 
 fn no_node(document: &Document, components: Side<&Element>, _: Side<&Node>) -> Vec<Hit> {
     let hits = components.unmatched.iter().filter(|_| components.mostly_matches()).map(|component| {
-        let message = Message::new("diagram.component-no-node").with("id", &component.id);
+        let message = message!("diagram.component-no-node", id = &component.id);
         Hit::new(&component.id, document.place(component.line), message).severity(severity(&components))
     });
     hits.collect()
@@ -64,12 +49,8 @@ fn no_node(document: &Document, components: Side<&Element>, _: Side<&Node>) -> V
 
 fn no_component(document: &Document, _: Side<&Element>, nodes: Side<&Node>) -> Vec<Hit> {
     let hits = nodes.unmatched.iter().filter(|_| nodes.mostly_matches()).map(|node| {
-        Hit::new(
-            &node.name,
-            document.place(node.line),
-            Message::new("diagram.node-no-component").with("name", &node.name),
-        )
-        .severity(severity(&nodes))
+        Hit::new(&node.name, document.place(node.line), message!("diagram.node-no-component", name = &node.name))
+            .severity(severity(&nodes))
     });
     hits.collect()
 }

@@ -7,17 +7,9 @@ use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::diagrams::read::c4::Level,
     review::Severity,
-    text::Message,
 };
 
-pub static RULE: Rule = Rule {
-    id: "diagram-relation-undeclared",
-    severity: Severity::Warning,
-    finds: "An end of a C4 `Rel` that no element of the spec's C4 diagrams has as its id. A diagram that includes \
-            files of its own is left alone.",
-    why: "PlantUML draws an unnamed stand-in for it, so a misspelt id goes unnoticed.",
-    check,
-};
+pub static RULE: Rule = Rule { id: "diagram-relation-undeclared", severity: Severity::Warning, check };
 
 fn check(context: &Context) -> Outcome {
     run(context, |document, spec| {
@@ -26,7 +18,7 @@ fn check(context: &Context) -> Outcome {
         let relations = spec.c4.iter().filter(|diagram| !diagram.includes_more).flat_map(|it| &it.relations);
         let ends = relations.flat_map(|relation| relation.ends.iter().map(|id| (id, relation.line)));
         let hits = ends.filter(|(id, _)| !id.is_empty() && known.insert(id)).map(|(id, line)| {
-            Hit::new(id, document.place(line), Message::new("diagram.relation-undeclared").with("id", id)).quoting(id)
+            Hit::new(id, document.place(line), message!("diagram.relation-undeclared", id = id)).quoting(id)
         });
         Ok(hits.collect())
     })

@@ -7,18 +7,9 @@ use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::diagrams::read::ddl::{Change, Migration, Object, Target, Verb},
     review::Severity,
-    text::Message,
 };
 
-pub static RULE: Rule = Rule {
-    id: "diagram-ddl-no-reverse",
-    severity: Severity::Warning,
-    finds: "A forward statement with no counterpart under `-- reverse` in the same fence: DROP for ADD or CREATE and \
-            the other way round, ALTER for ALTER, RENAME for RENAME. Dropping a table or column undoes what was done \
-            to it.",
-    why: "The migration cannot be rolled back.",
-    check,
-};
+pub static RULE: Rule = Rule { id: "diagram-ddl-no-reverse", severity: Severity::Warning, check };
 
 fn check(context: &Context) -> Outcome {
     run(context, |document, spec| {
@@ -29,11 +20,11 @@ fn check(context: &Context) -> Outcome {
             let left = migration.forward.iter().filter(|change| !reverse.undoes(change));
             let (names, lines): (Vec<String>, Vec<usize>) = left.map(|change| (describe(change), change.line)).unzip();
             if migration.reverse.is_empty() && !names.is_empty() {
-                let message = Message::new("diagram.no-reverse").with("changes", as_code(&names));
+                let message = message!("diagram.no-reverse", changes = as_code(&names));
                 hits.push(Hit::new(&names[0], document.place(lines[0]), message));
             } else {
                 hits.extend(names.iter().zip(lines).map(|(name, line)| {
-                    Hit::new(name, document.place(line), Message::new("diagram.not-reversed").with("change", name))
+                    Hit::new(name, document.place(line), message!("diagram.not-reversed", change = name))
                 }));
             }
         }

@@ -10,22 +10,8 @@ use crate::{
     text::Message,
 };
 
-pub static MISSING: Rule = Rule {
-    id: "diagram-sequence-missing",
-    severity: Severity::Warning,
-    finds: "A `§Behavior #N` that no sequence has in its title or in the heading above it. It is INFO where such a \
-            heading exists and has no diagram.",
-    why: "The criterion rests on a design that is not there.",
-    check: check_missing,
-};
-
-pub static ORPHAN: Rule = Rule {
-    id: "diagram-sequence-orphan",
-    severity: Severity::Info,
-    finds: "A numbered sequence that no criterion refers to, by any of its numbers.",
-    why: "Either a criterion is missing, or the behaviour was not asked for.",
-    check: check_orphans,
-};
+pub static MISSING: Rule = Rule { id: "diagram-sequence-missing", severity: Severity::Warning, check: check_missing };
+pub static ORPHAN: Rule = Rule { id: "diagram-sequence-orphan", severity: Severity::Info, check: check_orphans };
 
 fn check_missing(context: &Context) -> Outcome {
     run(context, |document, spec| {
@@ -58,7 +44,7 @@ fn check_orphans(context: &Context) -> Outcome {
         let orphans = spec.sequences.iter().filter(|it| it.numbers.iter().all(|number| !cited.contains(number)));
         let hits = orphans.filter_map(|sequence| {
             let number = sequence.numbers.first().filter(|number| seen.insert(**number))?;
-            let message = Message::new("diagram.sequence-orphan").with("number", number);
+            let message = message!("diagram.sequence-orphan", number = number);
             Some(Hit::new(number.to_string(), document.place(sequence.lines.first), message))
         });
         Ok(hits.collect())

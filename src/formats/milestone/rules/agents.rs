@@ -4,39 +4,25 @@ use super::{Milestone, Placed, each_slice, each_task, is_denied};
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     review::Severity,
-    text::{FilePath, Message, words},
+    text::{FilePath, words},
 };
 
 const BARE_CALL: &str = "AskUserQuestion";
 
-pub static ASKUSER: Rule = Rule {
-    id: "milestone-bare-askuser",
-    severity: Severity::Critical,
-    finds: "`AskUserQuestion` in a slice plan, outside fences and comments.",
-    why: "Only `np-tools.cjs askuser` works in every runtime.",
-    check: askuser,
-};
-
-pub static HOOKS: Rule = Rule {
-    id: "milestone-agent-hooks",
-    severity: Severity::Critical,
-    finds: "`hooks:` in a task that writes `agents/*.md`, or in that file's frontmatter unless the task removes it.",
-    why: "Hooks bypass the runtime's adapter.",
-    check: |context| forbidden(context, &["hooks"]),
-};
+pub static ASKUSER: Rule = Rule { id: "milestone-bare-askuser", severity: Severity::Critical, check: askuser };
+pub static HOOKS: Rule =
+    Rule { id: "milestone-agent-hooks", severity: Severity::Critical, check: |context| forbidden(context, &["hooks"]) };
 
 pub static MODEL: Rule = Rule {
     id: "milestone-agent-model",
     severity: Severity::Critical,
-    finds: "`model:` or `model_profile:` in a task that writes `agents/*.md`, or in that file's frontmatter unless the task removes it.",
-    why: "An agent names a tier, and the project maps tiers to models.",
     check: |context| forbidden(context, &["model", "model_profile"]),
 };
 
 fn askuser(context: &Context) -> Outcome {
     each_slice(context, |slice, plan| {
         let at = plan.source.text.match_indices(BARE_CALL).map(|(at, _)| at).find(|&at| !plan.source.in_fence(at))?;
-        let message = Message::new("milestone.askuser").with("slice", &slice.id);
+        let message = message!("milestone.askuser", slice = &slice.id);
         Some(Hit::new(&slice.id, plan.source.at(at), message).quoting(BARE_CALL))
     })
 }
@@ -63,7 +49,7 @@ fn forbidden(context: &Context, fields: &[&str]) -> Outcome {
             };
             let planned = text.match_indices(&key).map(|(at, _)| at).filter(is_key).find(|&at| !is_denied(text, at));
             if let Some(at) = planned {
-                let message = Message::new("milestone.agent-field").with("field", field).with("path", agents.first()?);
+                let message = message!("milestone.agent-field", field = field, path = agents.first()?);
                 return Some(placed.hit_at(task.tag.body.start + at, message).quoting(key));
             }
             let has_field = |path: &&FilePath| {
@@ -75,7 +61,7 @@ fn forbidden(context: &Context, fields: &[&str]) -> Outcome {
                 .iter()
                 .find(has_field)
                 .filter(|_| !words::find_word(text, field).is_some_and(|at| is_denied(text, at)))?;
-            Some(placed.hit(Message::new("milestone.agent-keeps-field").with("field", field).with("path", path)))
+            Some(placed.hit(message!("milestone.agent-keeps-field", field = field, path = path)))
         };
         agents.first().and_then(|_| fields.iter().find_map(hit))
     })

@@ -1,49 +1,21 @@
 //! A plan that leaves part of the work for later, or was itself left unfinished.
 
 use super::{Milestone, Placed, each_slice, each_task, is_denied, phrases_in};
-use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::milestone::tags::{Source, Span},
     read::identifiers,
     review::Severity,
-    text::{Message, Place, words},
+    text::{Place, Words, words},
 };
 
 static STUBS: Words = Words::named("stubs");
 static WORKAROUNDS: Words = Words::named("workarounds");
 
-pub static STUB: Rule = Rule {
-    id: "milestone-stub",
-    severity: Severity::Warning,
-    finds: "\"stub\", \"placeholder\" or \"leave for follow-up\" in acceptance criteria, while the context defers nothing.",
-    why: "Only the user may put work off.",
-    check: undeferred,
-};
-
-pub static WORKAROUND: Rule = Rule {
-    id: "milestone-workaround",
-    severity: Severity::Warning,
-    finds: "\"workaround\", \"monkey-patch\" or \"hack\" in a task that cites no ADR, unless the task removes or avoids it.",
-    why: "Passing over the real fix is a decision, and has to be recorded as one.",
-    check: workarounds,
-};
-
-pub static UNRUNNABLE: Rule = Rule {
-    id: "milestone-nothing-to-run",
-    severity: Severity::Warning,
-    finds: "A slice in which no task has a verify command.",
-    why: "A verifier cannot tell whether it was delivered.",
-    check: unrunnable,
-};
-
-pub static PLACEHOLDER: Rule = Rule {
-    id: "milestone-leftover",
-    severity: Severity::Warning,
-    finds: "`TBD` or a template's `{{…}}` left in a slice plan or UAT, outside code and comments.",
-    why: "That part of the plan was never written.",
-    check: leftovers,
-};
+pub static STUB: Rule = Rule { id: "milestone-stub", severity: Severity::Warning, check: undeferred };
+pub static WORKAROUND: Rule = Rule { id: "milestone-workaround", severity: Severity::Warning, check: workarounds };
+pub static UNRUNNABLE: Rule = Rule { id: "milestone-nothing-to-run", severity: Severity::Warning, check: unrunnable };
+pub static PLACEHOLDER: Rule = Rule { id: "milestone-leftover", severity: Severity::Warning, check: leftovers };
 
 pub struct Stub {
     /// A task's id, or a criterion's label.
@@ -81,11 +53,7 @@ fn undeferred(context: &Context) -> Outcome {
     let milestone = Milestone::of(context);
     let found = if milestone.discussion.deferred.is_empty() { stubs(&milestone) } else { Vec::new() };
     let hit = |stub: Stub| {
-        Hit::new(
-            &stub.owner,
-            stub.place,
-            Message::new("milestone.stub").with("owner", &stub.owner).with("word", stub.word),
-        )
+        Hit::new(&stub.owner, stub.place, message!("milestone.stub", owner = &stub.owner, word = stub.word))
     };
     found.into_iter().map(hit).collect()
 }
@@ -96,7 +64,7 @@ fn workarounds(context: &Context) -> Outcome {
         let (span, word) = affirmed(&source.prose[body.clone()], &WORKAROUNDS).next()?;
         let has_record = identifiers::mentioned(&source.text[body.clone()])
             .any(|id| id.starts_with("ADR") || id.starts_with("D-arch-"));
-        let hit = placed.hit_at(body.start + span.start, Message::new("milestone.workaround").with("word", word));
+        let hit = placed.hit_at(body.start + span.start, message!("milestone.workaround", word = word));
         (!has_record).then(|| hit.quoting(&source.text[body.start..][span]))
     })
 }
@@ -107,7 +75,7 @@ fn unrunnable(context: &Context) -> Outcome {
         Some(Hit::new(
             &slice.id,
             plan.source.at(last.tag.whole.start),
-            Message::new("milestone.unrunnable").with("slice", &slice.id),
+            message!("milestone.unrunnable", slice = &slice.id),
         ))
     })
 }
@@ -125,8 +93,7 @@ fn leftovers(context: &Context) -> Outcome {
             marks.filter(|(at, _)| !exempt.as_ref().is_some_and(|it| it.contains(at))).chain(variables).collect();
         let &(at, length) = found.iter().min()?;
         let (name, mark) = (source.document.path.name(), &source.text[at..at + length]);
-        let message =
-            Message::new("milestone.leftover").with("file", name).with("mark", mark).with("count", found.len());
+        let message = message!("milestone.leftover", file = name, mark = mark, count = found.len());
         Some(Hit::new(&*source.document.path, source.at(at), message).quoting(mark))
     };
     // In a reality check, `TBD` is a waiver and has its own rule.

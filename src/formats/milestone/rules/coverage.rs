@@ -3,40 +3,18 @@
 use std::collections::HashSet;
 
 use super::{Milestone, not_run};
-use crate::rules::{coverage::Gaps, gather::FEW};
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::milestone::model,
     model::{Coverage, Item, ItemKind},
     review::Severity,
+    rules::{coverage::Gaps, gather::FEW},
     text::{Message, listing::some_of, words::Vocabulary},
 };
 
-pub static GOAL: Rule = Rule {
-    id: "milestone-uncovered-criterion",
-    severity: Severity::Critical,
-    finds: "A success criterion or requirement that no task or slice cites and no reviewer has linked. If the plan cites \
-            no success criterion at all, that is one warning.",
-    why: "The milestone would be executed in full and still miss its goal.",
-    check: goals,
-};
-
-pub static UAT: Rule = Rule {
-    id: "milestone-uncovered-uat",
-    severity: Severity::Warning,
-    finds: "An acceptance criterion with no link, in a slice whose tasks cite the others. Elsewhere, as a hint, one that \
-            shares no word with the tasks up to its slice.",
-    why: "The slice would fail its acceptance test.",
-    check: uat,
-};
-
-pub static DECISION: Rule = Rule {
-    id: "milestone-dropped-decision",
-    severity: Severity::Critical,
-    finds: "A locked decision that no task cites and no reviewer has linked to one.",
-    why: "The user settled it, and the executor sees only the tasks.",
-    check: decisions,
-};
+pub static GOAL: Rule = Rule { id: "milestone-uncovered-criterion", severity: Severity::Critical, check: goals };
+pub static UAT: Rule = Rule { id: "milestone-uncovered-uat", severity: Severity::Warning, check: uat };
+pub static DECISION: Rule = Rule { id: "milestone-dropped-decision", severity: Severity::Critical, check: decisions };
 
 /// The rows of one kind that nothing covers, and whether the plan cites any row of that kind.
 fn gaps(coverage: &Coverage, kind: ItemKind) -> (Vec<&Item>, bool) {
@@ -45,11 +23,11 @@ fn gaps(coverage: &Coverage, kind: ItemKind) -> (Vec<&Item>, bool) {
 }
 
 fn hit(item: &Item, id: &'static str) -> Hit {
-    Hit::new(&item.key, item.place.clone(), Message::new(id).with("id", &item.label).with("name", item.name()))
+    Hit::new(&item.key, item.place.clone(), message!(id, id = &item.label, name = item.name()))
 }
 
 fn untraced(gaps: &[&Item], id: &'static str) -> Option<Hit> {
-    let message = Message::new(id).with("ids", some_of(gaps.iter().map(|item| &item.label)));
+    let message = message!(id, ids = some_of(gaps.iter().map(|item| &item.label)));
     Some(Hit::new(id, gaps.first()?.place.clone(), message))
 }
 

@@ -6,32 +6,18 @@ use std::{
 };
 
 use super::{Milestone, Placed, SlicePlan};
-use crate::rules::{
-    cycles::{self, Reach, Wording},
-    needs::{self, Unmet},
-};
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::milestone::{discover, plan::own_document, slice::TaskId},
     review::Severity,
-    text::Message,
+    rules::{
+        cycles::{self, Reach, Wording},
+        needs::{self, Unmet},
+    },
 };
 
-pub static BROKEN: Rule = Rule {
-    id: "milestone-broken-dependency",
-    severity: Severity::Critical,
-    finds: "A dependency on a task that does not exist, in this milestone or another, or that is in the same or a later slice.",
-    why: "Slices run in order, and the tasks of one slice run side by side.",
-    check: broken,
-};
-
-pub static CYCLE: Rule = Rule {
-    id: "milestone-cycle",
-    severity: Severity::Critical,
-    finds: "Tasks that depend on each other in a circle, with its path.",
-    why: "None of them can start.",
-    check: cycles,
-};
+pub static BROKEN: Rule = Rule { id: "milestone-broken-dependency", severity: Severity::Critical, check: broken };
+pub static CYCLE: Rule = Rule { id: "milestone-cycle", severity: Severity::Critical, check: cycles };
 
 fn broken(context: &Context) -> Outcome {
     let milestone = Milestone::of(context);
@@ -66,7 +52,7 @@ fn broken(context: &Context) -> Outcome {
             Some(Ordering::Greater) => "milestone.later-slice",
             None => "milestone.dangling",
         };
-        let hit = placed.hit(Message::new(id).with("need", need)).quoting(need);
+        let hit = placed.hit(message!(id, need = need)).quoting(need);
         Some(Hit { subject: format!("{} {need}", placed.task.id), ..hit })
     });
     hits.collect()

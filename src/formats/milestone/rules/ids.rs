@@ -12,30 +12,9 @@ use crate::{
 
 const TIERS: [&str; 3] = ["haiku", "sonnet", "opus"];
 
-pub static ID: Rule = Rule {
-    id: "milestone-task-id",
-    severity: Severity::Critical,
-    finds: "An id that is not `M001-S001-T0001` with the numbers of its folder, and a slice whose tasks do not count \
-            from `T0001` without gaps or repeats.",
-    why: "Task files and dependencies are made from these ids.",
-    check: ids,
-};
-
-pub static ATTRIBUTES: Rule = Rule {
-    id: "milestone-task-attributes",
-    severity: Severity::Warning,
-    finds: "A task without `depends_on`, `wave` or `tier`, with an unknown tier, or with a wave other than its slice's number.",
-    why: "The scaffolder drops a task that lacks one of them.",
-    check: attributes,
-};
-
-pub static PROMOTION: Rule = Rule {
-    id: "milestone-promotion-claim",
-    severity: Severity::Warning,
-    finds: "A plan that gives parallelism, mixed tiers or non-linear dependencies as grounds for promotion, and shows none.",
-    why: "The claim decides how the plan is executed.",
-    check: promotion,
-};
+pub static ID: Rule = Rule { id: "milestone-task-id", severity: Severity::Critical, check: ids };
+pub static ATTRIBUTES: Rule = Rule { id: "milestone-task-attributes", severity: Severity::Warning, check: attributes };
+pub static PROMOTION: Rule = Rule { id: "milestone-promotion-claim", severity: Severity::Warning, check: promotion };
 
 fn ids(context: &Context) -> Outcome {
     let name = Milestone::of(context).layout.id.clone();
@@ -51,7 +30,7 @@ fn ids(context: &Context) -> Outcome {
             if !(own.is_some_and(fits) & seen.insert(&task.id)) {
                 let expected = format!("{name}-{}-T{position:04}", slice.id);
                 let id = if task.tag.filled("id").is_some() { "milestone.wrong-id" } else { "milestone.no-id" };
-                let hit = Placed { slice, plan, task }.hit(Message::new(id).with("expected", &expected));
+                let hit = Placed { slice, plan, task }.hit(message!(id, expected = &expected));
                 hits.push(Hit { subject: expected, ..hit });
             }
             next = own.map_or(next, |id| id.task).saturating_add(1);
@@ -105,7 +84,7 @@ fn promotion(context: &Context) -> Outcome {
             let is_claim = [before, after].iter().any(|words| words.to_ascii_lowercase().contains("promot"));
             let is_denied = is_denied(text, at) || [": false", ": no"].iter().any(|denial| after.contains(denial));
             if is_claim && !is_denied && seen.insert(trigger) && !is_shown(trigger, plan) {
-                let message = Message::new("milestone.false-trigger").with("slice", &slice.id).with("trigger", trigger);
+                let message = message!("milestone.false-trigger", slice = &slice.id, trigger = trigger);
                 hits.push(Hit::new(format!("{} {trigger}", slice.id), plan.source.at(at), message));
             }
         }

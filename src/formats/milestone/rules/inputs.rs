@@ -5,38 +5,23 @@ use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::milestone::discover,
     review::Severity,
-    text::Message,
 };
 
-pub static MISSING: Rule = Rule {
-    id: "milestone-missing-input",
-    severity: Severity::Critical,
-    finds: "A slice with no plan or no task, no slice at all, and an unreadable `roadmap.yaml`. A missing overview or \
-            missing success criteria are a warning.",
-    why: "What is not there would otherwise pass every rule.",
-    check: missing,
-};
-
-pub static NO_UAT: Rule = Rule {
-    id: "milestone-no-uat",
-    severity: Severity::Critical,
-    finds: "A slice whose UAT file is missing, or has no acceptance criteria.",
-    why: "Nothing says what the slice has to deliver.",
-    check: no_uat,
-};
+pub static MISSING: Rule = Rule { id: "milestone-missing-input", severity: Severity::Critical, check: missing };
+pub static NO_UAT: Rule = Rule { id: "milestone-no-uat", severity: Severity::Critical, check: no_uat };
 
 fn missing(context: &Context) -> Outcome {
     let milestone = Milestone::of(context);
     let (start, goals) = (context.main().start(), &milestone.goals);
     let hit = |subject: &str, id| {
-        Hit::new(subject, start.clone(), Message::new(id).with("id", subject).with("milestone", &milestone.layout.id))
+        Hit::new(subject, start.clone(), message!(id, id = subject, milestone = &milestone.layout.id))
     };
     let mut hits = Vec::new();
     if discover::own_file(&*context.project, &milestone.layout.folder(), "ROADMAP.md").is_none() {
         hits.push(hit("overview", "milestone.no-overview").severity(Severity::Warning));
     }
     if let Some((place, reason)) = &goals.damage {
-        hits.push(Hit::new("roadmap", place.clone(), Message::new("milestone.bad-roadmap").with("reason", reason)));
+        hits.push(Hit::new("roadmap", place.clone(), message!("milestone.bad-roadmap", reason = reason)));
     } else if goals.criteria.is_empty() {
         hits.push(hit("criteria", "milestone.no-criteria").severity(Severity::Warning));
     }
@@ -64,7 +49,7 @@ fn no_uat(context: &Context) -> Outcome {
             Some(_) => return None,
             None => (&slice.plan.as_ref()?.source.document, "milestone.no-uat"),
         };
-        Some(Hit::new(&slice.id, document.start(), Message::new(id).with("slice", &slice.id)))
+        Some(Hit::new(&slice.id, document.start(), message!(id, slice = &slice.id)))
     };
     Milestone::of(context).slices.iter().filter_map(hit).collect()
 }

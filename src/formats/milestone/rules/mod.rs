@@ -17,10 +17,9 @@ use super::{
     slice::SlicePlan,
     tags::Span,
 };
-use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome},
-    text::{Message, words},
+    text::{Message, Words, words},
 };
 
 fn not_run() -> Outcome {

@@ -1,12 +1,10 @@
 //! A plan that writes the implementation instead of its intent.
 
 use super::{SlicePlan, each_slice};
-use crate::text::Words;
-use crate::text::pattern;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     review::Severity,
-    text::{Message, blocks},
+    text::{Words, blocks},
 };
 use regex::Regex;
 use std::sync::LazyLock;
@@ -15,13 +13,7 @@ const LONG_FENCE: usize = 200;
 static DDL: Words = Words::named("schema-code");
 static TIMESTAMPED: LazyLock<Regex> = pattern!(r"[0-9]{4}_[0-9]{2}_[0-9]{2}_[0-9]{6}_[a-z_]*\.php");
 
-pub static RULE: Rule = Rule {
-    id: "milestone-over-specified",
-    severity: Severity::Warning,
-    finds: "Schema DDL, a migration's timestamped file name, or a fence of 200 characters or more: once each for a slice.",
-    why: "The executor and the framework know these better, and a plan that fixes them goes stale.",
-    check,
-};
+pub static RULE: Rule = Rule { id: "milestone-over-specified", severity: Severity::Warning, check };
 
 fn ddl(plan: &SlicePlan) -> Option<usize> {
     let is_ddl = |line: &str| {
@@ -61,7 +53,7 @@ fn check(context: &Context) -> Outcome {
             Some(Hit::new(
                 format!("{} {id}", slice.id),
                 plan.source.at(plan.source.text.floor_char_boundary(at?)),
-                Message::new(id).with("slice", &slice.id),
+                message!(id, slice = &slice.id),
             ))
         };
         signals.into_iter().filter_map(hit).collect::<Vec<_>>()

@@ -7,48 +7,21 @@ use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::milestone::{mirror, slice::Cited, tags::Tag},
     review::Severity,
-    text::{Message, listing::some_of},
+    text::listing::some_of,
 };
 
-pub static CLAIM: Rule = Rule {
-    id: "milestone-pattern-claim",
-    severity: Severity::Critical,
-    finds: "A sentence that says to mirror or copy named code, in English or German, where no `pattern_ref` names that code.",
-    why: "The code may not behave as the plan takes for granted.",
-    check: claims,
-};
-
-pub static INCOMPLETE: Rule = Rule {
-    id: "milestone-incomplete-pattern",
-    severity: Severity::Critical,
-    finds: "A `pattern_ref` without `at=\"path:line\"` or `behavior`, and a `deviation` without `ref`, `from`, `to` or `reason`.",
-    why: "Without them the claim cannot be checked.",
-    check: incomplete,
-};
-
-pub static CITATION: Rule = Rule {
-    id: "milestone-pattern-citation",
-    severity: Severity::Critical,
-    finds: "A `pattern_ref` whose file or line does not exist, or lies outside what `files_read` lists.",
-    why: "Its behavior was not observed there.",
-    check: citations,
-};
-
-pub static DEVIATION: Rule = Rule {
-    id: "milestone-stray-deviation",
-    severity: Severity::Critical,
-    finds: "A `deviation` whose `ref` names no `pattern_ref` of its slice.",
-    why: "It excuses nothing, so the plan both mirrors the code and departs from it.",
-    check: deviations,
-};
+pub static CLAIM: Rule = Rule { id: "milestone-pattern-claim", severity: Severity::Critical, check: claims };
+pub static INCOMPLETE: Rule =
+    Rule { id: "milestone-incomplete-pattern", severity: Severity::Critical, check: incomplete };
+pub static CITATION: Rule = Rule { id: "milestone-pattern-citation", severity: Severity::Critical, check: citations };
+pub static DEVIATION: Rule = Rule { id: "milestone-stray-deviation", severity: Severity::Critical, check: deviations };
 
 fn claims(context: &Context) -> Outcome {
     each_slice(context, |slice, plan| {
         let mut seen = HashSet::new();
         let claims = mirror::unbacked(plan).into_iter().filter(|claim| seen.insert(claim.code.clone()));
         let hits = claims.map(|claim| {
-            let message =
-                Message::new("milestone.pattern-claim").with("phrase", claim.phrase).with("code", some_of(&claim.code));
+            let message = message!("milestone.pattern-claim", phrase = claim.phrase, code = some_of(&claim.code));
             Hit::new(format!("{} {}", slice.id, claim.code.join(" ")), plan.source.at(claim.offset), message)
                 .quoting(claim.sentence)
         });
@@ -82,7 +55,7 @@ fn incomplete(context: &Context) -> Outcome {
                     .filter(lacks)
                     .map(|it| if it == "at" { "at=\"path:line\"" } else { it })
                     .collect();
-                let message = Message::new("milestone.incomplete-pattern").with("kind", kind).with("name", name(&tag));
+                let message = message!("milestone.incomplete-pattern", kind = kind, name = name(&tag));
                 let subject = format!("{} {kind} {}", slice.id, name(&tag));
                 hits.extend(
                     (!absent.is_empty())
@@ -109,7 +82,7 @@ fn citations(context: &Context) -> Outcome {
                 _ if entries.iter().any(|entry| Cited::all(&entry.text).any(holds_it)) => return None,
                 _ => "milestone.cited-unread",
             };
-            let message = Message::new(id).with("name", name(tag)).with("at", cited.whole);
+            let message = message!(id, name = name(tag), at = cited.whole);
             Some(Hit::new(format!("{} {}", slice.id, name(tag)), plan.source.place(tag), message).quoting(cited.whole))
         };
         plan.checked("pattern_ref").iter().filter_map(hit).collect::<Vec<_>>()
@@ -128,7 +101,7 @@ fn deviations(context: &Context) -> Outcome {
             Some(Hit::new(
                 format!("{} {own}", slice.id),
                 plan.source.place(tag),
-                Message::new("milestone.stray-deviation").with("name", own),
+                message!("milestone.stray-deviation", name = own),
             ))
         };
         plan.checked("deviation").iter().filter_map(hit).collect::<Vec<_>>()

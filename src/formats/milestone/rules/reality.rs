@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use super::{Milestone, SlicePlan, each_slice, phrases_in};
-use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::milestone::{
@@ -11,7 +10,7 @@ use crate::{
         tags::{self, Tag},
     },
     review::Severity,
-    text::{Message, safe},
+    text::{Message, Words, safe},
 };
 
 /// Each with whether it may be empty.
@@ -19,44 +18,17 @@ const PARTS: [(&str, bool); 4] =
     [("files_read", false), ("commands_run", true), ("assumptions", false), ("unknowns", true)];
 static WAIVERS: Words = Words::named("waivers");
 
-pub static BLOCK: Rule = Rule {
-    id: "milestone-reality-check",
-    severity: Severity::Critical,
-    finds: "A `reality_check` that is missing, empty, below the tasks, or without one of its four parts. An empty \
-            `files_read` or `assumptions` is a warning.",
-    why: "A plan that was never held against the repository fails when it is executed.",
-    check: block,
-};
-
-pub static FILES: Rule = Rule {
-    id: "milestone-unread-file",
-    severity: Severity::Critical,
-    finds: "A path in `files_read` that is not in the repository.",
-    why: "The planner cannot have read it.",
-    check: files,
-};
-
-pub static ASSUMPTION: Rule = Rule {
-    id: "milestone-unverified-assumption",
-    severity: Severity::Critical,
-    finds: "An assumption whose `verified_by` is missing, or is neither an entry of `files_read` nor `cmd:` and a command that was run.",
-    why: "It is a guess that reads like a fact.",
-    check: assumptions,
-};
-
-pub static WAIVER: Rule = Rule {
-    id: "milestone-silent-waiver",
-    severity: Severity::Critical,
-    finds: "\"TBD\", \"to be confirmed\", \"assume defaults\", \"should work\", \"presumably\" or \"likely\" in a reality check, outside code.",
-    why: "Each says that something was not verified.",
-    check: waivers,
-};
+pub static BLOCK: Rule = Rule { id: "milestone-reality-check", severity: Severity::Critical, check: block };
+pub static FILES: Rule = Rule { id: "milestone-unread-file", severity: Severity::Critical, check: files };
+pub static ASSUMPTION: Rule =
+    Rule { id: "milestone-unverified-assumption", severity: Severity::Critical, check: assumptions };
+pub static WAIVER: Rule = Rule { id: "milestone-silent-waiver", severity: Severity::Critical, check: waivers };
 
 fn block(context: &Context) -> Outcome {
     each_slice(context, |slice, plan| {
         let source = &plan.source;
         let hit_with = |at, id, parts: &[&str]| {
-            let message = Message::new(id).with("slice", &slice.id).with("parts", parts.join(", "));
+            let message = message!(id, slice = &slice.id, parts = parts.join(", "));
             Hit::new(format!("{} {id}", slice.id), source.at(at), message)
         };
         let hit = |at, id| hit_with(at, id, &[]);
@@ -93,7 +65,7 @@ fn files(context: &Context) -> Outcome {
         for entry in plan.listed("files_read") {
             let paths = Cited::all(&entry.text).map(|cited| cited.path).filter(|path| !path.contains('*'));
             for path in paths.filter(|path| !milestone.exists(context, path) && seen.insert(path.to_string())) {
-                let message = Message::new("milestone.no-such-file").with("slice", &slice.id).with("path", path);
+                let message = message!("milestone.no-such-file", slice = &slice.id, path = path);
                 hits.push(
                     Hit::new(format!("{} {path}", slice.id), plan.source.document.span(entry.lines), message)
                         .quoting(path),
@@ -138,7 +110,7 @@ fn assumptions(context: &Context) -> Outcome {
             let message = match tag.filled("verified_by") {
                 None => Message::new("milestone.no-evidence"),
                 Some(evidence) if is_there(evidence) || evidence.split(',').all(is_there) => return None,
-                Some(evidence) => Message::new("milestone.false-evidence").with("evidence", evidence),
+                Some(evidence) => message!("milestone.false-evidence", evidence = evidence),
             };
             let text = safe::one_line(plan.source.body(tag));
             Some(Hit::new(
@@ -149,7 +121,7 @@ fn assumptions(context: &Context) -> Outcome {
         };
         let tagged = plan.checked("assumption");
         let loose = plan.listed("assumptions").into_iter().filter(|_| tagged.is_empty()).map(|entry| {
-            let message = Message::new("milestone.no-evidence").with("text", safe::shorten(&entry.text, 80));
+            let message = message!("milestone.no-evidence", text = safe::shorten(&entry.text, 80));
             Hit::new(format!("{} {}", slice.id, entry.text), plan.source.document.span(entry.lines), message)
         });
         tagged.iter().filter_map(hit).chain(loose).collect::<Vec<_>>()
@@ -164,8 +136,7 @@ fn waivers(context: &Context) -> Outcome {
             phrases_in(&source.prose[span.clone()], &WAIVERS).into_iter().filter(|(_, phrase)| seen.insert(*phrase));
         let hits = found.map(|(own, phrase)| {
             let words = &source.text[span.start..][own.clone()];
-            let message =
-                Message::new("milestone.waiver").with("slice", &slice.id).with("phrase", safe::one_line(words));
+            let message = message!("milestone.waiver", slice = &slice.id, phrase = safe::one_line(words));
             Hit::new(format!("{} {phrase}", slice.id), source.at(span.start + own.start), message).quoting(words)
         });
         hits.collect::<Vec<_>>()

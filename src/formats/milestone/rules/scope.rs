@@ -1,32 +1,17 @@
 //! Tasks that do more than one thing, or have no end.
 
 use super::{Placed, each_task, phrases_in};
-use crate::text::Words;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     review::Severity,
-    text::{Message, safe},
+    text::{Message, Words, safe},
 };
 
 const MOST_FILES: usize = 5;
 static OPEN_ENDED: Words = Words::named("open-ended");
 
-pub static NON_ATOMIC: Rule = Rule {
-    id: "milestone-non-atomic",
-    severity: Severity::Warning,
-    finds: "A task whose name or action says \"and also\". More than five files are a hint.",
-    why: "Each task is one commit.",
-    check: non_atomic,
-};
-
-pub static UNBOUNDED: Rule = Rule {
-    id: "milestone-unbounded-scope",
-    severity: Severity::Info,
-    finds: "\"etc.\", \"and related\", \"as needed\", \"similar\" or \"plus anything else\" in an action with no list or \
-            name after it, and a task whose only targets are `**` globs.",
-    why: "The executor decides where the work ends.",
-    check: unbounded,
-};
+pub static NON_ATOMIC: Rule = Rule { id: "milestone-non-atomic", severity: Severity::Warning, check: non_atomic };
+pub static UNBOUNDED: Rule = Rule { id: "milestone-unbounded-scope", severity: Severity::Info, check: unbounded };
 
 fn non_atomic(context: &Context) -> Outcome {
     each_task(context, |placed| {
@@ -40,9 +25,7 @@ fn non_atomic(context: &Context) -> Outcome {
                 Some(placed.hit_at(span.start, Message::new("milestone.and-also")).quoting(&plan.source.text[span]))
             }
             None => (task.files.len() > MOST_FILES).then(|| {
-                placed
-                    .hit(Message::new("milestone.many-files").with("count", task.files.len()))
-                    .severity(Severity::Info)
+                placed.hit(message!("milestone.many-files", count = task.files.len())).severity(Severity::Info)
             }),
         }
     })
@@ -59,16 +42,13 @@ fn unbounded(context: &Context) -> Outcome {
             let (at, words) = (span.start, &text[span]);
             Some(
                 placed
-                    .hit_at(
-                        action.body.start + at,
-                        Message::new("milestone.open-ended").with("phrase", safe::one_line(words)),
-                    )
+                    .hit_at(action.body.start + at, message!("milestone.open-ended", phrase = safe::one_line(words)))
                     .quoting(words),
             )
         });
         let only_globs = task.files.first().filter(|_| task.files.iter().all(|(path, _)| path.contains("**"))).map(
             |(glob, line)| {
-                let hit = placed.hit(Message::new("milestone.only-globs").with("glob", glob));
+                let hit = placed.hit(message!("milestone.only-globs", glob = glob));
                 Hit { subject: format!("{} files", task.id), place: plan.source.document.place(*line), ..hit }
                     .quoting(glob)
             },

@@ -7,35 +7,14 @@ use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::milestone::shell::Toolbox,
     review::Severity,
-    text::{FilePath, Message, listing::some_of},
+    text::{FilePath, listing::some_of},
 };
 
-pub static UNVERIFIED: Rule = Rule {
-    id: "milestone-unverified-change",
-    severity: Severity::Warning,
-    finds: "A task that changes more than docs and tests, with neither `tdd=\"true\"` nor a verify command. Markdown under \
-            `agents/` and `workflows/` is production code.",
-    why: "Nothing would show that the change works.",
-    check: unverified,
-};
-
-pub static UNKNOWN_COMMAND: Rule = Rule {
-    id: "milestone-unknown-command",
-    severity: Severity::Critical,
-    finds: "A command in a verify block, read as shell, that is no common tool, declared script, np-tools verb or file, and \
-            that the plan does not add by then.",
-    why: "The task would fail its verification, whatever the executor wrote.",
-    check: unknown_commands,
-};
-
-pub static RACE: Rule = Rule {
-    id: "milestone-parallel-race",
-    severity: Severity::Critical,
-    finds: "A task without dependencies whose verify reads the whole work tree (`git diff`, `eslint`, `tsc`, `update-docs`), \
-            beside another such task that modifies files.",
-    why: "They run side by side, so the result depends on which is quicker.",
-    check: races,
-};
+pub static UNVERIFIED: Rule =
+    Rule { id: "milestone-unverified-change", severity: Severity::Warning, check: unverified };
+pub static UNKNOWN_COMMAND: Rule =
+    Rule { id: "milestone-unknown-command", severity: Severity::Critical, check: unknown_commands };
+pub static RACE: Rule = Rule { id: "milestone-parallel-race", severity: Severity::Critical, check: races };
 
 fn is_production(path: &str) -> bool {
     let path = FilePath::from(path.to_ascii_lowercase());
@@ -57,7 +36,7 @@ fn unverified_file<'a>(placed: &Placed<'a>) -> Option<&'a str> {
 
 fn unverified(context: &Context) -> Outcome {
     each_task(context, |placed| {
-        unverified_file(&placed).map(|path| placed.hit(Message::new("milestone.unverified").with("path", path)))
+        unverified_file(&placed).map(|path| placed.hit(message!("milestone.unverified", path = path)))
     })
 }
 
@@ -110,7 +89,7 @@ fn races(context: &Context) -> Outcome {
             let (line, command) = task.verify_lines().find_map(|(line, text)| Some((line, tree_reader(text)?)))?;
             let mut siblings = writers.iter().filter(|id| **id != task.id).peekable();
             siblings.peek()?;
-            let message = Message::new("milestone.race").with("task", &task.id).with("command", command);
+            let message = message!("milestone.race", task = &task.id, command = command);
             Some(Hit::new(&task.id, plan.source.document.place(line), message.with("siblings", some_of(siblings))))
         });
         hits.collect::<Vec<_>>()

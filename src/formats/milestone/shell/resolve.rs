@@ -6,10 +6,9 @@ use super::{
     lexer::{self, Step, Word},
     wrappers::{self, Inner},
 };
-use crate::text::Words;
 use crate::{
     engine::Context,
-    text::{FilePath, Message, json::Json, limits::NESTING_DEPTH, words},
+    text::{FilePath, Message, Words, json::Json, limits::NESTING_DEPTH, words},
 };
 
 const NPM_COMMANDS: &str = "install ci test audit update outdated i t ls list pack view why add dlx dedupe \
@@ -61,7 +60,7 @@ impl Run {
         self.unknown.push(Unknown {
             command: command.to_owned(),
             line: self.line,
-            why: Message::new(id).with("command", command),
+            why: message!(id, command = command),
         });
     }
 }

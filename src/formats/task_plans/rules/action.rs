@@ -1,33 +1,23 @@
 //! Whether a task's action says what to write.
 
 use super::{convergence::main_file, hit_on, with_tasks};
-use crate::rules::gather::{one_if_many, one_if_more_than};
-use crate::rules::phrases;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::task_plans::{task::Task, wording},
     review::Severity,
+    rules::{
+        gather::{one_if_many, one_if_more_than},
+        phrases,
+    },
     text::{Message, safe},
 };
 
 /// How many words may stand between `align` and `with`.
 const GAP: usize = 5;
 
-pub static VAGUE: Rule = Rule {
-    id: "taskplan-vague-action",
-    severity: Severity::Warning,
-    finds: "An `action` that is missing, is one verb, or names nothing concrete. It is a hint if the steps are concrete.",
-    why: "The executor has to guess the signatures, keys and paths.",
-    check: vague,
-};
-
-pub static BY_REFERENCE: Rule = Rule {
-    id: "taskplan-action-by-reference",
-    severity: Severity::Warning,
-    finds: "An `action` that says \"align X with Y\" or \"match X to Y\".",
-    why: "It points at a target state instead of giving it.",
-    check: by_reference,
-};
+pub static VAGUE: Rule = Rule { id: "taskplan-vague-action", severity: Severity::Warning, check: vague };
+pub static BY_REFERENCE: Rule =
+    Rule { id: "taskplan-action-by-reference", severity: Severity::Warning, check: by_reference };
 
 fn vague(context: &Context) -> Outcome {
     with_tasks(context, |plan| {
@@ -39,7 +29,7 @@ fn vague(context: &Context) -> Outcome {
             }
             let message = match &action {
                 Some(text) => {
-                    Message::new("taskplan.vague-action").with("action", safe::shorten(&safe::one_line(text), 60))
+                    message!("taskplan.vague-action", action = safe::shorten(&safe::one_line(text), 60))
                 }
                 None => Message::new("taskplan.no-action"),
             };
@@ -84,7 +74,7 @@ fn by_reference(context: &Context) -> Outcome {
     let hit = |task: &Task| {
         let action = task.action()?;
         let phrase = reference_in(&action.text)?;
-        let message = Message::new("taskplan.action-by-reference").with("phrase", &phrase);
+        let message = message!("taskplan.action-by-reference", phrase = &phrase);
         Some(hit_on(task, task.document.place(action.line), message).quoting(phrase))
     };
     with_tasks(context, |plan| plan.sound_tasks().filter_map(hit).collect())

@@ -1,45 +1,19 @@
 //! Whether a task's criteria can show that it is done.
 
 use super::{hit_on, with_tasks};
-use crate::rules::gather::one_if_many;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::task_plans::{task::Task, wording},
     review::Severity,
-    text::{Message, listing::some_of},
+    rules::gather::one_if_many,
+    text::listing::some_of,
 };
 
-pub static MISSING: Rule = Rule {
-    id: "taskplan-no-criteria",
-    severity: Severity::Critical,
-    finds: "A task without `convergence.criteria`. `convergence_criteria`, `acceptance_criteria` and `acceptance` count too.",
-    why: "Nothing tells when the task is done.",
-    check: missing,
-};
-
-pub static SUBJECTIVE: Rule = Rule {
-    id: "taskplan-subjective-criterion",
-    severity: Severity::Warning,
-    finds: "A criterion with a phrase such as \"works correctly\", or with a word such as \"properly\" and nothing concrete.",
-    why: "Two people can disagree on whether it holds.",
-    check: subjective,
-};
-
-pub static ABSTRACT: Rule = Rule {
-    id: "taskplan-abstract-criterion",
-    severity: Severity::Info,
-    finds: "Criteria that name no path, symbol, number, quoted value or command.",
-    why: "They may be testable, but the executor has to invent the test.",
-    check: without_anchor,
-};
-
-pub static SINGLE: Rule = Rule {
-    id: "taskplan-single-criterion",
-    severity: Severity::Info,
-    finds: "A task with only one criterion.",
-    why: "One condition seldom proves both that a change is there and that it works.",
-    check: single,
-};
+pub static MISSING: Rule = Rule { id: "taskplan-no-criteria", severity: Severity::Critical, check: missing };
+pub static SUBJECTIVE: Rule =
+    Rule { id: "taskplan-subjective-criterion", severity: Severity::Warning, check: subjective };
+pub static ABSTRACT: Rule = Rule { id: "taskplan-abstract-criterion", severity: Severity::Info, check: without_anchor };
+pub static SINGLE: Rule = Rule { id: "taskplan-single-criterion", severity: Severity::Info, check: single };
 
 /// A file for a suggestion to name.
 pub fn main_file(task: &Task) -> &str {
@@ -49,8 +23,7 @@ pub fn main_file(task: &Task) -> &str {
 fn by_count(context: &Context, count: usize, [one, many]: [&'static str; 2]) -> Outcome {
     with_tasks(context, |plan| {
         let tasks = plan.sound_tasks().filter(|task| task.criteria.len() == count);
-        let hits =
-            tasks.map(|task| hit_on(task, task.field("convergence"), Message::new(one).with("path", main_file(task))));
+        let hits = tasks.map(|task| hit_on(task, task.field("convergence"), message!(one, path = main_file(task))));
         one_if_many(hits.collect(), many)
     })
 }
@@ -69,7 +42,7 @@ fn subjective(context: &Context) -> Outcome {
         for task in plan.sound_tasks() {
             for (index, criterion) in task.criteria.iter().enumerate() {
                 let Some(phrase) = wording::subjective_phrase(&criterion.text) else { continue };
-                let message = Message::new("taskplan.subjective").with("index", index).with("phrase", phrase);
+                let message = message!("taskplan.subjective", index = index, phrase = phrase);
                 let hit = hit_on(task, task.document.place(criterion.line), message.with("path", main_file(task)));
                 hits.push(Hit { subject: format!("{} {}", task.id, criterion.text), ..hit }.quoting(&criterion.text));
             }
@@ -84,7 +57,7 @@ fn without_anchor(context: &Context) -> Outcome {
         let found: Vec<usize> =
             (0..task.criteria.len()).filter(|&index| is_abstract(&task.criteria[index].text)).collect();
         let first = &task.criteria[*found.first()?];
-        let message = Message::new("taskplan.abstract").with("index", some_of(found.iter().map(usize::to_string)));
+        let message = message!("taskplan.abstract", index = some_of(found.iter().map(usize::to_string)));
         Some(hit_on(task, task.document.place(first.line), message.with("path", main_file(task))).quoting(&first.text))
     };
     with_tasks(context, |plan| one_if_many(plan.sound_tasks().filter_map(hit).collect(), "taskplan.abstract.many"))

@@ -1,30 +1,16 @@
 //! Whether every requirement has a task.
 
 use super::{Plan, with_tasks};
-use crate::rules::coverage::Gaps;
-use crate::rules::gather::FEW;
 use crate::{
     engine::{Context, Hit, Outcome, Rule, views},
     model::{Item, ItemKind},
     review::Severity,
+    rules::{coverage::Gaps, gather::FEW},
     text::{Message, listing::some_of},
 };
 
-pub static BASELINE: Rule = Rule {
-    id: "taskplan-no-baseline",
-    severity: Severity::Critical,
-    finds: "A plan for which neither `--requirements`, its phase of the roadmap nor `requirement_refs` gives requirements.",
-    why: "Coverage cannot be checked against nothing.",
-    check: baseline,
-};
-
-pub static UNCOVERED: Rule = Rule {
-    id: "taskplan-uncovered",
-    severity: Severity::Critical,
-    finds: "A requirement that no task names and no reviewer has linked to one. If tasks name none, it is one finding.",
-    why: "What no task addresses is not built.",
-    check: uncovered,
-};
+pub static BASELINE: Rule = Rule { id: "taskplan-no-baseline", severity: Severity::Critical, check: baseline };
+pub static UNCOVERED: Rule = Rule { id: "taskplan-uncovered", severity: Severity::Critical, check: uncovered };
 
 fn has_baseline(context: &Context) -> bool {
     context.model().items.iter().any(|item| item.kind == ItemKind::Requirement)
@@ -36,7 +22,7 @@ fn baseline(context: &Context) -> Outcome {
 }
 
 pub fn uncovered_message(requirement: &Item) -> Message {
-    Message::new("taskplan.uncovered").with("id", &requirement.label).with("requirement", requirement.name())
+    message!("taskplan.uncovered", id = &requirement.label, requirement = requirement.name())
 }
 
 fn uncovered(context: &Context) -> Outcome {
@@ -48,7 +34,7 @@ fn uncovered(context: &Context) -> Outcome {
         let Gaps { uncovered: gaps, cites_any, .. } = Gaps::among(&coverage, |_| true);
         if !cites_any && gaps.len() > FEW {
             let ids = some_of(gaps.iter().map(|item| &item.label));
-            return vec![Hit::new("plan", plan.place(), Message::new("taskplan.untraced").with("ids", ids))];
+            return vec![Hit::new("plan", plan.place(), message!("taskplan.untraced", ids = ids))];
         }
         gaps.into_iter().map(|item| Hit::new(&item.key, plan.place(), uncovered_message(item))).collect()
     })

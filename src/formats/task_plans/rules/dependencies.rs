@@ -1,32 +1,18 @@
 //! Dependencies on nothing, and in a circle.
 
 use super::with_tasks;
-use crate::rules::{
-    cycles::{self, Reach, Wording},
-    needs,
-};
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     review::Severity,
-    text::Message,
+    rules::{
+        cycles::{self, Reach, Wording},
+        needs,
+    },
 };
 use std::collections::HashMap;
 
-pub static DANGLING: Rule = Rule {
-    id: "taskplan-dangling-dependency",
-    severity: Severity::Critical,
-    finds: "A dependency on an id that no task has. A task file's name counts as an id.",
-    why: "The task waits for something that never runs.",
-    check: dangling,
-};
-
-pub static CYCLE: Rule = Rule {
-    id: "taskplan-cycle",
-    severity: Severity::Critical,
-    finds: "Tasks that depend on each other in a circle, with its path.",
-    why: "None of them can start.",
-    check: cycles,
-};
+pub static DANGLING: Rule = Rule { id: "taskplan-dangling-dependency", severity: Severity::Critical, check: dangling };
+pub static CYCLE: Rule = Rule { id: "taskplan-cycle", severity: Severity::Critical, check: cycles };
 
 fn dangling(context: &Context) -> Outcome {
     with_tasks(context, |_| {
@@ -34,7 +20,7 @@ fn dangling(context: &Context) -> Outcome {
         let labels: HashMap<&String, &String> = model.all().map(|task| (&task.key, &task.label)).collect();
         let hits = needs::unknown(&model).map(|(edge, need)| {
             let task = labels[&edge.after];
-            let message = Message::new("taskplan.dangling").with("task", task).with("need", need);
+            let message = message!("taskplan.dangling", task = task, need = need);
             Hit::new(format!("{task} {need}"), edge.place.clone(), message).quoting(need)
         });
         hits.collect()

@@ -1,30 +1,24 @@
 //! Plans and tasks that are too large.
 
 use super::{hit_on, with_tasks};
-use crate::rules::gather::one_if_many;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     review::Severity,
-    text::Message,
+    rules::gather::one_if_many,
 };
 
 const MOST_FILES: usize = 10;
 /// The planner's own caps for a small, a medium and a large plan.
 const MOST_TASKS: [usize; 3] = [4, 8, 16];
 
-pub static SIZE: Rule = Rule {
-    id: "taskplan-too-broad",
-    severity: Severity::Warning,
-    finds: "A task that writes over 10 files, and a plan of over 16 tasks. Over 4 in a small plan or 8 in a medium one is a hint.",
-    why: "An executor does a task in one sitting, and loses its way in a large one.",
-    check,
-};
+pub static SIZE: Rule = Rule { id: "taskplan-too-broad", severity: Severity::Warning, check };
 
 fn check(context: &Context) -> Outcome {
     with_tasks(context, |plan| {
-        let broad = plan.sound_tasks().filter(|task| task.written().count() > MOST_FILES).map(|task| {
-            hit_on(task, task.field("files"), Message::new("taskplan.broad").with("count", task.written().count()))
-        });
+        let broad = plan
+            .sound_tasks()
+            .filter(|task| task.written().count() > MOST_FILES)
+            .map(|task| hit_on(task, task.field("files"), message!("taskplan.broad", count = task.written().count())));
         let mut hits = one_if_many(broad.collect(), "taskplan.broad.many");
         let [small, medium, large] = MOST_TASKS;
         let (cap, severity) = match &*plan.json.get("complexity").text().unwrap_or_default().to_lowercase() {
@@ -34,7 +28,7 @@ fn check(context: &Context) -> Outcome {
             _ => return hits,
         };
         if plan.tasks.len() > cap {
-            let message = Message::new("taskplan.many-tasks").with("count", plan.tasks.len()).with("cap", cap);
+            let message = message!("taskplan.many-tasks", count = plan.tasks.len(), cap = cap);
             hits.push(Hit::new("plan", plan.place(), message).severity(severity));
         }
         hits

@@ -1,11 +1,11 @@
 //! Whether a task lists the files that it is about.
 
 use super::{hit_on, with_tasks};
-use crate::rules::gather::one_if_many;
 use crate::{
     engine::{Context, Outcome, Rule},
     formats::task_plans::{task::Task, wording},
     review::Severity,
+    rules::gather::one_if_many,
     text::{Message, listing::some_of},
 };
 
@@ -17,21 +17,8 @@ const KINDS: [(&str, &[&str]); 4] = [
     ("migration", &["migrat", ".sql"]),
 ];
 
-pub static EMPTY: Rule = Rule {
-    id: "taskplan-no-files",
-    severity: Severity::Warning,
-    finds: "A task that lists no file, unless its type or action says that it only verifies or investigates.",
-    why: "Neither its scope nor its collisions with other tasks can be checked.",
-    check: empty,
-};
-
-pub static UNLISTED: Rule = Rule {
-    id: "taskplan-unlisted-file",
-    severity: Severity::Info,
-    finds: "A path, or a change such as \"update config\", in a description with no match in `files` or `read_first`.",
-    why: "The executor keeps to the listed files. The path may also be one that exists only at run time.",
-    check: mentioned,
-};
+pub static EMPTY: Rule = Rule { id: "taskplan-no-files", severity: Severity::Warning, check: empty };
+pub static UNLISTED: Rule = Rule { id: "taskplan-unlisted-file", severity: Severity::Info, check: mentioned };
 
 fn only_looks(task: &Task) -> bool {
     let kinds = ["type", "action", "title"].into_iter().filter_map(|key| task.json.get(key).text());
@@ -69,11 +56,7 @@ pub fn unlisted(task: &Task) -> Vec<String> {
 fn mentioned(context: &Context) -> Outcome {
     let hit = |task: &Task| {
         let found = Some(unlisted(task)).filter(|found| !found.is_empty())?;
-        Some(hit_on(
-            task,
-            task.field("description"),
-            Message::new("taskplan.unlisted-file").with("paths", some_of(found)),
-        ))
+        Some(hit_on(task, task.field("description"), message!("taskplan.unlisted-file", paths = some_of(found))))
     };
     with_tasks(context, |plan| one_if_many(plan.sound_tasks().filter_map(hit).collect(), "taskplan.unlisted-file.many"))
 }

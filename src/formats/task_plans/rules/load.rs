@@ -3,55 +3,26 @@
 use std::collections::HashSet;
 
 use super::{Plan, hit_on, with_tasks};
-use crate::rules::gather::one_if_many;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::task_plans::task,
     review::Severity,
+    rules::gather::one_if_many,
     text::Message,
 };
 
-pub static PLAN: Rule = Rule {
-    id: "taskplan-unreadable",
-    severity: Severity::Critical,
-    finds: "A `plan.json` that is missing or is not a JSON object. The task files are checked all the same.",
-    why: "Nothing can execute the plan, so the native report is ESCALATED at once.",
-    check: plan,
-};
-
-pub static NO_TASKS: Rule = Rule {
-    id: "taskplan-no-tasks",
-    severity: Severity::Critical,
-    finds: "A plan with no task file and no inline `tasks`. One that is all Markdown (`pi-markdown`) gets a hint.",
-    why: "With no tasks, every other rule would pass for want of anything to check.",
-    check: no_tasks,
-};
-
-pub static TASK: Rule = Rule {
-    id: "taskplan-malformed-task",
-    severity: Severity::Critical,
-    finds: "A task file that is not a JSON object, or that repeats an id. The other tasks may still depend on it.",
-    why: "The executor cannot load the task.",
-    check: malformed,
-};
-
-pub static LIST: Rule = Rule {
-    id: "taskplan-task-list",
-    severity: Severity::Warning,
-    finds: "An id in `task_ids` that has no task, and a task that `task_ids` leaves out.",
-    why: "The executor goes by the list, so it stops at the one and skips the other.",
-    check: list,
-};
+pub static PLAN: Rule = Rule { id: "taskplan-unreadable", severity: Severity::Critical, check: plan };
+pub static NO_TASKS: Rule = Rule { id: "taskplan-no-tasks", severity: Severity::Critical, check: no_tasks };
+pub static TASK: Rule = Rule { id: "taskplan-malformed-task", severity: Severity::Critical, check: malformed };
+pub static LIST: Rule = Rule { id: "taskplan-task-list", severity: Severity::Warning, check: list };
 
 fn plan(context: &Context) -> Outcome {
     let plan = Plan::of(context);
     let hit = |damage: &task::Damage| match context.project.exists(&plan.document.path) {
-        true => Hit::new(
-            "plan",
-            plan.document.place(damage.line),
-            Message::new("taskplan.invalid").with("reason", &damage.reason),
-        ),
-        false => Hit::new("plan", plan.place(), Message::new("taskplan.missing").with("path", &plan.document.path)),
+        true => {
+            Hit::new("plan", plan.document.place(damage.line), message!("taskplan.invalid", reason = &damage.reason))
+        }
+        false => Hit::new("plan", plan.place(), message!("taskplan.missing", path = &plan.document.path)),
     };
     plan.damage.iter().map(hit).collect()
 }
@@ -69,7 +40,7 @@ fn malformed(context: &Context) -> Outcome {
     let plan = Plan::of(context);
     let hit = |(at, task): (usize, &task::Task)| match &task.damage {
         Some(damage) => {
-            let message = Message::new("taskplan.malformed").with("reason", &damage.reason).with("line", damage.line);
+            let message = message!("taskplan.malformed", reason = &damage.reason, line = damage.line);
             Some(hit_on(task, task.document.place(damage.line), message))
         }
         None if plan.position(&task.id) == Some(at) => None,
@@ -86,11 +57,7 @@ fn list(context: &Context) -> Outcome {
         let listed: Vec<_> = plan.json.get("task_ids").items().iter().filter_map(task::reference).collect();
         let found: HashSet<usize> = listed.iter().filter_map(|id| plan.position(&id.text)).collect();
         let absent = listed.iter().filter(|id| plan.position(&id.text).is_none()).map(|id| {
-            Hit::new(
-                &id.text,
-                plan.document.place(id.line),
-                Message::new("taskplan.listed-only").with("task", &id.text),
-            )
+            Hit::new(&id.text, plan.document.place(id.line), message!("taskplan.listed-only", task = &id.text))
         });
         let is_left_out =
             |task: &&task::Task| !listed.is_empty() && plan.position(&task.id).is_some_and(|at| !found.contains(&at));

@@ -1,38 +1,18 @@
 //! Whether a task tells its executor what to read before it writes.
 
 use super::{hit_on, with_tasks};
-use crate::rules::gather::{FEW, one_if_many, one_if_more_than};
 use crate::{
     engine::{Context, Outcome, Rule},
     formats::task_plans::{discover, task::Task, wording::same_file},
     model::FileAction,
     review::Severity,
+    rules::gather::{FEW, one_if_many, one_if_more_than},
     text::{Message, listing::some_of},
 };
 
-pub static MISSING: Rule = Rule {
-    id: "taskplan-no-read-first",
-    severity: Severity::Critical,
-    finds: "A task whose `read_first` is missing or empty. A lite plan, which never has one, gets one finding.",
-    why: "The executor would change code that it has not seen.",
-    check: missing,
-};
-
-pub static TARGET: Rule = Rule {
-    id: "taskplan-unread-target",
-    severity: Severity::Warning,
-    finds: "A file that a task modifies and `read_first` leaves out. New files, deleted files and lockfiles are exempt.",
-    why: "The executor would change that file from a guess at what it holds.",
-    check: target,
-};
-
-pub static SOURCE: Rule = Rule {
-    id: "taskplan-no-source-of-truth",
-    severity: Severity::Info,
-    finds: "A `read_first` that lists only files that the task itself writes.",
-    why: "Types, schemas and callers are what a change has to fit.",
-    check: source,
-};
+pub static MISSING: Rule = Rule { id: "taskplan-no-read-first", severity: Severity::Critical, check: missing };
+pub static TARGET: Rule = Rule { id: "taskplan-unread-target", severity: Severity::Warning, check: target };
+pub static SOURCE: Rule = Rule { id: "taskplan-no-source-of-truth", severity: Severity::Info, check: source };
 
 /// Where a task does not say what it does to a file, it modifies one that is there.
 fn modified<'a>(context: &Context, task: &'a Task) -> Vec<&'a str> {
@@ -55,7 +35,7 @@ fn missing(context: &Context) -> Outcome {
         let hit = |task: &Task| {
             let message = match modified(context, task) {
                 paths if paths.is_empty() => Message::new("taskplan.no-read-first"),
-                paths => Message::new("taskplan.no-read-first.modifying").with("paths", some_of(paths)),
+                paths => message!("taskplan.no-read-first.modifying", paths = some_of(paths)),
             };
             hit_on(task, task.field("read_first"), message)
         };
@@ -68,7 +48,7 @@ fn target(context: &Context) -> Outcome {
     let hit = |task: &Task| {
         let mut unread = modified(context, task);
         unread.retain(|path| !task.read_first.iter().any(|entry| same_file(&entry.text, path)));
-        let message = Message::new("taskplan.unread-target").with("paths", some_of(&unread));
+        let message = message!("taskplan.unread-target", paths = some_of(&unread));
         (!unread.is_empty()).then(|| hit_on(task, task.field("read_first"), message))
     };
     with_tasks(context, |plan| {

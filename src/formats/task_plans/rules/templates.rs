@@ -15,29 +15,10 @@ use crate::{
 const STATUSES: [&str; 4] = ["not_applicable", "no_match", "loaded", "load_failed"];
 const DISPOSITIONS: [&str; 4] = ["candidate", "adopted", "adapted", "rejected"];
 
-pub static RECORD: Rule = Rule {
-    id: "taskplan-template-record",
-    severity: Severity::Critical,
-    finds: "A template search with more than a known `status` and a `query`, and a template record that breaks its schema.",
-    why: "The records are the only evidence of where a borrowed design came from, and why it was taken.",
-    check: records,
-};
-
-pub static USE: Rule = Rule {
-    id: "taskplan-template-use",
-    severity: Severity::Critical,
-    finds: "A task that refers to a template that is unknown, a candidate or rejected, or whose search was not `loaded`.",
-    why: "Only a template that was read and chosen may set requirements for a task.",
-    check: uses,
-};
-
-pub static KNOWLEDGE: Rule = Rule {
-    id: "taskplan-template-as-knowledge",
-    severity: Severity::Critical,
-    finds: "A template's id in `knowledge_ids`, `priors.specs` or `priors.wiki`.",
-    why: "A template is an outside reference, and must not pass for something that the project has decided.",
-    check: knowledge,
-};
+pub static RECORD: Rule = Rule { id: "taskplan-template-record", severity: Severity::Critical, check: records };
+pub static USE: Rule = Rule { id: "taskplan-template-use", severity: Severity::Critical, check: uses };
+pub static KNOWLEDGE: Rule =
+    Rule { id: "taskplan-template-as-knowledge", severity: Severity::Critical, check: knowledge };
 
 fn search(plan: &Plan) -> &Json {
     plan.json.get("shared_context").get("architecture_template_search")
@@ -63,10 +44,10 @@ fn records(context: &Context) -> Outcome {
         |subject: &str, at: &Json, message| hits.push(Hit::new(subject, plan.document.place(at.line()), message));
     let status = search.get("status").text();
     if search.value != Value::Null && !status.is_some_and(|status| STATUSES.contains(&status)) {
-        report("status", search, Message::new("taskplan.search-status").with("known", STATUSES.join(", ")));
+        report("status", search, message!("taskplan.search-status", known = STATUSES.join(", ")));
     }
     for (key, value) in search.entries().iter().filter(|(key, _)| key != "status" && key != "query") {
-        report(&format!("search.{key}"), value, Message::new("taskplan.search-field").with("key", key));
+        report(&format!("search.{key}"), value, message!("taskplan.search-field", key = key));
     }
     if !matches!(templates.value, Value::Null | Value::List(_)) {
         report("array", templates, Message::new("taskplan.templates-array"));
@@ -88,11 +69,7 @@ fn records(context: &Context) -> Outcome {
         ];
         let lacks: Vec<&str> = needs.into_iter().filter(|(_, has)| !has).map(|(need, _)| need).collect();
         if !lacks.is_empty() {
-            report(
-                &name,
-                record,
-                Message::new("taskplan.template-record").with("id", &name).with("lacks", lacks.join(", ")),
-            );
+            report(&name, record, message!("taskplan.template-record", id = &name, lacks = lacks.join(", ")));
         }
     }
     Outcome::Ran(hits)
@@ -111,9 +88,9 @@ fn uses(context: &Context) -> Outcome {
             let Some(id) = entry.text().or_else(|| entry.get("template_id").text()) else { continue };
             let message = match records.get(id).map(|record| record.get("disposition").text()) {
                 None => Message::new("taskplan.template-unknown"),
-                Some(_) if status != "loaded" => Message::new("taskplan.template-not-loaded").with("status", status),
+                Some(_) if status != "loaded" => message!("taskplan.template-not-loaded", status = status),
                 Some(Some(own @ ("candidate" | "rejected"))) => {
-                    Message::new("taskplan.template-not-chosen").with("disposition", own)
+                    message!("taskplan.template-not-chosen", disposition = own)
                 }
                 Some(_) => continue,
             };
@@ -142,7 +119,7 @@ fn knowledge(context: &Context) -> Outcome {
             for (field, list) in fields.into_iter().filter(|(_, list)| !list.is_empty()) {
                 for (line, id) in list.texts().filter(|(_, id)| records.contains_key(id) || id.starts_with("arch-tpl-"))
                 {
-                    let message = Message::new("taskplan.template-as-knowledge").with("id", id).with("field", field);
+                    let message = message!("taskplan.template-as-knowledge", id = id, field = field);
                     hits.push(
                         Hit::new(format!("{} {field} {id}", document.path.name()), document.place(line), message)
                             .quoting(id),

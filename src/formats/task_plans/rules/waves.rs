@@ -3,36 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::{hit_on, with_tasks};
-use crate::rules::gather::one_if_many;
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     review::Severity,
+    rules::gather::one_if_many,
     text::{Message, listing::some_of},
 };
 
-pub static ORDER: Rule = Rule {
-    id: "taskplan-wave-order",
-    severity: Severity::Critical,
-    finds: "A task that depends on one in a later wave. One in the same wave is a warning.",
-    why: "Waves run in order, and the tasks of one wave run side by side.",
-    check: order,
-};
-
-pub static ASSIGNMENT: Rule = Rule {
-    id: "taskplan-wave-assignment",
-    severity: Severity::Warning,
-    finds: "In a plan that lists waves: a task in none, a task whose own `wave` names another, and an id without a task.",
-    why: "The executor schedules by the plan's list.",
-    check: assignment,
-};
-
-pub static COLLISION: Rule = Rule {
-    id: "taskplan-wave-collision",
-    severity: Severity::Warning,
-    finds: "Tasks of one wave that write the same file, unless one depends on the other.",
-    why: "They run side by side, so one may overwrite the other's change.",
-    check: collision,
-};
+pub static ORDER: Rule = Rule { id: "taskplan-wave-order", severity: Severity::Critical, check: order };
+pub static ASSIGNMENT: Rule = Rule { id: "taskplan-wave-assignment", severity: Severity::Warning, check: assignment };
+pub static COLLISION: Rule = Rule { id: "taskplan-wave-collision", severity: Severity::Warning, check: collision };
 
 fn order(context: &Context) -> Outcome {
     with_tasks(context, |plan| {
@@ -42,7 +22,7 @@ fn order(context: &Context) -> Outcome {
                 let Some(before) = plan.position(&need.text).filter(|&before| before != at) else { continue };
                 let (Some(own), Some(other)) = (&plan.waves[at], &plan.waves[before]) else { continue };
                 let hit = |id| {
-                    let message = Message::new(id).with("task", &task.id).with("need", &need.text);
+                    let message = message!(id, task = &task.id, need = &need.text);
                     let message = message.with("own", &own.name).with("other", &other.name);
                     Hit::new(format!("{} → {}", task.id, need.text), task.document.place(need.line), message)
                 };
@@ -68,14 +48,14 @@ fn assignment(context: &Context) -> Outcome {
             // A name that the plan does not know is a label, and no claim.
             let differs = |own: &str| plan.wave_named(own).map_or(own.parse::<usize>().is_ok(), |wave| wave != *listed);
             if let Some(own) = task.own_wave().filter(|own| differs(&own.text)) {
-                let message = Message::new("taskplan.other-wave").with("own", &own.text).with("listed", &listed.name);
+                let message = message!("taskplan.other-wave", own = &own.text, listed = &listed.name);
                 hits.push(hit_on(task, task.document.place(own.line), message));
             }
         }
         let in_task_list = |id: &str| plan.json.get("task_ids").items().iter().any(|own| own.text() == Some(id));
         for listed in &plan.listed_waves {
             for id in listed.tasks.iter().filter(|id| plan.position(&id.text).is_none() && !in_task_list(&id.text)) {
-                let message = Message::new("taskplan.wave-only").with("task", &id.text).with("wave", &listed.wave.name);
+                let message = message!("taskplan.wave-only", task = &id.text, wave = &listed.wave.name);
                 hits.push(Hit::new(&id.text, listed.document.place(id.line), message));
             }
         }
@@ -106,8 +86,7 @@ fn collision(context: &Context) -> Outcome {
             let ids: Vec<&str> = tasks.iter().map(|&at| &*plan.tasks[at].id).collect();
             let second = &plan.tasks[tasks[1]];
             let line = second.written().find(|file| file.path == paths[0]).map_or(1, |file| file.line);
-            let message =
-                Message::new("taskplan.collision").with("tasks", some_of(&ids)).with("paths", some_of(&paths));
+            let message = message!("taskplan.collision", tasks = some_of(&ids), paths = some_of(&paths));
             Hit::new(some_of(&ids).replace(", ", " + "), second.document.place(line), message)
         };
         one_if_many(shared.into_iter().map(hit).collect(), "taskplan.collision.many")

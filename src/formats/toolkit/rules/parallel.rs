@@ -7,17 +7,9 @@ use crate::{
     formats::toolkit,
     model::Task,
     review::Severity,
-    text::Message,
 };
 
-pub static RULE: Rule = Rule {
-    id: "toolkit-parallel-writes",
-    severity: Severity::Warning,
-    finds: "Tasks of one phase that are marked `[P]` or `(P)` and must write the same file, as one finding a phase. \
-            Tasks under different \"Wave\" labels, or in different groups, are left alone.",
-    why: "Agents that run them at once overwrite each other's work.",
-    check,
-};
+pub static RULE: Rule = Rule { id: "toolkit-parallel-writes", severity: Severity::Warning, check };
 
 fn check(context: &Context) -> Outcome {
     let (list, model) = (toolkit::task_list(context), context.model());
@@ -37,7 +29,7 @@ fn check(context: &Context) -> Outcome {
             format!("{path} ({})", tasks.iter().map(|task| &*task.item.label).collect::<Vec<_>>().join(", "))
         };
         let clashes = writers.iter().map(describe).collect::<Vec<_>>().join("; ");
-        Some(Hit::new(&clashes, place, Message::new("toolkit.parallel-writes").with("clashes", &clashes)))
+        Some(Hit::new(&clashes, place, message!("toolkit.parallel-writes", clashes = &clashes)))
     };
     parallel.chunk_by(|a, b| (a.0.wave, a.0.parent) == (b.0.wave, b.0.parent)).filter_map(hit).collect()
 }

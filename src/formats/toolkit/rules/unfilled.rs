@@ -3,17 +3,10 @@
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     review::Severity,
-    text::{Message, safe, words},
+    text::{safe, words},
 };
 
-pub static RULE: Rule = Rule {
-    id: "toolkit-unfilled",
-    severity: Severity::Critical,
-    finds: "Each `[NEEDS CLARIFICATION: …]`, and a template's own slots such as `[FEATURE NAME]`, as one finding a \
-            file. Not in code, comments, quotations or links, nor a bare marker that a sentence talks about.",
-    why: "An agent fills the gap with a guess.",
-    check,
-};
+pub static RULE: Rule = Rule { id: "toolkit-unfilled", severity: Severity::Critical, check };
 
 const QUESTION: &str = "NEEDS CLARIFICATION";
 const SLOTS: [&str; 9] = [
@@ -48,8 +41,7 @@ fn check(context: &Context) -> Outcome {
         for line in document.prose(document.body()).filter(|line| line.text.contains(['[', 'N'])) {
             let prose = words::without_code(line.text);
             if let Some(asked) = question(&prose) {
-                let message =
-                    Message::new("toolkit.open-question").with("marker", safe::shorten(&safe::one_line(asked), 120));
+                let message = message!("toolkit.open-question", marker = safe::shorten(&safe::one_line(asked), 120));
                 hits.push(Hit::new(line.text.trim(), document.place(line.number), message).quoting(QUESTION));
             }
             let is_there = |slot: &&&str| {
@@ -60,7 +52,7 @@ fn check(context: &Context) -> Outcome {
             slots.extend(SLOTS.iter().filter(is_there).map(|slot| (line.number, *slot)));
         }
         if let Some(&(line, slot)) = slots.first() {
-            let message = Message::new("toolkit.unfilled").with("slot", slot).with("count", slots.len());
+            let message = message!("toolkit.unfilled", slot = slot, count = slots.len());
             hits.push(Hit::new(document.path.name(), document.place(line), message).quoting(slot));
         }
     }

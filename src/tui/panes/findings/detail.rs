@@ -125,9 +125,10 @@ impl FindingsPane {
                 Some(reason) => detail.push(labelled("Not run: ", &reason.say(speech.language))),
                 None if current.outcome(rule) == Some(&Outcome::NotApplicable) => {}
                 _ if check.question.is_some() => {}
-                _ => {
-                    detail.push(Paragraph::led(Span::styled("Finds: ", theme::MUTED), words(rule.finds, theme::MUTED)))
-                }
+                _ => detail.push(Paragraph::led(
+                    Span::styled("Finds: ", theme::MUTED),
+                    words(&rule.page().finds, theme::MUTED),
+                )),
             }
         }
         detail

@@ -4,7 +4,6 @@ use super::writing;
 use crate::{
     model::{Item, LinkDecision, LinkKind},
     review::{Finding, FindingKey, Severity},
-    text::Message,
     tui::{
         action::{Action, PaneId},
         review::desk::{Beside, Desk, Done},
@@ -68,7 +67,7 @@ pub fn report_gap(desk: &mut Desk, shell: &mut Shell) -> Done {
         ));
     }
     let (current, language) = (desk.current()?, desk.language());
-    let message = Message::new("gap.uncovered").with("item", row.name()).with("stage", current.stage());
+    let message = message!("gap.uncovered", item = row.name(), stage = current.stage());
     let text = message.say(language);
     let says_so = |it: &&Finding| {
         it.text == text || it.fires && it.file.is_some() && it.place.as_ref().is_some_and(|at| row.place.holds(at))
