@@ -20,6 +20,12 @@ pub struct RulePage {
     /// What it finds, and what it leaves alone.
     pub finds: String,
     pub why: String,
+    /// A few lines that the rule fires on.
+    #[serde(default)]
+    pub example: String,
+    /// The same lines, mended.
+    #[serde(default)]
+    pub mend: String,
 }
 
 impl Rule {

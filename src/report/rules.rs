@@ -14,14 +14,21 @@ fn items() -> impl Iterator<Item = (&'static str, Stage, &'static Phase, &'stati
     })
 }
 
+/// A labelled block, indented so that it is code in Markdown too.
+fn indented(label: &str, text: &str) -> String {
+    let lines: String = text.lines().map(|line| format!("    {line}").trim_end().to_owned() + "\n").collect();
+    if lines.is_empty() { lines } else { format!("{label}:\n\n{lines}\n") }
+}
+
 pub fn explain(rule: &Rule) -> String {
     let homes = items().filter(|(.., check)| check.rules.iter().any(|own| own.id == rule.id));
     let homes: String = homes
         .map(|(format, stage, phase, check)| format!("  {format} {stage}, {}: {}\n", phase.name, check.title))
         .collect();
-    let (Rule { id, severity, .. }, RulePage { finds, why }) = (rule, rule.page());
+    let (Rule { id, severity, .. }, RulePage { finds, why, example, mend }) = (rule, rule.page());
+    let shown = indented("Example", example) + &indented("Mended", mend);
     format!(
-        "{id} ({})\n\nFinds: {finds}\n\nWhy: {why}\n\nChecklist items:\n{homes}\n\
+        "{id} ({})\n\nFinds: {finds}\n\nWhy: {why}\n\n{shown}Checklist items:\n{homes}\n\
          To change it, put `{id} = \"off\"` (or a severity) under [rules] in .specwalk.toml.\n",
         severity.name()
     )
@@ -80,6 +87,9 @@ pub fn page() -> String {
     for rule in formats::rules() {
         let text = cell(&format!("{} {}", rule.page().finds, rule.page().why)).replace("\\|", "|");
         page += &format!("\n### {}\n\n{}. {text}\n", rule.id, rule.severity.name());
+        let shown = indented("Example", &rule.page().example) + &indented("Mended", &rule.page().mend);
+        page += &format!("\n{}\n", shown.trim_end());
+        page.truncate(page.trim_end().len() + 1);
     }
     page
 }

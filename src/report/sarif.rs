@@ -56,7 +56,7 @@ fn descriptor(current: &Current, finding: &Finding) -> Value {
     };
     let mut rules = current.stored.checks().flat_map(|(_, check)| check.rules);
     if let Some(rule) = rules.find(|rule| finding.rule() == Some(rule.id)) {
-        let (id, severity, RulePage { finds, why }) = (rule.id, rule.severity, rule.page());
+        let (id, severity, RulePage { finds, why, .. }) = (rule.id, rule.severity, rule.page());
         let first_sentence = finds.split_inclusive(". ").next().unwrap_or(finds);
         let mut rule = describe(id, first_sentence, finds, &format!("{why} See `specwalk explain {id}`."));
         rule["defaultConfiguration"] = json!({ "level": level(severity) });
