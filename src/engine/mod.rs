@@ -12,6 +12,7 @@ mod project;
 mod standing;
 mod stored;
 mod topic;
+mod tree;
 pub mod views;
 
 pub use abilities::{Abilities, ResultStage, Storage};
@@ -24,3 +25,4 @@ pub use page::RulePage;
 pub use project::{Cache, Entry, History, HistoryError, Memo, Project, Unreadable};
 pub use stored::Stored;
 pub use topic::{Topic, Unit};
+pub use tree::{PathKind, SOURCE_BYTES, Tree, Unshown};

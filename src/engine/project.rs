@@ -7,7 +7,7 @@ use std::{
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
-use super::Format;
+use super::{Format, Tree};
 use crate::{
     model::{Changes, Commit, Hunk, RevisionRange},
     text::{Document, FilePath},
@@ -46,6 +46,9 @@ pub trait Project: Send + Sync {
 
     fn history(&self) -> Result<&dyn History, HistoryError>;
 
+    /// The source files as they are now.
+    fn work_tree(&self) -> Arc<dyn Tree>;
+
     /// For what a format works out once for the whole project.
     fn memo(&self) -> &Memo;
 }
@@ -83,6 +86,16 @@ pub trait History: Send + Sync {
     fn changed_since(&self, revision: &str) -> Result<Vec<FilePath>, HistoryError>;
 
     fn user_name(&self) -> Option<String>;
+
+    /// The commit that added a file, under this name or an earlier one.
+    fn added_in(&self, _: &FilePath) -> Option<Commit> {
+        None
+    }
+
+    /// The commit that a revision names, and its files.
+    fn tree_at(&self, _revision: &str) -> Option<(Commit, Arc<dyn Tree>)> {
+        None
+    }
 }
 
 /// Keeps a value for each key. Threads that ask for one key wait for the first.

@@ -7,8 +7,8 @@ use include_dir::Dir;
 use super::FORMATS;
 use crate::{
     engine::{
-        Context, Entry, Format, History, HistoryError, Inputs, Memo, NativeInput, NativeStyle, Outcome, Project, Rule,
-        Unreadable,
+        Context, Entry, Format, History, HistoryError, Inputs, Memo, NativeInput, NativeStyle, Outcome, PathKind,
+        Project, Rule, Tree, Unreadable, Unshown,
     },
     review::{Finding, Severity, Stage},
     text::{Document, FilePath, Language},
@@ -190,7 +190,28 @@ impl Project for MemoryProject {
         self.history.as_deref().ok_or(HistoryError::NoRepository)
     }
 
+    fn work_tree(&self) -> Arc<dyn Tree> {
+        Arc::new(MemoryTree(self.files.clone()))
+    }
+
     fn memo(&self) -> &Memo {
         &self.memo
+    }
+}
+
+struct MemoryTree(BTreeMap<FilePath, Arc<Document>>);
+
+impl Tree for MemoryTree {
+    fn files(&self) -> Vec<FilePath> {
+        self.0.keys().cloned().collect()
+    }
+
+    fn kind(&self, path: &FilePath) -> Option<PathKind> {
+        let folder = || self.0.keys().any(|file| file.below(path).is_some()).then_some(PathKind::Folder);
+        self.0.contains_key(path).then_some(PathKind::File).or_else(folder)
+    }
+
+    fn bytes(&self, path: &FilePath) -> Result<Vec<u8>, Unshown> {
+        self.0.get(path).map(|file| file.text().into()).ok_or(Unshown::Missing)
     }
 }

@@ -8,9 +8,9 @@ use std::{
     time::SystemTime,
 };
 
-use super::{FileError, config::ProjectConfig, git};
+use super::{FileError, config::ProjectConfig, git, work_tree::WorkTree};
 use crate::{
-    engine::{Entry, Format, History, HistoryError, Memo, Project, Unreadable},
+    engine::{Entry, Format, History, HistoryError, Memo, Project, Tree, Unreadable},
     formats::FORMATS,
     text::{Document, FilePath, encoding, limits::DOCUMENT_BYTES},
 };
@@ -153,6 +153,10 @@ impl Project for Files {
 
     fn history(&self) -> Result<&dyn History, HistoryError> {
         self.history.get_or_init(|| git::open(&self.root)).as_deref().map_err(Clone::clone)
+    }
+
+    fn work_tree(&self) -> Arc<dyn Tree> {
+        Arc::new(WorkTree { root: self.root.clone() })
     }
 
     fn memo(&self) -> &Memo {

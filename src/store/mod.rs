@@ -13,6 +13,7 @@ mod lock;
 pub mod root;
 mod state;
 pub mod tmux;
+mod work_tree;
 mod write;
 
 pub use error::FileError;

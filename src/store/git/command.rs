@@ -200,6 +200,12 @@ impl Backend for Command {
         run(&self.root, &[&["cat-file", "blob", id]]).ok()
     }
 
+    fn blobs_at(&self, commit: &str) -> Answer<Vec<(FilePath, String)>> {
+        let listing = self.text(&[&["ls-tree", "-r", "-z", commit]])?;
+        let entries = listing.split('\0').filter_map(|entry| entry.split_once('\t'));
+        Ok(entries.filter_map(|(about, path)| Some((path.into(), about.rsplit(' ').next()?.into()))).collect())
+    }
+
     fn matches_ignore_rule(&self, path: &FilePath) -> bool {
         run(&self.root, &[&["check-ignore", "--quiet", "--no-index", "--", &format!("./{path}")]]).is_ok()
     }

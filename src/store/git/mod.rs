@@ -7,6 +7,7 @@ mod command;
 mod library;
 mod origins;
 mod patch;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 
@@ -16,9 +17,9 @@ use std::{
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
-use self::{command::Command, library::Library, origins::Origins};
+use self::{command::Command, library::Library, origins::Origins, snapshot::Snapshot};
 use crate::{
-    engine::{Cache, History, HistoryError},
+    engine::{Cache, History, HistoryError, Tree},
     model::{Change, ChangedFile, Changes, Commit, Hunk, RevisionRange},
     text::{Document, FilePath, encoding},
 };
@@ -81,6 +82,9 @@ trait Backend: Send + Sync {
 
     fn blob(&self, id: &str) -> Option<Vec<u8>>;
 
+    /// Each file of a commit, with the id of its content.
+    fn blobs_at(&self, commit: &str) -> Answer<Vec<(FilePath, String)>>;
+
     fn matches_ignore_rule(&self, path: &FilePath) -> bool;
 }
 
@@ -89,7 +93,7 @@ struct Repository {
     root: PathBuf,
     /// The top of the work tree, which is `root` or lies above it.
     top: PathBuf,
-    backend: OnceLock<Answer<Box<dyn Backend>>>,
+    backend: OnceLock<Answer<Arc<dyn Backend>>>,
     head: OnceLock<Option<Commit>>,
     uncommitted: OnceLock<Answer<Vec<ChangedFile>>>,
     origins: Cache<FilePath, Answer<Arc<Origins>>>,
@@ -106,10 +110,10 @@ impl Repository {
     }
 
     fn backend(&self) -> Answer<&dyn Backend> {
-        let choose = || -> Answer<Box<dyn Backend>> {
+        let choose = || -> Answer<Arc<dyn Backend>> {
             Ok(match Library::open(&self.top, self.prefix()) {
-                Some(library) => Box::new(library),
-                None => Box::new(Command::open(&self.root, self.prefix())?),
+                Some(library) => Arc::new(library),
+                None => Arc::new(Command::open(&self.root, self.prefix())?),
             })
         };
         self.backend.get_or_init(choose).as_deref().map_err(Clone::clone)
@@ -264,6 +268,16 @@ impl History for Repository {
         };
         let range = RevisionRange { since, until: None };
         Ok(self.changes(&FilePath::default(), &range)?.files.into_iter().map(|file| file.path).collect())
+    }
+
+    fn added_in(&self, path: &FilePath) -> Option<Commit> {
+        self.added(path).ok()?
+    }
+
+    fn tree_at(&self, revision: &str) -> Option<(Commit, Arc<dyn Tree>)> {
+        let commit = self.resolve(revision).ok()?;
+        let snapshot = Snapshot::new(self.backend.get()?.clone().ok()?, commit.id.clone());
+        Some((commit, Arc::new(snapshot)))
     }
 
     fn user_name(&self) -> Option<String> {

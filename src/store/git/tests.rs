@@ -73,7 +73,7 @@ impl Scratch {
     fn histories(&self) -> [Box<dyn History>; 2] {
         let top = self.root.ancestors().find(|folder| folder.join(".git").exists()).unwrap().to_owned();
         let forced = Repository { root: self.root.clone(), top, ..Repository::default() };
-        forced.backend.get_or_init(|| Ok(Box::new(Command::open(&self.root, forced.prefix())?)));
+        forced.backend.get_or_init(|| Ok(Arc::new(Command::open(&self.root, forced.prefix())?)));
         [open(&self.root).unwrap(), Box::new(forced)]
     }
 
@@ -272,4 +272,18 @@ fn earlier_versions_and_ignored_paths_are_found() {
     let paths = ["dist/a.js", "dist/", "lib/far.py", "src/kept.py", "../dist/a", ":(top)x", "a\0b"];
     let ignored = repo.ask(|history| paths.map(|path| history.is_ignored(path)));
     assert_eq!(ignored, [true, true, false, false, false, false, false]);
+}
+
+#[test]
+fn the_commit_that_added_a_plan_gives_its_files() {
+    use crate::engine::{PathKind, Unshown};
+    let scratch = Scratch::new("").with_plan().with_work();
+    for history in scratch.histories() {
+        let (commit, tree) = history.tree_at(&history.added_in(&PLAN.into()).unwrap().id).unwrap();
+        assert_eq!(commit.subject, "plan");
+        assert_eq!(tree.files(), [PLAN, "lib/far.py", "src/gone.py", "src/kept.py"].map(FilePath::from));
+        assert_eq!(tree.bytes(&"src/kept.py".into()), Ok(b"a\nb\n".to_vec()));
+        assert_eq!(tree.bytes(&"src/new.py".into()), Err(Unshown::Missing));
+        assert_eq!((tree.kind(&"src".into()), tree.kind(&"sr".into())), (Some(PathKind::Folder), None));
+    }
 }

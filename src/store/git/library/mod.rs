@@ -173,6 +173,12 @@ impl Backend for Library {
         Some(self.objects().repository.find_blob(id.parse().ok()?).ok()?.content().to_vec())
     }
 
+    fn blobs_at(&self, commit: &str) -> Answer<Vec<(FilePath, String)>> {
+        let mut objects = self.objects();
+        let root = objects.entry(commit.parse()?, &self.prefix)?;
+        Ok(objects.edits(None, root, &FilePath::default())?.into_iter().map(|edit| (edit.path, edit.blob)).collect())
+    }
+
     fn matches_ignore_rule(&self, path: &FilePath) -> bool {
         self.objects().repository.is_path_ignored(&*self.prefix.join(path)).unwrap_or(false)
     }
