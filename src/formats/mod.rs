@@ -1,5 +1,6 @@
 //! The document formats. Each is one folder and one line in [`FORMATS`]; nothing here does I/O.
 
+pub mod agent_plan;
 mod chain;
 mod chunks;
 pub mod diagrams;

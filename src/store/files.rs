@@ -8,7 +8,7 @@ use std::{
     time::SystemTime,
 };
 
-use super::{FileError, config::ProjectConfig, git, work_tree::WorkTree};
+use super::{FileError, agent_plans, config::ProjectConfig, git, work_tree::WorkTree};
 use crate::{
     engine::{Entry, Format, History, HistoryError, Memo, Project, Tree, Unreadable},
     formats::FORMATS,
@@ -64,7 +64,7 @@ impl Files {
     }
 
     pub fn absolute(&self, path: &str) -> PathBuf {
-        self.root.join(path)
+        agent_plans::locate(&self.root, path).unwrap_or_else(|| self.root.join(path))
     }
 
     pub fn modified(&self, path: &str) -> Option<SystemTime> {

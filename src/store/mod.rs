@@ -1,6 +1,7 @@
 //! All file and git I/O.
 
 pub mod advisor;
+pub mod agent_plans;
 pub mod config;
 pub mod demo;
 pub mod editor;

@@ -5,6 +5,7 @@ mod decide;
 mod earlier;
 mod error;
 mod listing;
+mod outside;
 mod project;
 mod reports;
 mod save;

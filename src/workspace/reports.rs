@@ -42,7 +42,8 @@ impl Workspace {
             (session.topic.clone(), units.iter().filter(is_stored).map(|unit| unit.stage).collect::<Vec<_>>())
         };
         let topics = sessions.iter().zip(units).map(recorded);
-        let topics: Vec<_> = topics.filter(|(_, stages)| self.config.report && !stages.is_empty()).collect();
+        let topics: Vec<_> =
+            topics.filter(|(topic, stages)| !stages.is_empty() && self.writes_report_of(topic)).collect();
         let draft = |(topic, stages): &(Arc<Topic>, Vec<Stage>)| self.draft_report(topic, stages);
         // One topic is not worth starting the thread pool for.
         let drafts: Vec<_> =

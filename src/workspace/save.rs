@@ -51,7 +51,7 @@ impl Session {
         let mut units = self.units_to_save();
         units.push(self.slots[index].unit.id());
         let mut writes: Vec<PlannedWrite> = self.review_writes(&units).into_iter().collect::<Result<_, _>>()?;
-        if self.topic.format.abilities().keeps_task_log && self.storable(&units).next().is_some() {
+        if self.keeps_task_log() && self.storable(&units).next().is_some() {
             writes.push(task_log_write(&self.workspace, &[(self, &units)])?);
         }
         writes.retain(|write| write.before.text() != write.after);
@@ -145,7 +145,8 @@ impl Session {
     /// Markdown file. What only a `chain:` link leads to is never written outside the project.
     fn bounds_of(&self, path: &FilePath) -> Bounds<'_> {
         let Workspace { files, named, .. } = &self.workspace;
-        let is_named = named.as_ref().is_some_and(|(named, _)| named == path);
+        let is_named =
+            named.as_ref().is_some_and(|(named, _)| named == path) || self.workspace.outside_path(path).is_some();
         let is_own_document = || {
             let real = root::real(&files.absolute(path));
             FilePath::from(&*real.to_string_lossy()).is_markdown()
@@ -279,7 +280,7 @@ fn update_task_log(workspace: &Workspace, sessions: &[Session], units: &[Vec<Uni
                 .index_of(unit)
                 .is_some_and(|at| session.current(at).is_ok_and(|it| it.stored.review.stamp.is_some()))
         };
-        session.topic.format.abilities().keeps_task_log && units.iter().any(is_recorded)
+        session.keeps_task_log() && units.iter().any(is_recorded)
     };
     let topics: Vec<_> = sessions.iter().zip(units).filter(is_logged).collect();
     if topics.is_empty() {

@@ -7,7 +7,7 @@ use crate::{
     engine::{Project, Topic, Unit},
     formats::FORMATS,
     review::{Layout, Stage},
-    store::{FileError, root},
+    store::{FileError, agent_plans, root},
     text::FilePath,
 };
 
@@ -41,6 +41,9 @@ impl Workspace {
         let path =
             target.name.as_ref().map(|name| root::absolute(Path::new(name))).filter(|path| root::kind(path).is_some());
         let Some(path) = path else { return Self::at(root::find(&here).unwrap_or(here), options) };
+        if let Some(project) = agent_plans::project_of(&path) {
+            return Self::at(project, options);
+        }
         let folder = if root::kind(&path) == Some(root::Kind::Folder) { &path } else { path.parent().unwrap_or(&path) };
         let fallback = || if folder.starts_with(&here) { here.clone() } else { folder.to_owned() };
         Self::at(root::find(folder).unwrap_or_else(fallback), options)
@@ -132,6 +135,9 @@ impl Workspace {
     }
 
     fn select_named(&mut self, name: &str, stage: Option<Stage>) -> Result<Selection, Error> {
+        if let Some(selection) = self.select_agent_plan(name, stage) {
+            return Ok(selection);
+        }
         // specwalk prints paths from the project root, so those work from any folder too.
         let candidates = [root::absolute(Path::new(name)), root::absolute(&self.root().join(name))];
         let path = candidates

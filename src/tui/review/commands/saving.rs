@@ -74,7 +74,7 @@ pub fn preview(desk: &mut Desk, shell: &mut Shell) -> Done {
         [] => shell.say("A save would change nothing."),
         writes => {
             let mut paragraphs = as_diff(writes);
-            if desk.session.workspace.config.report {
+            if desk.session.workspace.writes_report_of(&desk.session.topic) {
                 paragraphs.push(Span::styled("\nThe HTML report is brought up to date too.", theme::MUTED).into());
             }
             let dialog = Dialog::new("What a save would write", paragraphs).wide();
