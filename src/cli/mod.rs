@@ -8,8 +8,10 @@ mod demo;
 mod explain;
 mod gate;
 mod hook;
+mod ids;
 mod import;
 mod output;
+mod reply;
 mod report;
 mod review;
 mod sign;
@@ -59,6 +61,8 @@ enum Command {
     Gate(gate::Arguments),
     /// Record a verdict on findings
     Verdict(verdict::Arguments),
+    /// Add a reply to a finding's thread; it decides nothing
+    Reply(reply::Arguments),
     /// Run the rules, sign phase after phase up to the first open CRITICAL, and save
     Sign(sign::Arguments),
     /// Print the dependency graph and the coverage matrices
@@ -121,6 +125,7 @@ fn dispatch(cli: Cli) -> Result<Exit, Error> {
         Some(Command::Status(arguments)) => status::run(&arguments, language),
         Some(Command::Gate(arguments)) => gate::run(&arguments, language),
         Some(Command::Verdict(arguments)) => verdict::run(&arguments, language),
+        Some(Command::Reply(arguments)) => reply::run(&arguments, language),
         Some(Command::Sign(arguments)) => sign::run(&arguments, language),
         Some(Command::Trace(arguments)) => trace::run(&arguments, language),
         Some(Command::Report(arguments)) => report::run(&arguments, language),

@@ -1,18 +1,18 @@
 //! `specwalk verdict`
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use clap::Args;
 
 use super::{
     Exit,
     arguments::{Opened, Where, Who},
-    output,
+    ids, output,
 };
 use crate::{
-    review::{Conflict, Decision, Finding, FindingKey, StoredFinding, Verdict},
-    text::Language,
-    workspace::{Depth, Error, Session},
+    review::{Conflict, Decision, Finding, FindingKey, StoredFinding, UnitId, Verdict},
+    text::{Language, safe},
+    workspace::{Error, Session},
 };
 
 #[derive(Args)]
@@ -32,16 +32,12 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Error> {
     let Opened { mut session, units, .. } = arguments.place.open_named(language, &arguments.who)?;
-    let ids: Vec<&str> = arguments.ids.split(',').map(str::trim).filter(|id| !id.is_empty()).collect();
-    if ids.is_empty() {
-        return Error::refused("name the findings by their ids, such as F-001,F-004");
-    }
-    let (index, keys) = find(&mut session, &units, &ids)?;
+    let (index, keys) = ids::find(&mut session, &units, &arguments.ids)?;
     let decisions: Vec<_> = keys.iter().map(|key| (key.clone(), Decision::Verdict(arguments.verdict))).collect();
     let (keys, reviewer) = (HashSet::<FindingKey>::from_iter(keys), session.workspace.reviewer());
     let before = session.current(index)?.review.findings.iter().filter(|finding| keys.contains(&finding.key));
     let before: Vec<Finding> = before.cloned().collect();
-    session.decide(index, &decisions)?;
+    session.decide_because(index, &decisions, arguments.note.as_deref().unwrap_or_default())?;
     if let Some(note) = &arguments.note {
         annotate(&mut session, index, &before, note)?;
     }
@@ -58,7 +54,11 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
             format!("{} was {} by {}", it.id, it.verdict.name(), it.verdict_by.as_deref().unwrap_or("another tool"))
         });
         let replaced = replaced.filter(|_| saved.conflicts.is_empty());
-        output::print_lines(lines.chain(replaced).chain(output::written(&saved, session.workspace.language())))?;
+        let unexplained = before.iter().filter(|_| arguments.note.is_none());
+        let asked = unexplained.filter_map(|finding| ask_why(finding, &reviewer, arguments.verdict, &unit));
+        output::print_lines(
+            lines.chain(replaced).chain(asked).chain(output::written(&saved, session.workspace.language())),
+        )?;
     }
     if saved.conflicts.iter().any(|conflict| matches!(conflict, Conflict::Verdict { .. })) {
         return Error::refused(
@@ -71,6 +71,12 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
         );
     }
     Ok(output::problems(&saved))
+}
+
+fn ask_why(finding: &Finding, reviewer: &str, verdict: Verdict, unit: &UnitId) -> Option<String> {
+    let (id, name) = (&finding.id, finding.overruled_by(reviewer, verdict)?);
+    let command = format!("specwalk reply {id} {} {} --text TEXT", unit.stage, safe::shell_word(&unit.path));
+    Some(format!("That overrules a CRITICAL of {name}'s. Tell them why with: {command}"))
 }
 
 /// The caller has not seen the note that is there, so one that is not their own stays above the new one.
@@ -86,40 +92,4 @@ fn annotate(session: &mut Session, index: usize, findings: &[Finding], note: &st
         }
     }
     session.annotate(index, &replaced, note)
-}
-
-/// The one unit that has all these findings, and their keys. Another tool may have given two findings one id.
-fn find(session: &mut Session, units: &[usize], ids: &[&str]) -> Result<(usize, Vec<FindingKey>), Error> {
-    let wanted: BTreeSet<String> = ids.iter().map(|id| id.to_ascii_uppercase()).collect();
-    let mut unknown = wanted.clone();
-    // An id may be one that only `check --force` has shown.
-    for depth in [Depth::Checked, Depth::Forced] {
-        let mut found = Vec::new();
-        for &index in units {
-            let (mut missing, mut keys) = (wanted.clone(), Vec::new());
-            for finding in &session.check(index, depth)?.review.findings {
-                let id = finding.id.to_ascii_uppercase();
-                keys.extend(wanted.contains(&id).then(|| finding.key.clone()));
-                missing.remove(&id);
-                unknown.remove(&id);
-            }
-            found.extend(missing.is_empty().then_some((index, keys)));
-        }
-        if let [(one, _), (other, _), ..] = &found[..] {
-            let [one, other] = [one, other].map(|&index| &session.slots[index].unit);
-            let both = format!("{} {} and {} {}", one.stage, one.path, other.stage, other.path);
-            return Error::refused(format!("both {both} have {}; name the stage and the file", ids.join(", ")));
-        }
-        if let Some(only) = found.pop() {
-            return Ok(only);
-        }
-    }
-    let name = match units {
-        [index] => &*session.slots[*index].unit.path,
-        _ => &session.topic.name,
-    };
-    Error::refused(match Vec::from_iter(unknown).join(", ") {
-        none if none.is_empty() => format!("{name}: {} are in different stages; name one stage a call", ids.join(", ")),
-        unknown => format!("{name}: there is no finding {unknown}; `specwalk check --keep-going` lists the open ones"),
-    })
 }

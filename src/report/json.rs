@@ -6,7 +6,7 @@ use super::Run;
 use crate::{
     engine::Current,
     model::{Reconciliation, TaskResult},
-    review::Finding,
+    review::{Finding, Reply},
     text::safe,
 };
 
@@ -62,7 +62,15 @@ pub fn finding(current: &Current, finding: &Finding) -> Value {
         "verdict_by": finding.verdict_by,
         "verdict_at": finding.verdict_at,
         "note": finding.note,
+        "question": finding.is_question,
+        "suggestion": finding.suggestion.as_ref().map(|suggestion| &suggestion.text),
+        "replaces": finding.suggestion.as_ref().map(|suggestion| &suggestion.replaces),
+        "replies": finding.replies.iter().map(reply).collect::<Vec<_>>(),
     })
+}
+
+fn reply(reply: &Reply) -> Value {
+    json!({ "by": reply.by, "at": reply.at, "text": reply.text })
 }
 
 fn task(result: &TaskResult) -> Value {

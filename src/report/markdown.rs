@@ -17,6 +17,7 @@ fn item(current: &Current, finding: &Finding) -> String {
     for (label, text) in [("Quote", &finding.fragment), ("Fix", &finding.fix), ("Note", &finding.note)] {
         item.extend(text.iter().map(|text| format!("  - {label}: {}\n", inline(text))));
     }
+    item.extend(finding.replies.iter().map(|it| format!("  - Reply from {}: {}\n", inline(&it.by), inline(&it.text))));
     item
 }
 

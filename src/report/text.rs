@@ -68,6 +68,8 @@ pub fn render(run: &Run, paint: Paint) -> String {
             for (label, text) in [(">", &finding.fragment), ("fix:", &finding.fix), ("note:", &finding.note)] {
                 lines.extend(text.iter().map(|text| format!("      {label} {}", safe::one_line(text))));
             }
+            let replies = finding.replies.iter().map(|reply| format!("reply from {}: {}", reply.by, reply.text));
+            lines.extend(replies.map(|reply| format!("      {}", safe::one_line(&reply))));
         }
         lines.extend(verdict::remarks(current, run.language).iter().map(|remark| format!("  {}", say(remark))));
     }

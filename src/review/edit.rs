@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, FindingKey, Stage, Stamp, StoredFinding, UnitId, Verdict};
+use super::{Finding, FindingKey, Reply, Stage, Stamp, StoredFinding, UnitId, Verdict};
 use crate::model::{LinkChoice, LinkDecision, Overrule};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +42,11 @@ pub enum Change {
         from: Option<String>,
         to: Option<String>,
     },
+    Reply {
+        key: FindingKey,
+        quote: Option<String>,
+        reply: Reply,
+    },
     Raise(Box<StoredFinding>),
     Sign {
         phase: String,
@@ -78,7 +83,7 @@ impl Change {
     /// The finding that it is about, if it is about one.
     pub fn finding(&self) -> Option<&FindingKey> {
         match self {
-            Self::Decide { key, .. } | Self::Note { key, .. } => Some(key),
+            Self::Decide { key, .. } | Self::Note { key, .. } | Self::Reply { key, .. } => Some(key),
             Self::Raise(finding) => Some(&finding.key),
             _ => None,
         }

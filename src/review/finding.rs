@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FindingKey, Origin};
+use super::{FindingKey, Origin, Reply};
 use crate::text::{FilePath, Place};
 
 /// Gravest first.
@@ -67,6 +67,15 @@ pub struct Anchor {
     pub quote_is_gone: bool,
 }
 
+/// Other words for the lines that a finding is about.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Suggestion {
+    /// The lines as they stood.
+    pub replaces: String,
+    /// Empty if they should be deleted.
+    pub text: String,
+}
+
 /// What a review keeps of a finding.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -85,6 +94,9 @@ pub struct StoredFinding {
     pub fragment: Option<String>,
     pub text: String,
     pub fix: Option<String>,
+    /// It wants an answer, and no change.
+    pub is_question: bool,
+    pub suggestion: Option<Suggestion>,
     pub raised_by: Option<String>,
     pub verdict: Verdict,
     pub verdict_at: Option<String>,
@@ -96,6 +108,8 @@ pub struct StoredFinding {
     pub note: Option<String>,
     /// `None` if several people wrote it, or it is not known who.
     pub note_by: Option<String>,
+    /// Oldest first.
+    pub replies: Vec<Reply>,
 }
 
 /// A stored finding, with what today's text and rules make of it.
@@ -154,6 +168,14 @@ impl StoredFinding {
 
     pub fn blocks(&self) -> bool {
         self.is_open() && self.severity == Severity::Critical
+    }
+
+    /// The other person whose CRITICAL `by` would set aside with this verdict: whoever asked for its fix, or wrote it.
+    pub fn overruled_by(&self, by: &str, verdict: Verdict) -> Option<&str> {
+        let asker = self.verdict_by.as_deref().filter(|_| self.fix_requested);
+        let writer = self.raised_by.as_deref().filter(|_| self.origin() == Origin::Person);
+        let sets_aside = self.blocks() && matches!(verdict, Verdict::Accepted | Verdict::Wontfix);
+        [asker, writer].into_iter().flatten().find(|&name| sets_aside && name != by)
     }
 
     /// Opens it again, and remembers the verdict so that it can be kept.

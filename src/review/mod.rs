@@ -15,10 +15,11 @@ pub mod task_log;
 #[cfg(test)]
 mod testing;
 mod texts;
+mod thread;
 
 pub use block::Layout;
 pub use edit::{Change, Decision, Edit};
-pub use finding::{Anchor, Finding, Severity, StoredFinding, Verdict};
+pub use finding::{Anchor, Finding, Severity, StoredFinding, Suggestion, Verdict};
 pub use gate::{Closed, gate};
 pub use ids::ShownIds;
 pub use key::{FindingKey, Origin, UnitId};
@@ -28,3 +29,4 @@ pub use replay::{Conflict, Replay};
 pub use sections::Sections;
 pub use stage::{PhaseSpec, Signing, Stage};
 pub use texts::{Stamp, Texts, passages};
+pub use thread::Reply;

@@ -126,6 +126,7 @@ fn fire_again(known: &mut Finding, found: &Finding) {
         earlier_verdict: was.earlier_verdict,
         note: was.note,
         note_by: was.note_by,
+        replies: was.replies,
         ..found.stored.clone()
     };
     *known = Finding { stored, stored_at: known.stored_at, ..found.clone() };

@@ -104,7 +104,12 @@ impl Review {
                 }
                 Change::Note { key, quote, from, to } => {
                     if let Some(at) = index.find(key, quote) {
-                        annotate(&mut self.findings[at].stored, from, to, &edit.by);
+                        self.findings[at].stored.change_note(from.as_deref(), to.as_deref(), &edit.by);
+                    }
+                }
+                Change::Reply { key, quote, reply } => {
+                    if let Some(at) = index.find(key, quote) {
+                        self.findings[at].stored.add_reply(reply);
                     }
                 }
                 Change::Raise(finding) if !index.by_key.contains_key(&finding.key) => {
@@ -188,24 +193,6 @@ fn decide(finding: &mut Finding, (from, to): (Decision, Decision), seen: &Option
         finding.anchor.changed = false;
     }
     true
-}
-
-/// Two people's notes on one finding are both kept.
-fn annotate(finding: &mut StoredFinding, from: &Option<String>, to: &Option<String>, by: &str) {
-    let before = finding.note.clone();
-    match (&mut finding.note, to) {
-        (theirs, _) if theirs == from || theirs.is_none() => theirs.clone_from(to),
-        (Some(theirs), Some(mine)) if !format!("\n{theirs}\n").contains(&format!("\n{mine}\n")) => {
-            theirs.extend(["\n", mine])
-        }
-        _ => {}
-    }
-    if finding.note != before {
-        let is_added_to = |(theirs, now): (String, &String)| now.starts_with(&format!("{}\n", theirs.trim_end()));
-        let is_shared =
-            finding.note_by.as_deref() != Some(by) && before.zip(finding.note.as_ref()).is_some_and(is_added_to);
-        finding.note_by = (finding.note.is_some() && !is_shared).then(|| by.to_owned());
-    }
 }
 
 #[cfg(test)]

@@ -140,6 +140,8 @@ fn accept(current: &Current, proposal: &Value, source: &str) -> Result<NewFindin
         quote: Some(quote.to_owned()),
         text: safe::shorten(text, LONGEST_TEXT),
         fix: field("fix").map(|fix| safe::shorten(fix, LONGEST_TEXT)),
+        is_question: false,
+        suggestion: None,
         source: Some(safe::one_line(source)),
     })
 }

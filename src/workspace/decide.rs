@@ -5,7 +5,9 @@ use std::collections::{HashMap, HashSet};
 use super::{Depth, Error, Session};
 use crate::{
     model::{Item, LinkChoice, LinkDecision, Overrule},
-    review::{Change, Decision, Edit, Finding, FindingKey, Severity, Signing, StoredFinding, Verdict},
+    review::{
+        Change, Decision, Edit, Finding, FindingKey, Reply, Severity, Signing, StoredFinding, Suggestion, Verdict,
+    },
     text::Place,
 };
 
@@ -20,8 +22,18 @@ pub struct NewFinding {
     pub quote: Option<String>,
     pub text: String,
     pub fix: Option<String>,
+    /// It wants an answer, and no change.
+    #[serde(default)]
+    pub is_question: bool,
+    /// Other words for the lines of `place`; empty to delete them.
+    #[serde(default)]
+    pub suggestion: Option<String>,
     /// Who raised it, if not the reviewer.
     pub source: Option<String>,
+}
+
+fn replying(finding: &Finding, reply: Reply) -> Change {
+    Change::Reply { key: finding.key.clone(), quote: finding.fragment.clone(), reply }
 }
 
 impl Session {
@@ -35,6 +47,18 @@ impl Session {
 
     /// `decisions` are by the findings' keys.
     pub fn decide(&mut self, index: usize, decisions: &[(FindingKey, Decision)]) -> Result<(), Error> {
+        self.decide_because(index, decisions, "")
+    }
+
+    /// Where a verdict overrules someone's CRITICAL, `reason` goes into its thread for them to read.
+    pub fn decide_because(
+        &mut self,
+        index: usize,
+        decisions: &[(FindingKey, Decision)],
+        reason: &str,
+    ) -> Result<(), Error> {
+        let (by, today) = (self.workspace.reviewer(), &self.workspace.settings.today);
+        let reason = Some(reason.trim()).filter(|reason| !reason.is_empty()).unwrap_or("No reason was given.");
         let findings = &self.current(index)?.review.findings;
         let by_key: HashMap<&FindingKey, &Finding> = findings.iter().map(|finding| (&finding.key, finding)).collect();
         let mut changes = Vec::new();
@@ -54,7 +78,24 @@ impl Session {
             }
             let (key, quote, section) = (finding.key.clone(), finding.fragment.clone(), finding.anchor.hash.clone());
             changes.push(Change::Decide { key, quote, from: Decision::on(finding), to, section });
+            if let Decision::Verdict(verdict) = to
+                && finding.overruled_by(&by, verdict).is_some()
+            {
+                changes.push(replying(finding, Reply { verdict: Some(verdict), ..Reply::new(&by, today, reason) }));
+            }
         }
+        self.edit(index, changes)
+    }
+
+    /// Appends to each finding's thread. A reply decides nothing.
+    pub fn reply(&mut self, index: usize, keys: &[FindingKey], text: &str) -> Result<(), Error> {
+        if text.trim().is_empty() {
+            return Error::refused("the reply is empty; say something");
+        }
+        let (by, today) = (self.workspace.reviewer(), &self.workspace.settings.today);
+        let keys: HashSet<&FindingKey> = keys.iter().collect();
+        let findings = self.current(index)?.review.findings.iter().filter(|finding| keys.contains(&finding.key));
+        let changes = findings.map(|finding| replying(finding, Reply::new(&by, today, text.trim()))).collect();
         self.edit(index, changes)
     }
 
@@ -76,7 +117,21 @@ impl Session {
     pub fn raise(&mut self, index: usize, new: Vec<NewFinding>) -> Result<(), Error> {
         let (current, reviewer) = (self.current(index)?, self.workspace.reviewer());
         let raise = |new: NewFinding| {
-            let NewFinding { key, phase, check, severity, place, quote: fragment, text, fix, source } = new;
+            let NewFinding {
+                key,
+                phase,
+                check,
+                severity,
+                place,
+                quote: fragment,
+                text,
+                fix,
+                is_question,
+                suggestion,
+                source,
+            } = new;
+            let suggestion =
+                suggestion.map(|text| Suggestion { replaces: current.context.text(&place).to_string(), text });
             // Whoever writes a finding asks for its fix; only an agent's waits for a person's decision.
             let (fix_requested, raised_by) = (source.is_none(), source.or_else(|| Some(reviewer.clone())));
             let stored = StoredFinding {
@@ -87,6 +142,8 @@ impl Session {
                 fragment,
                 text,
                 fix,
+                is_question,
+                suggestion,
                 fix_requested,
                 raised_by,
                 ..StoredFinding::default()

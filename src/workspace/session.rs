@@ -299,7 +299,7 @@ impl Session {
 fn concern_unstored_findings(edits: &[&Edit], stored: &Review) -> bool {
     let mut known: HashSet<&FindingKey> = stored.findings.iter().map(|finding| &finding.key).collect();
     edits.iter().any(|edit| match &edit.change {
-        Change::Decide { key, .. } | Change::Note { key, .. } => !known.contains(key),
+        Change::Decide { key, .. } | Change::Note { key, .. } | Change::Reply { key, .. } => !known.contains(key),
         Change::Raise(finding) => {
             known.insert(&finding.key);
             false

@@ -53,7 +53,19 @@ pub fn raise(session: &mut Session, index: usize, line: usize, severity: Severit
     let document = session.current(index).expect("the document").context.main();
     let (key, text, place) = (FindingKey::of_person(), text.to_owned(), document.place(document.body().first + line));
     let (quote, fix, phase) = (Some(text.clone()), Some(text.clone()), "structure".to_owned());
-    let new = NewFinding { key: key.clone(), phase, check: None, severity, place, quote, text, fix, source: None };
+    let new = NewFinding {
+        key: key.clone(),
+        phase,
+        check: None,
+        severity,
+        place,
+        quote,
+        text,
+        fix,
+        is_question: false,
+        suggestion: None,
+        source: None,
+    };
     session.raise(index, vec![new]).expect("a finding");
     key
 }

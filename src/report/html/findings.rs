@@ -117,6 +117,7 @@ fn row(sheet: &Sheet, finding: &Finding) -> Markup {
                 @if let Some(fragment) = &finding.fragment { blockquote { (plain(fragment)) } }
                 @if let Some(fix) = &finding.fix { span.excerpt { b { (sheet.say("report.fix")) } " " (rich(fix)) } }
                 @if let Some(source) = source { small { (plain(source)) } }
+                @for reply in &finding.replies { span.excerpt { b { (plain(&reply.by)) } " " (plain(&reply.at)) ": " (rich(&reply.text)) } }
             }
             td {
                 (badge(&sheet.say(verdict), tone))

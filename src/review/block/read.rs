@@ -5,8 +5,10 @@ use std::collections::HashSet;
 use super::{Layout, hash_key, path_from_stored, phases_as_map, upstream_content_key};
 use crate::{
     model::{LinkChoice, LinkDecision, Overrule, TaskStatus},
-    review::{Baseline, Finding, FindingKey, PhaseRecord, Review, Severity, Stamp, StoredFinding, Verdict},
-    text::{FilePath, yaml::Node},
+    review::{
+        Baseline, Finding, FindingKey, PhaseRecord, Reply, Review, Severity, Stamp, StoredFinding, Suggestion, Verdict,
+    },
+    text::{FilePath, hash, yaml::Node},
 };
 
 fn text(node: &Node, key: &str) -> Option<String> {
@@ -72,6 +74,9 @@ fn findings(list: &Node, folder: &FilePath) -> Vec<Finding> {
             fragment: text(node, "fragment"),
             text: text(node, "text").unwrap_or_default(),
             fix: text(node, "fix"),
+            is_question: node.get("question").text() == Some("true"),
+            suggestion: text(node, "suggestion")
+                .map(|new| Suggestion { replaces: text(node, "replaces").unwrap_or_default(), text: new }),
             raised_by: text(node, "raised_by"),
             verdict: node.get("verdict").text().map(verdict).unwrap_or_default(),
             verdict_at: text(node, "verdict_at"),
@@ -80,10 +85,19 @@ fn findings(list: &Node, folder: &FilePath) -> Vec<Finding> {
             earlier_verdict: node.get("earlier_verdict").text().and_then(Verdict::named),
             note: ["note", "resolution", "verdict_note"].into_iter().find_map(|key| text(node, key)),
             note_by: text(node, "note_by"),
+            replies: node.get("replies").items().iter().filter_map(reply).collect(),
         };
         Finding { stored_at: Some(index), ..stored.into() }
     };
     list.items().iter().enumerate().filter(|(_, node)| node.is_map()).map(read).collect()
+}
+
+/// One that was written by hand may be a bare text, and is known by what it says.
+fn reply(node: &Node) -> Option<Reply> {
+    let said = node.text().or(node.get("text").text())?.to_owned();
+    let (by, at) = (text(node, "by").unwrap_or_default(), text(node, "at").unwrap_or_default());
+    let key = text(node, "key").unwrap_or_else(|| hash::of_lines([&*by, &*at, &*said].into_iter()));
+    Some(Reply { key, by, at, text: said, verdict: node.get("verdict").text().and_then(Verdict::named) })
 }
 
 fn link(node: &Node) -> Option<LinkChoice> {

@@ -4,7 +4,7 @@
 use super::{Layout, hash_key, phases_as_map, stored_path, upstream_content_key};
 use crate::{
     model::{LinkChoice, LinkDecision, Overrule},
-    review::{Origin, PhaseRecord, Review, Stage, StoredFinding},
+    review::{Origin, PhaseRecord, Reply, Review, Stage, StoredFinding},
     text::{FilePath, yaml::Node},
 };
 
@@ -121,9 +121,13 @@ impl Review {
             match found.map(|index| &stored.findings[index]).zip(finding.stored_at) {
                 Some((before, at)) => {
                     let node = std::mem::take(&mut items[at]);
-                    items[at] = with_changes(node, &entry(before, folder), entry(finding, folder));
+                    let node = with_changes(node, &entry(before, folder), entry(finding, folder));
+                    items[at] = with_replies(node, &before.replies, &finding.replies);
                 }
-                None => items.push(with_changes(Node::Null, &Vec::new(), entry(finding, folder))),
+                None => {
+                    let node = with_changes(Node::Null, &Vec::new(), entry(finding, folder));
+                    items.push(with_replies(node, &[], &finding.replies));
+                }
             }
         }
         Node::List(items)
@@ -134,9 +138,37 @@ fn signer(phase: &PhaseRecord) -> Option<Node> {
     optional(phase.signed_by.as_ref().filter(|_| phase.passed))
 }
 
+/// Only appends, so that the replies that are stored stay as they were written.
+fn with_replies(mut finding: Node, stored: &[Reply], replies: &[Reply]) -> Node {
+    let new = replies.iter().filter(|reply| stored.iter().all(|own| own.key != reply.key));
+    if let Some(new) = list(new.map(reply)) {
+        let old = finding.get("replies");
+        let old = if old.text().is_some() { std::slice::from_ref(old) } else { old.items() };
+        *finding.entry("replies") = Node::List([old, new.items()].concat());
+    }
+    finding
+}
+
+fn reply(reply: &Reply) -> Fields {
+    fields([
+        ("by", text(&reply.by)),
+        ("at", Some(date(&reply.at))),
+        ("verdict", reply.verdict.and_then(|verdict| text(verdict.name()))),
+        ("text", text(&reply.text)),
+        ("key", text(&reply.key)),
+    ])
+}
+
+fn date(date: &str) -> Node {
+    if date.parse::<jiff::civil::Date>().is_ok() { Node::Bare(date.to_owned()) } else { date.into() }
+}
+
+fn flag(is_set: bool) -> Option<Node> {
+    is_set.then(|| Node::Bare("true".into()))
+}
+
 fn entry(finding: &StoredFinding, folder: &FilePath) -> Fields {
-    let is_date = |date: &&String| date.parse::<jiff::civil::Date>().is_ok();
-    let date = finding.verdict_at.as_ref().filter(is_date).map(|date| Node::Bare(date.clone()));
+    let suggestion = finding.suggestion.as_ref();
     fields([
         ("id", text(&finding.id)),
         ("key", text(&finding.key.to_string()).filter(|_| finding.origin() != Origin::Foreign)),
@@ -150,11 +182,14 @@ fn entry(finding: &StoredFinding, folder: &FilePath) -> Fields {
         ("fragment", nullable(finding.fragment.as_ref())),
         ("text", text(&finding.text)),
         ("fix", nullable(finding.fix.as_ref())),
+        ("question", flag(finding.is_question)),
+        ("replaces", optional(suggestion.map(|suggestion| &suggestion.replaces))),
+        ("suggestion", optional(suggestion.map(|suggestion| &suggestion.text))),
         ("raised_by", optional(finding.raised_by.as_ref())),
         ("verdict", text(finding.verdict.name())),
-        ("verdict_at", date.or_else(|| nullable(finding.verdict_at.as_ref()))),
+        ("verdict_at", Some(finding.verdict_at.as_deref().map(date).unwrap_or_default())),
         ("verdict_by", optional(finding.verdict_by.as_ref())),
-        ("fix_requested", finding.fix_requested.then(|| Node::Bare("true".into()))),
+        ("fix_requested", flag(finding.fix_requested)),
         ("earlier_verdict", finding.earlier_verdict.and_then(|verdict| text(verdict.name()))),
         ("note", optional(finding.note.as_ref())),
         ("note_by", optional(finding.note_by.as_ref())),

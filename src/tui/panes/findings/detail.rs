@@ -6,7 +6,7 @@ use super::{FindingsPane, Row, rows::conflict_on};
 use crate::{
     engine::{Check, Current, Outcome},
     model::TaskResult,
-    review::{Decision, Finding, Origin},
+    review::{Decision, Finding, Origin, Reply},
     text::safe,
     tui::{
         action::Action,
@@ -163,6 +163,7 @@ fn of_finding(finding: &Finding, current: &Current, speech: Speech) -> Vec<Parag
     detail.extend(finding.fragment.iter().map(|quote| Paragraph::led(Span::styled("▎ ", theme::MUTED), quoted(quote))));
     detail.extend(finding.fix.iter().map(|fix| labelled("Fix: ", fix)));
     detail.extend(finding.note.iter().map(|note| labelled("Note: ", note)));
+    detail.extend(finding.replies.iter().map(of_reply));
 
     let file = finding.file.as_ref().map(|file| format!("{} ", file.name())).unwrap_or_default();
     let mut facts = vec![finding.severity.name().to_owned()];
@@ -185,6 +186,12 @@ fn of_finding(finding: &Finding, current: &Current, speech: Speech) -> Vec<Parag
     }
     detail.push(said(&facts.join(" · "), theme::MUTED).into());
     detail
+}
+
+fn of_reply(reply: &Reply) -> Paragraph {
+    let verdict = reply.verdict.map(|verdict| format!(", {}", verdict.name())).unwrap_or_default();
+    let head = [said(&reply.by, theme::BOLD), said(&format!(" {}{verdict}: ", reply.at), theme::MUTED)];
+    Paragraph::led(Span::styled("↳ ", theme::MUTED), head.into_iter().chain(words(&reply.text, theme::PLAIN)).collect())
 }
 
 fn of_task(result: &TaskResult) -> Vec<Paragraph> {

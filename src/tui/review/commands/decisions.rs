@@ -110,6 +110,7 @@ pub fn undo(desk: &mut Desk, backward: bool, shell: &mut Shell) -> Done {
     let (what, key) = match &edit.change {
         Change::Decide { key, to, .. } => (format!("“{}”", to.name()), Some(key)),
         Change::Note { key, .. } => ("the note".into(), Some(key)),
+        Change::Reply { key, .. } => ("the reply".into(), Some(key)),
         Change::Raise(finding) => ("the new finding".into(), Some(&finding.key)),
         Change::Sign { .. } | Change::Vouch { .. } => ("the signature".into(), None),
         Change::Link { .. } => ("the decision on the link".into(), None),

@@ -91,6 +91,8 @@ pub fn report_gap(desk: &mut Desk, shell: &mut Shell) -> Done {
         place: row.place,
         text: String::new(),
         fix: None,
+        is_question: false,
+        suggestion: None,
         source: None,
     };
     writing::add_finding(desk, finding, &[text, message.fix(language).unwrap_or_default()], shell)

@@ -57,6 +57,8 @@ pub fn start_finding(desk: &mut Desk, shell: &mut Shell) -> Done {
         quote: viewer.quote(),
         text: String::new(),
         fix: None,
+        is_question: false,
+        suggestion: None,
         source: None,
     };
     let title =
