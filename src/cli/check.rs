@@ -190,7 +190,7 @@ fn native(units: &[&Current], arguments: &Arguments) -> Result<String, Error> {
             style: if wants_json { NativeStyle::Json } else { NativeStyle::Usual },
         })
     };
-    let reports: Vec<String> = units.iter().filter_map(report).collect();
+    let reports: Vec<String> = units.iter().filter(|it| it.stage().is_document()).filter_map(report).collect();
     if reports.is_empty() && !units.is_empty() {
         return Error::refused("this format has no report of its own; use --format markdown, or `specwalk report`");
     }

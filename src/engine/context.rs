@@ -151,6 +151,11 @@ impl Context {
         self.coverage(matrix).with_suggestions(&suggestions)
     }
 
+    /// The most telling first. A result has the same ones in every format.
+    pub fn matrices(&self) -> Vec<Matrix> {
+        if self.unit.stage.is_document() { self.topic.format.matrices(self) } else { super::views::matrices(self) }
+    }
+
     /// The plan compared with the changes in git; `None` unless the unit is a result.
     pub fn reconcile(&self) -> Option<Result<Reconciliation, HistoryError>> {
         let stage = self.topic.format.abilities().result.filter(|_| !self.unit.stage.is_document())?;

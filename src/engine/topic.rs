@@ -63,6 +63,15 @@ pub struct Topic {
 }
 
 impl Topic {
+    /// Gives each plan its result, if the format has that stage and has not placed it by itself.
+    pub fn with_results(mut self) -> Self {
+        if self.format.abilities().result.is_some() && self.units_of(Stage::Result).next().is_none() {
+            let results: Vec<Unit> = self.units_of(Stage::Plan).map(Unit::result).collect();
+            self.units.extend(results);
+        }
+        self
+    }
+
     pub fn units_of(&self, stage: Stage) -> impl DoubleEndedIterator<Item = &Unit> {
         self.units.iter().filter(move |unit| unit.stage == stage)
     }

@@ -106,7 +106,8 @@ impl Workspace {
 
     /// Newest first: by modification time, then by name. Each has only the units that carry its name.
     pub fn topics(&self) -> Vec<Topic> {
-        let mut topics: Vec<Topic> = FORMATS.iter().flat_map(|format| format.topics(&*self.files)).collect();
+        let found = FORMATS.iter().flat_map(|format| format.topics(&*self.files));
+        let mut topics: Vec<Topic> = found.map(Topic::with_results).collect();
         topics.sort_by_cached_key(|topic| std::cmp::Reverse(self.newest(topic.files())));
         topics
     }
@@ -126,7 +127,7 @@ impl Workspace {
     }
 
     pub fn complete(&self, topic: Topic) -> Topic {
-        topic.format.complete(&*self.files, topic)
+        topic.format.complete(&*self.files, topic).with_results()
     }
 
     /// A topic as it is on disk now, if it is still there.

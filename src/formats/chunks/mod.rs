@@ -12,8 +12,9 @@ mod repairs;
 mod rules;
 
 use crate::{
-    engine::{Context, Format, NativeInput, Phase, Project, Repair, Topic, Unit},
+    engine::{Abilities, Context, Format, NativeInput, Phase, Project, Repair, Topic, Unit},
     model::{Matrix, Model},
+    result,
     review::{Finding, Stage},
     text::{FilePath, Message},
 };
@@ -29,12 +30,16 @@ impl Format for Chunks {
         &[discover::PLANS]
     }
 
+    fn abilities(&self) -> Abilities {
+        Abilities { result: Some(&result::STAGE), ..Abilities::USUAL }
+    }
+
     fn topics(&self, project: &dyn Project) -> Vec<Topic> {
         discover::topics(project)
     }
 
     fn recognise(&self, project: &dyn Project, path: &FilePath, stage: Option<Stage>) -> Option<Topic> {
-        stage.is_none_or(|stage| stage == Stage::Plan).then(|| discover::recognise(project, path))?
+        stage.is_none_or(|stage| stage >= Stage::Plan).then(|| discover::recognise(project, path))?
     }
 
     /// The conventions belong to no one plan, so they stand where a spec would.

@@ -17,8 +17,9 @@ mod tags;
 mod testing;
 
 use crate::{
-    engine::{Context, Format, NativeInput, Phase, Project, Topic, Unit, views},
+    engine::{Abilities, Context, Format, NativeInput, Phase, Project, Topic, Unit, views},
     model::{Graph, Matrix, Model},
+    result,
     review::{Finding, Stage},
     text::{FilePath, Message},
 };
@@ -32,6 +33,10 @@ impl Format for Milestones {
 
     fn root_markers(&self) -> &'static [&'static str] {
         &[discover::HOME]
+    }
+
+    fn abilities(&self) -> Abilities {
+        Abilities { result: Some(&result::STAGE), ..Abilities::USUAL }
     }
 
     fn topics(&self, project: &dyn Project) -> Vec<Topic> {

@@ -17,6 +17,7 @@ mod wording;
 use crate::{
     engine::{Abilities, Context, Format, NativeInput, Page, Phase, Project, Topic, Unit, views},
     model::{Matrix, Model},
+    result,
     review::{Finding, Stage},
     text::{Document, FilePath, Message},
 };
@@ -33,7 +34,12 @@ impl Format for TaskPlans {
     }
 
     fn abilities(&self) -> Abilities {
-        Abilities { tolerates_unreadable: true, subproject_depth: discover::SUBPROJECT_DEPTH, ..Abilities::USUAL }
+        Abilities {
+            result: Some(&result::STAGE),
+            tolerates_unreadable: true,
+            subproject_depth: discover::SUBPROJECT_DEPTH,
+            ..Abilities::USUAL
+        }
     }
 
     fn topics(&self, project: &dyn Project) -> Vec<Topic> {

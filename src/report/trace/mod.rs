@@ -24,7 +24,7 @@ pub struct Trace<'a> {
 impl<'a> Trace<'a> {
     pub fn of(current: &'a Current, language: Language) -> Self {
         let (context, format) = (&current.context, current.context.topic.format);
-        let coverages = format.matrices(context).into_iter().map(|matrix| context.suggested_coverage(matrix)).collect();
+        let coverages = context.matrices().into_iter().map(|matrix| context.suggested_coverage(matrix)).collect();
         Self { current, language, graphs: format.graphs(context).into_iter().map(Shaped::new).collect(), coverages }
     }
 

@@ -42,7 +42,7 @@ impl CoveragePane {
     /// Keeps the view and the selection where they still exist.
     pub fn load(&mut self, current: &Current) {
         let keys = self.cell().map(|(row, column)| (row.key.clone(), column.key.clone()));
-        self.matrices = current.context.topic.format.matrices(&current.context);
+        self.matrices = current.context.matrices();
         let first_with_cells = self.matrices.iter().position(|it| !it.rows.is_empty() && !it.columns.is_empty());
         self.show(current, if keys.is_some() { self.view } else { first_with_cells.unwrap_or(0) });
         if let Some(((row, column), matrix)) = keys.zip(self.coverage.as_ref().map(|it| &it.matrix)) {
