@@ -49,8 +49,13 @@ pub fn number_at_start(text: &str) -> Option<&str> {
     }
     let letter = usize::from(end > 0 && bytes.get(end).is_some_and(u8::is_ascii_alphabetic));
     // Underscores at the end of a word are emphasis.
-    let is_whole = !text[end + letter..].trim_start_matches('_').starts_with(char::is_alphanumeric);
+    let is_whole = !text[end + letter..].trim_start_matches('_').starts_with(joins);
     (end > 0 && is_whole).then(|| &text[..end + letter])
+}
+
+/// Whether a character next to an id makes it part of a longer word.
+fn joins(c: char) -> bool {
+    c.is_alphanumeric() && !labels::is_unspaced(c)
 }
 
 fn after_range_mark(text: &str) -> Option<&str> {
@@ -96,23 +101,32 @@ pub struct TaskMention {
 static TASK_WORDS: Words = Words::named("task-words");
 
 fn task_number(text: &str) -> Option<(&str, &str)> {
-    let rest = match labels::after_word(text, &TASK_WORDS) {
-        Some(rest) => rest.trim_start_matches([' ', '#']).trim_start_matches('T'),
-        None => text.strip_prefix('T')?,
+    let Some(rest) = labels::after_word(text, &TASK_WORDS) else {
+        let rest = text.strip_prefix('T')?;
+        return number_at_start(rest).map(|number| (number, &rest[number.len()..]));
     };
-    number_at_start(rest).map(|number| (number, &rest[number.len()..]))
+    let rest = rest.trim_start_matches([' ', '#']).trim_start_matches('T');
+    // `Task B`, but not "the task I wrote".
+    let is_letter = rest.starts_with(|c| matches!(c, 'A'..='H')) && !rest[1..].starts_with(char::is_alphanumeric);
+    number_at_start(rest).or_else(|| is_letter.then(|| &rest[..1])).map(|number| (number, &rest[number.len()..]))
 }
 
-/// Where `T3`, `task` or `задача` may start, found by their rarest bytes.
+/// Where `T3` or a word for a task may start. Outside English, only the words before a number are looked at.
 fn task_word_starts(text: &str) -> Vec<usize> {
     let bytes = text.as_bytes();
-    let latin = memchr::memchr3_iter(b'T', b'k', b'K', bytes).filter_map(|at| match bytes[at] {
+    let english = memchr::memchr3_iter(b'T', b'k', b'K', bytes).filter_map(|at| match bytes[at] {
         b'T' => bytes.get(at + 1)?.is_ascii_digit().then_some(at),
         _ => at.checked_sub(3).filter(|&start| bytes[start..at].eq_ignore_ascii_case(b"tas")),
     });
-    let mut starts: Vec<usize> = latin.collect();
-    let cyrillic = memchr::memchr2_iter("З".as_bytes()[1], "з".as_bytes()[1], bytes).map(|at| at - 1);
-    starts.extend(cyrillic.filter(|&at| text.is_char_boundary(at)));
+    let mut starts: Vec<usize> = english.collect();
+    for at in (1..bytes.len()).filter(|&at| bytes[at].is_ascii_digit() && !bytes[at - 1].is_ascii_alphanumeric()) {
+        let before = text[..at].trim_end_matches([' ', '#']);
+        if before.ends_with(labels::is_unspaced) {
+            starts.extend(TASK_WORDS.iter().find_map(|word| before.strip_suffix(word)).map(str::len));
+        } else if before.ends_with(char::is_alphabetic) {
+            starts.push(before.trim_end_matches(char::is_alphabetic).len());
+        }
+    }
     starts.sort_unstable();
     starts
 }
@@ -120,7 +134,7 @@ fn task_word_starts(text: &str) -> Vec<usize> {
 pub fn task_mentions(text: &str) -> Vec<TaskMention> {
     let (mut mentions, mut end) = (Vec::new(), 0);
     for start in task_word_starts(text) {
-        if start < end || text[..start].ends_with(|c: char| c.is_alphanumeric() || c == '_') {
+        if start < end || text[..start].ends_with(|c: char| joins(c) || c == '_') {
             continue;
         }
         let Some((number, mut rest)) = task_number(&text[start..]) else { continue };
@@ -128,7 +142,7 @@ pub fn task_mentions(text: &str) -> Vec<TaskMention> {
         loop {
             let range = after_range_mark(rest);
             let list = || {
-                [", and ", ", ", ",", " and ", " и ", " & ", " + ", "+", "/"]
+                [", and ", ", ", ",", " and ", " и ", " y ", " e ", " und ", " et ", "、", "，", " & ", " + ", "+", "/"]
                     .iter()
                     .find_map(|it| rest.strip_prefix(it))
             };

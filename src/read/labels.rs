@@ -1,6 +1,6 @@
 //! `**Label:** value` lines, and comparing words in any letter case without allocating.
 
-use crate::text::{Line, LineKind, blocks};
+use crate::text::{Line, LineKind, blocks, words};
 
 const LONGEST_LABEL: usize = 90;
 
@@ -21,8 +21,10 @@ pub fn lead(line: &str) -> &str {
 /// The label and the value of `- **Label:** value`, however it is emphasised.
 pub fn labelled(line: &str) -> Option<(&str, &str)> {
     let text = lead(line);
-    let colon = memchr::memchr2(b':', b'`', &text.as_bytes()[..text.len().min(LONGEST_LABEL)])?;
-    let (label, value) = (&text[..colon], text[colon..].strip_prefix(':')?);
+    let start = &text.as_bytes()[..text.len().min(LONGEST_LABEL)];
+    let mut marks = memchr::memchr3_iter(b':', b'`', "：".as_bytes()[0], start);
+    let colon = marks.find(|&at| start[at].is_ascii() || text[at..].starts_with('：'))?;
+    let (label, value) = (&text[..colon], text[colon..].strip_prefix([':', '：'])?);
     Some((label.trim_end_matches(['*', '_', ' ', '\t']), value.trim_start_matches(['*', '_']).trim()))
 }
 
@@ -41,7 +43,7 @@ impl<'a> ListLabel<'a> {
         }
         let is_bullet = || blocks::after_marker(line.text).is_some() && blocks::checkbox(line.text).is_none();
         let own = self.open.filter(|&(_, indent)| is_bullet() && blocks::indent(line.text) >= indent);
-        let stands_alone = line.kind == LineKind::Text && line.text.trim_ascii_end().ends_with([':', '*']);
+        let stands_alone = line.kind == LineKind::Text && line.text.trim_ascii_end().ends_with([':', '：', '*']);
         let opened = stands_alone.then(|| labelled(line.text)).flatten().filter(|(_, value)| value.is_empty());
         let least_indent = || blocks::indent(line.text) + usize::from(is_bullet());
         self.open = opened.map(|(label, _)| (label, least_indent())).or(own);
@@ -95,7 +97,17 @@ pub fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
 
 /// What follows the first of `words` that the text starts with as a whole word.
 pub fn after_word<'a>(text: &'a str, words: &[&str]) -> Option<&'a str> {
-    words.iter().find_map(|word| after(text, word).filter(|rest| !rest.starts_with(char::is_alphanumeric)))
+    words.iter().find_map(|word| after(text, word).filter(|rest| ends_word(word, rest)))
+}
+
+/// `タスク1` needs no space, since the script changes.
+fn ends_word(word: &str, rest: &str) -> bool {
+    rest.chars().next().is_none_or(|next| !next.is_alphanumeric() || next.is_ascii() && word.ends_with(is_unspaced))
+}
+
+/// Chinese, Japanese and Korean, in which a word may run into the next.
+pub fn is_unspaced(c: char) -> bool {
+    words::is_ideographic(c) || ('\u{ac00}'..='\u{d7a3}').contains(&c)
 }
 
 pub fn is_any(text: &str, words: &[&str]) -> bool {
@@ -105,6 +117,7 @@ pub fn is_any(text: &str, words: &[&str]) -> bool {
 /// Whether one of the text's words is among `words`.
 pub fn has_any(text: &str, words: &[&str]) -> bool {
     text.split(|c: char| !c.is_alphanumeric()).any(|word| is_any(word, words))
+        || !text.is_ascii() && words.iter().any(|word| word.starts_with(is_unspaced) && text.contains(word))
 }
 
 /// A heading's number and the rest of it: `3.2` and `Limits` of `3.2. Limits`.
@@ -121,7 +134,7 @@ pub fn numbered(title: &str) -> (Option<&str>, &str) {
 }
 
 /// What stands between an id and its title.
-pub const SEPARATORS: [char; 9] = [' ', '\t', '.', ':', '—', '–', '-', '*', ')'];
+pub const SEPARATORS: [char; 14] = [' ', '\t', '.', ':', '—', '–', '-', '*', ')', '：', '、', '．', '）', '\u{3000}'];
 
 /// A heading's words, without its number and the marks before them.
 pub fn heading_words(title: &str) -> &str {

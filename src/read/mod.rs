@@ -1,5 +1,6 @@
 //! Readers of the shapes that formats share: ids, paths, labels, requirements and tasks.
 
+pub mod counting;
 pub mod files;
 pub mod folders;
 pub mod identifiers;
@@ -9,4 +10,7 @@ pub mod labels;
 pub mod outcomes;
 pub mod paths;
 pub mod spec;
+mod task_items;
+mod task_lists;
+mod task_runs;
 pub mod tasks;

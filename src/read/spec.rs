@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::{
+    counting::Counter,
     ids::Id,
     items::{by_position, entries, make_keys_unique, title},
     labels,
@@ -33,15 +34,27 @@ enum Role {
     Design,
 }
 
+/// A heading's words in lower case, as the lists of headings have them.
+pub fn folded_heading(title: &str) -> String {
+    let unnumbered = Counter::at_start(title).filter(|it| it.word.is_empty() && !title.is_ascii());
+    words::fold(labels::heading_words(unnumbered.map_or(title, |it| it.title)))
+}
+
+/// Whether a folded heading stands over reasons or a summary, and not over what to build.
+pub fn is_aside(heading: &str) -> bool {
+    is_listed(heading, &ASIDES) || is_listed(heading, &OVERVIEWS)
+}
+
 /// `heading` is in lower case.
-fn is_listed(heading: &str, list: &[&str]) -> bool {
+pub fn is_listed(heading: &str, list: &[&str]) -> bool {
     let matches = |entry: &&str| match (entry.strip_prefix('*'), entry.strip_suffix('*')) {
         (Some(words), _) => heading.contains(words) && words::find_word(heading, words).is_some(),
         (None, Some(start)) => heading.starts_with(start),
         // "Context" is an aside, and "Context window" is not.
         (None, None) => heading.strip_prefix(entry).map(str::trim_start).is_some_and(|rest| {
             !rest.starts_with(|c: char| c.is_alphanumeric() || "-_`".contains(c))
-                || labels::after_word(rest, &["and", "и"]).is_some()
+                || labels::after_word(rest, &["and", "и", "y", "e", "und", "et", "및"]).is_some()
+                || rest.starts_with(['と', '与', '和', '及'])
         }),
     };
     list.iter().any(matches)
@@ -57,7 +70,7 @@ fn roles(spec: &Document) -> Vec<Role> {
     for (index, heading) in headings.iter().enumerate() {
         let (text, inherited) = (labels::heading_words(&heading.title), heading.parent.map(|parent| roles[parent]));
         let is_requirement = Id::at_start(text).is_some_and(|id| FAMILIES.contains(&id.family));
-        let folded = if Id::at_start(text).is_some() { String::new() } else { words::fold(text) };
+        let folded = if Id::at_start(text).is_some() { String::new() } else { folded_heading(text) };
         roles.push(match inherited {
             _ if index == 0 && has_title && !is_requirement => Role::Title,
             _ if labels::starts_with_any(text, &CRITERIA) => Role::Criteria,

@@ -1,105 +1,83 @@
 //! Tasks that are sections of a Markdown plan: their headings, files, verification and commits.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::LazyLock};
 
-use super::{
-    files, ids,
-    items::{make_keys_unique, title},
-    labels,
-};
+pub use super::task_items::{find as items, task_heading};
+use super::{counting::Counter, files, ids, items::title, labels, paths};
 use crate::{
-    model::{FileAction, FileUse, Item, ItemKind, Task},
-    text::{Document, Fence, Heading, Line, LineKind, Lines, Words, blocks, words},
+    model::{FileAction, FileUse, Item, Task},
+    text::{Document, Fence, Line, LineKind, Lines, Words, blocks, words},
 };
 
 pub static SHELLS: Words = Words::named("shells");
 static COMMAND_WORDS: Words = Words::named("command-labels");
+static STEP_WORDS: Words = Words::named("step-labels");
 static TOOLS: Words = Words::named("tools");
 static FILES_LABELS: Words = Words::named("file-labels");
-
-/// The number and the title of `Task 3: Title`.
-pub fn task_heading(heading: &str) -> Option<(&str, &str)> {
-    let unticked = ["[x]", "[X]"].iter().find_map(|tick| heading.strip_prefix(tick)).unwrap_or(heading);
-    let text = unticked.trim_start_matches(|c: char| !c.is_alphanumeric());
-    numbered_as(text, &["task", "задача"]).filter(|(_, rest)| is_title(rest)).map(trim_title)
-}
 
 /// The number and the title of `- [ ] **Step 2: Title**`, or of such a heading.
 pub fn step(line: &str) -> Option<(&str, &str)> {
     let text = labels::lead(line.trim_start_matches('#'));
     let is_set_off =
         || line.starts_with('#') || blocks::checkbox(line).is_some() || labels::content(line).starts_with("**");
-    let (number, rest) =
-        numbered_as(text, &["step", "шаг"]).filter(|(_, rest)| is_set_off() && is_title(rest)).map(trim_title)?;
-    Some((number, rest.trim_end_matches('*')))
-}
-
-fn numbered_as<'a>(text: &'a str, words: &[&str]) -> Option<(&'a str, &'a str)> {
-    let rest = labels::after_word(text, words)?.trim_start_matches([' ', '\t', '#']).trim_start_matches('T');
+    let rest = labels::after_word(text, &STEP_WORDS).filter(|_| is_set_off())?;
+    let rest = rest.trim_start_matches([' ', '\t', '#']).trim_start_matches('T');
     let number = ids::number_at_start(rest).or_else(|| Some(ids::Id::at_start(rest)?.text))?;
-    Some((number, &rest[number.len()..]))
+    let title = Some(&rest[number.len()..]).filter(|rest| !super::counting::is_mention(rest))?;
+    Some((number, title.trim_start_matches(labels::SEPARATORS).trim_end_matches('*')))
 }
 
-/// "Task 3 notes" is about a task, and is none.
-fn is_title(rest: &str) -> bool {
-    !rest.trim_start().starts_with(char::is_lowercase) && !rest.starts_with([',', '\'', '’'])
-}
-
-fn trim_title<'a>((number, rest): (&'a str, &'a str)) -> (&'a str, &'a str) {
-    (number, rest.trim_start_matches(labels::SEPARATORS))
-}
-
-pub fn items(plan: &Document) -> Vec<Item> {
-    let is_review = |heading: &Heading| labels::starts_with_any(&heading.title, &["self-review"]);
-    let mut found: Vec<(&Heading, (&str, &str))> =
-        plan.headings().iter().filter_map(|heading| Some((heading, task_heading(&heading.title)?))).collect();
-    let mut seen = HashSet::new();
-    let is_in_review = |heading: &Heading| heading.parent.is_some_and(|at| is_review(&plan.headings()[at]));
-    found.retain(|(heading, (number, _))| seen.insert(*number) || !is_in_review(heading));
-    // "Task 3: Results" under Task 3, and "Task 3 (continued)" after it, are parts of it.
-    found.dedup_by(|(later, (number, rest)), (earlier, (own, _))| {
-        number == own && (later.level > earlier.level || labels::starts_with_any(rest, &["(cont", "(продолж"]))
-    });
-    if found.is_empty() {
-        // Some plans have only steps, or `T1` headings; these are then the tasks.
-        let short = |title| {
-            ids::Id::at_start(title)
-                .filter(|id| id.family == "T")
-                .map(|id| (id.text[1..].trim_start_matches('-'), &title[id.text.len()..]))
-        };
-        let read = |title| numbered_as(title, &["step", "шаг"]).or_else(|| short(title)).map(trim_title);
-        found = plan.headings().iter().filter_map(|heading| Some((heading, read(heading.title.as_str())?))).collect();
-    }
-    let item = |(index, (heading, (number, rest))): (usize, &(&Heading, (&str, &str)))| {
-        let next = found.get(index + 1).map_or(usize::MAX, |(next, _)| next.line() - 1);
-        let review = plan.headings_in(Lines::new(heading.line() + 1, heading.lines.last.min(next)));
-        let review = review.iter().find(|inner| is_review(inner));
-        let last = heading.lines.last.min(next).min(review.map_or(usize::MAX, |review| review.line() - 1));
-        let place = plan.span(Lines::new(heading.line(), last));
-        let parent = heading.parent.map(|parent| &plan.headings()[parent]);
-        let is_group = |parent: &&Heading| parent.parent.is_some() || parent.line() != plan.headings()[0].line();
-        let group = parent
-            .filter(is_group)
-            .map(|parent| title(&parent.title))
-            .filter(|it| !labels::is_any(it, &["tasks", "задачи"]));
-        Item { group, ..Item::new(ItemKind::Task, ids::task_label(number), title(rest), place) }
-    };
-    let mut items: Vec<Item> = found.iter().enumerate().map(item).collect();
-    make_keys_unique(&mut items);
-    items
+/// What a task's heading counts, if that is not "Task": `U` of `U1. Heater`.
+pub fn own_word<'a>(plan: &'a Document, task: &Item) -> Option<&'a str> {
+    let heading = &plan.headings_in(Lines::one(task.place.line())).first()?.title;
+    Counter::at_start(heading).map(|it| it.word).filter(|word| !word.is_empty() && task_heading(heading).is_none())
 }
 
 pub fn read(plan: &Document) -> Vec<Task> {
-    let task = |item: Item| {
-        let lines = Lines::new(item.place.line() + 1, item.place.lines.last);
-        Task {
-            item,
-            files: file_uses(plan, lines),
-            verification: verification(plan, lines),
-            commits: commits(plan, lines),
+    items(plan).into_iter().map(|item| task(plan, item)).collect()
+}
+
+fn task(plan: &Document, item: Item) -> Task {
+    let heading = plan.headings_in(Lines::one(item.place.line())).first();
+    let lines = Lines::new(item.place.line() + usize::from(heading.is_some()), item.place.lines.last);
+    let mut task = Task { files: file_uses(plan, lines), commits: commits(plan, lines), ..Task::new(item) };
+    if task.files.is_empty() && heading.is_none_or(|heading| task_heading(&heading.title).is_none()) {
+        task.files = files_in_sentences(plan, &task.item);
+    }
+    task.verification = verification(plan, lines);
+    if task.verification.is_empty() {
+        task.verification = criteria(plan, Lines::new(task.item.place.line() + 1, lines.last));
+    }
+    task
+}
+
+/// The checkboxes under a task, other than its steps.
+fn criteria(plan: &Document, lines: Lines) -> Vec<String> {
+    let boxes = plan.prose(lines).filter(|line| blocks::checkbox(line.text).is_some() && step(line.text).is_none());
+    boxes.map(|line| title(labels::content(line.text))).collect()
+}
+
+/// A free-form task names its files as it goes. Only one in its title, or right after a verb, has to change.
+fn files_in_sentences(plan: &Document, task: &Item) -> Vec<FileUse> {
+    let is_todo = plan.kind(task.place.line()) == LineKind::Frontmatter;
+    let lines = plan.prose(task.place.lines).map(|line| (line.number, line.text));
+    let (mut uses, mut seen) = (Vec::new(), HashSet::new());
+    for (line, text) in lines.chain(is_todo.then(|| (task.place.line(), task.title.as_str()))) {
+        for (nth, mention) in paths::in_prose(text).into_iter().enumerate() {
+            let mut before = text[..mention.from].rsplit(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty());
+            let verb = before.next().and_then(files::action);
+            let is_subject = nth == 0
+                && (line == task.place.line()
+                    || labels::is_any(labels::lead(&text[..mention.from]).trim(), &["", "in"]));
+            let action = verb.unwrap_or(FileAction::Modify);
+            let optional = action == FileAction::Read || verb.is_none() && !is_subject || mention.path.ends_with('/');
+            if seen.insert((mention.path.clone(), optional)) {
+                uses.push(FileUse { path: mention.path, action, optional, line });
+            }
         }
-    };
-    items(plan).into_iter().map(task).collect()
+    }
+    uses.retain(|file| !file.optional || !seen.contains(&(file.path.clone(), false)));
+    uses
 }
 
 pub fn file_uses(plan: &Document, lines: Lines) -> Vec<FileUse> {
@@ -108,7 +86,8 @@ pub fn file_uses(plan: &Document, lines: Lines) -> Vec<FileUse> {
         let text = line.text.trim_start_matches('#');
         let Some(rest) = labels::after_word(labels::lead(text), &FILES_LABELS) else { continue };
         let (label, value) = labels::labelled(text).unwrap_or((rest, ""));
-        let is_label = rest.trim_matches(['*', ' ']).is_empty() || text.contains(':') && label.split(' ').count() <= 4;
+        let is_label =
+            rest.trim_matches(['*', ' ']).is_empty() || text.contains([':', '：']) && label.split(' ').count() <= 4;
         if is_label && blocks::checkbox(text).is_none() {
             let usual = label.split([' ', '(']).find_map(files::action).unwrap_or(FileAction::Modify);
             uses.extend(files::entry(value, line.number, usual));
@@ -172,7 +151,7 @@ pub fn verification(plan: &Document, lines: Lines) -> Vec<String> {
         let is_command = labels::after_word(text, &COMMAND_WORDS).is_some() && text.contains('`')
             || words::code_spans(text).any(runs_a_tool);
         let is_expectation = is_expectation(text);
-        let is_only_a_label = text.trim_end_matches(['*', ' ']).ends_with(':');
+        let is_only_a_label = text.trim_end_matches(['*', ' ']).ends_with([':', '：']);
         let is_followed = || plan.fences_in(Lines::new(line.number + 1, line.number + 2)).first();
         if is_expectation
             && is_only_a_label
@@ -215,9 +194,17 @@ fn whole_sentence(plan: &Document, line: Line, text: &str) -> (usize, String) {
     (first, whole)
 }
 
+/// `cd web && CI=1 npm test`, `./gradlew check`
 fn runs_a_tool(span: &str) -> bool {
-    let arguments = |tool: &&str| span.strip_prefix(tool)?.strip_prefix(' ');
-    TOOLS.iter().filter_map(arguments).any(|rest| !rest.starts_with(['=', '(', '{']))
+    static TOOL_NAMES: LazyLock<HashSet<&str>> = LazyLock::new(|| TOOLS.iter().copied().collect());
+    let command = span.rsplit("&& ").next().unwrap_or(span);
+    let mut words = command.split(' ').skip_while(|word| word.contains('=') && !word.starts_with('='));
+    let (program, argument) = (words.next().unwrap_or_default(), words.next());
+    let is_tool = || program.starts_with("./") || TOOL_NAMES.contains(program.rsplit('/').next().unwrap_or(program));
+    match argument {
+        Some(argument) => !argument.starts_with(['=', '(', '{', ':']) && is_tool(),
+        None => program == "pytest",
+    }
 }
 
 fn is_shell(fence: &Fence) -> bool {
@@ -296,6 +283,31 @@ mod tests {
             "## Task 1: A\n**Files:**\n\n* Create:\n  * `a.py`\n* Modify: `b.py`\n  * like `c.py`\n- [ ] Edit `d.py`\n";
         let read: Vec<_> = tasks(text).remove(0).files.into_iter().map(|file| (file.path, file.action)).collect();
         assert_eq!(read, [("a.py".into(), FileAction::Create), ("b.py".into(), FileAction::Modify)]);
+    }
+
+    #[test]
+    fn labels_and_commands_are_read_in_any_language() {
+        for text in [
+            "### タスク 1: A\n**ファイル:**\n- 作成: `a.py`\n\n実行: `true`\n",
+            "### 任务 1：A\n**文件：**\n- 创建：`a.py`\n\n运行：`true`\n",
+            "### Aufgabe 1: A\n**Dateien:**\n- Erstellen: `a.py`\n\nDann `cd web && mvn test`\n",
+            "### Tâche 1 : A\n**Fichiers :**\n- Créer : `a.py`\n\n- [ ] Le couvercle ferme\n",
+        ] {
+            let task = tasks(text).remove(0);
+            assert_eq!((&*task.files[0].path, task.files[0].action), ("a.py", FileAction::Create), "{text}");
+            assert_eq!(task.verification.len(), 1, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_free_form_task_names_its_files_in_sentences() {
+        let read = tasks("## 1. Helper\nCreate `a.ts`, like `b.ts`.\n## 2. Use it\nIn `c.ts`, wrap the call.\n");
+        let files = read.iter().flat_map(|task| &task.files).map(|it| (&*it.path, it.action, it.optional));
+        let (create, modify) = (FileAction::Create, FileAction::Modify);
+        assert_eq!(
+            files.collect::<Vec<_>>(),
+            [("a.ts", create, false), ("b.ts", modify, true), ("c.ts", modify, false)]
+        );
     }
 
     #[test]

@@ -6,6 +6,7 @@ use super::{Error, Options, Workspace, storage::sidecar};
 use crate::{
     engine::{Project, Topic, Unit},
     formats::FORMATS,
+    read::folders::is_chains,
     review::{Layout, Stage},
     store::{FileError, agent_plans, root},
     text::FilePath,
@@ -153,7 +154,15 @@ impl Workspace {
         let is_named =
             |topic: &Topic| topic.name == name || name.split_once(':') == Some((topic.format.name(), &topic.name));
         let topics = FORMATS.iter().flat_map(|format| format.topics(&*self.files));
-        match (&topics.filter(is_named).collect::<Vec<_>>()[..], path) {
+        let mut topics: Vec<Topic> = topics.filter(is_named).collect();
+        // A design that only lies beside another format's plan does not take that plan's name.
+        let is_stray = |topic: &Topic| {
+            topic.format.abilities().names_topic_by_path && topic.files().all(|it| !is_chains(&*self.files, it))
+        };
+        if !topics.iter().all(is_stray) {
+            topics.retain(|topic| !is_stray(topic));
+        }
+        match (&topics[..], path) {
             ([topic], _) => Ok(Selection::of(self.complete(topic.clone()), stage)),
             ([one, other, ..], _) => {
                 let (one, other) = (one.format.name(), other.format.name());

@@ -1,50 +1,14 @@
 //! Finds the chain's documents, groups them into topics, and resolves each one's upstream.
 
-use std::{collections::BTreeMap, sync::Arc};
-
-use super::Chain;
+use super::{
+    Chain,
+    shelves::{self, FOLDERS, stage_of, topic_name},
+};
 use crate::{
     engine::{Project, Topic, Unit},
-    read::folders,
     review::Stage,
     text::{Document, FilePath, yaml::Node},
 };
-
-const FOLDERS: [(Stage, &str); 3] = [(Stage::Intent, "intents"), (Stage::Spec, "specs"), (Stage::Plan, "plans")];
-
-/// The documents of each topic, by stage and then by name, so oldest first.
-struct Index(BTreeMap<String, Vec<Unit>>);
-
-fn index(project: &dyn Project) -> Arc<Index> {
-    project.memo().get(|| {
-        let mut topics: BTreeMap<String, Vec<Unit>> = BTreeMap::new();
-        for (stage, folder) in FOLDERS {
-            let entries = project.list(&project.docs_root().join(folder));
-            for entry in entries.iter().filter(|entry| !entry.is_folder && is_document(&entry.path)) {
-                topics
-                    .entry(topic_name(&entry.path).to_owned())
-                    .or_default()
-                    .push(Unit::new(stage, entry.path.clone()));
-            }
-        }
-        Index(topics)
-    })
-}
-
-fn is_document(path: &FilePath) -> bool {
-    path.is_markdown() && !path.name().starts_with('.') && !path.stem().eq_ignore_ascii_case("readme")
-}
-
-/// The file's name without its date and its stage's suffix.
-pub fn topic_name(path: &FilePath) -> &str {
-    let name = folders::without_date(path.stem());
-    let bare = ["-intent", "-design", "-plan"].iter().find_map(|suffix| name.strip_suffix(suffix));
-    bare.filter(|bare| !bare.is_empty()).unwrap_or(name)
-}
-
-fn stage_by_folder(path: &FilePath) -> Option<Stage> {
-    FOLDERS.iter().find(|(_, folder)| path.folder().name() == *folder).map(|(stage, _)| *stage)
-}
 
 /// Orders the units, and gives each plan its result. An intent with no plan has one of its own.
 fn topic(name: &str, mut units: Vec<Unit>) -> Topic {
@@ -57,17 +21,17 @@ fn topic(name: &str, mut units: Vec<Unit>) -> Topic {
 }
 
 pub fn topics(project: &dyn Project) -> Vec<Topic> {
-    index(project).0.iter().map(|(name, units)| topic(name, units.clone())).collect()
+    shelves::index(project).0.keys().map(|name| topic(name, shelves::units(project, name))).collect()
 }
 
 pub fn recognise(project: &dyn Project, path: &FilePath, named: Option<Stage>) -> Option<Topic> {
     let stage = match named {
-        Some(Stage::Result) => stage_by_folder(path).filter(|&stage| stage == Stage::Intent).unwrap_or(Stage::Plan),
+        Some(Stage::Result) => stage_of(project, path).filter(|&stage| stage == Stage::Intent).unwrap_or(Stage::Plan),
         Some(stage) => stage,
-        None => stage_by_folder(path)?,
+        None => stage_of(project, path)?,
     };
-    let (name, own) = (topic_name(path), Unit::new(stage, path.clone()));
-    let mut units = index(project).0.get(name).cloned().unwrap_or_default();
+    let (name, own) = (topic_name(project, path), Unit::new(stage, path.clone()));
+    let mut units = shelves::units(project, name);
     if !units.contains(&own) {
         units.retain(|unit| unit.path != *path);
         units.push(own.clone());
@@ -110,11 +74,15 @@ pub fn resolve(project: &dyn Project, from: &FilePath, wanted: Stage) -> Option<
 fn look_for(project: &dyn Project, from: &FilePath, wanted: Stage) -> Option<FilePath> {
     let document = project.document(from).ok()?;
     let by_name = || {
-        let index = index(project);
-        let namesakes = || index.0.get(topic_name(from)).into_iter().flatten().filter(|unit| unit.stage == wanted);
-        // Of several, the last that is not dated after the document itself.
-        let in_time = namesakes().rfind(|unit| unit.path.name().get(..10) <= from.name().get(..10));
-        in_time.or_else(|| namesakes().next()).map(|unit| unit.path.clone())
+        let names = [topic_name(project, from), shelves::subject(from.stem())];
+        let mut namesakes: Vec<Unit> = names.iter().flat_map(|name| shelves::units(project, name)).collect();
+        namesakes.retain(|unit| unit.stage == wanted);
+        // Of several, those beside the document, and of those the last that is not dated after it.
+        if namesakes.iter().any(|unit| unit.path.folder() == from.folder()) {
+            namesakes.retain(|unit| unit.path.folder() == from.folder());
+        }
+        let in_time = namesakes.iter().rfind(|unit| unit.path.name().get(..10) <= from.name().get(..10));
+        in_time.or(namesakes.first()).map(|unit| unit.path.clone())
     };
     let found =
         linked(project, &document, wanted).or_else(by_name).or_else(|| named_in_body(project, &document, wanted));
@@ -134,12 +102,15 @@ fn linked(project: &dyn Project, document: &Document, wanted: Stage) -> Option<F
 fn named_in_body(project: &dyn Project, document: &Document, wanted: Stage) -> Option<FilePath> {
     const INTRODUCTION_LINES: usize = 40;
     let (_, folder) = FOLDERS.iter().find(|(stage, _)| *stage == wanted)?;
-    let marker = format!("{folder}/");
-    let marker = memchr::memmem::Finder::new(&marker);
-    document.body_text().lines().take(INTRODUCTION_LINES).find_map(|line| {
-        let name = &line[marker.find(line.as_bytes())?..];
-        let path = project.docs_root().resolve(&name[..name.find(".md")? + 3])?;
-        project.exists(&path).then_some(path)
+    let mut lines = document.body_text().lines().take(INTRODUCTION_LINES).filter(|line| line.contains(".md"));
+    lines.find_map(|line| {
+        let named = |marker: &str, root: &FilePath| {
+            let name = &line[line.find(marker)?..];
+            root.resolve(&name[..name.find(".md")? + 3]).filter(|path| project.exists(path))
+        };
+        let is_wanted = |path: &FilePath| stage_of(project, path) == Some(wanted);
+        let beside = || named(shelves::MIXED[0], &FilePath::default()).filter(is_wanted);
+        named(&format!("{folder}/"), project.docs_root()).or_else(beside)
     })
 }
 
@@ -159,7 +130,7 @@ mod tests {
     #[test]
     fn a_topic_is_the_name_without_date_and_suffix() {
         for (file, name) in [("2026-03-02-rate-limits-design.md", "rate-limits"), ("notes.MD", "notes")] {
-            assert_eq!(topic_name(&file.into()), name);
+            assert_eq!(topic_name(&MemoryProject::new(&[]), &file.into()), name);
         }
     }
 

@@ -4,6 +4,7 @@ mod checklists;
 mod discover;
 mod read;
 mod rules;
+mod shelves;
 
 use crate::{
     engine::{Abilities, Context, Format, Phase, Project, Storage, Topic, Unit},
@@ -22,6 +23,10 @@ impl Format for Chain {
 
     fn root_markers(&self) -> &'static [&'static str] {
         &["docs/superpowers"]
+    }
+
+    fn owns(&self, path: &FilePath) -> bool {
+        self.root_markers().iter().chain(&shelves::MIXED).any(|folder| path.below(folder).is_some())
     }
 
     fn abilities(&self) -> Abilities {

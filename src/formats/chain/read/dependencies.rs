@@ -6,12 +6,13 @@ use crate::{
     model::{Edge, EdgeKind, FileAction, Task, edges},
     read::{
         ids::{self, Positions, TaskMention},
-        labels,
+        labels, tasks,
     },
     text::{Document, Line, LineKind, Words, words},
 };
 
 static LABELS: Words = Words::named("dependency-labels");
+static LISTS: Words = Words::named("dependency-headings");
 static REVERSALS: Words = Words::named("dependency-reversals");
 static SEQUELS: Words = Words::named("dependency-sequels");
 static OTHER_PLANS: Words = Words::named("other-plans");
@@ -89,9 +90,7 @@ fn claim(text: &str, mention: &TaskMention) -> Claim {
 
 /// `Depends on: Task 3`, for a bullet under that label and for `Depends on: 3`.
 fn spelled_out(label_above: Option<&str>, text: &str) -> Option<String> {
-    if let Some(label) =
-        label_above.filter(|label| labels::is_any(label, &DEPENDS) || labels::is_any(label, &["dependencies"]))
-    {
+    if let Some(label) = label_above.filter(|label| labels::is_any(label, &DEPENDS) || labels::is_any(label, &LISTS)) {
         let value = labels::lead(text);
         return ids::task_mentions(value).first().filter(|it| it.at.start == 0).map(|_| format!("{label}: {value}"));
     }
@@ -101,17 +100,37 @@ fn spelled_out(label_above: Option<&str>, text: &str) -> Option<String> {
     (is_numbers && labels::is_any(label, &DEPENDS)).then(|| format!("{label}: Task {value}"))
 }
 
+/// `Dependencies: Task 1` for `Dependencies: U1`, in a plan whose tasks are called `U`.
+fn as_tasks(line: Line, word: &str) -> Option<String> {
+    let (label, value) = labels::labelled(line.text).filter(|(label, _)| labels::is_any(label, &LABELS))?;
+    let mut renamed = format!("{label}: ");
+    let mut parts = value.split(word);
+    renamed.extend(parts.next());
+    for part in parts {
+        let is_counted = part.trim_start().starts_with(|c: char| c.is_ascii_digit());
+        renamed.extend([if is_counted { "Task " } else { word }, part]);
+    }
+    Some(renamed)
+}
+
 fn stated(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
     const MENTIONS_A_LINE: usize = 64;
     let positions = Positions::new(tasks.iter().map(|task| task.item.label.clone()).enumerate());
     let named = |mention: &TaskMention| mention.spans.iter().flat_map(|span| positions.find(span)).collect::<Vec<_>>();
     let mut found = Vec::new();
     let mut list_label = labels::ListLabel::default();
+    let own_word = tasks.first().and_then(|task| tasks::own_word(plan, &task.item));
+    let mut heading = None;
     for line in plan.lines(plan.body()) {
-        let label = list_label.over(line);
+        if line.kind == LineKind::Heading {
+            heading = Some(line.text.trim_matches(['#', ' ', ':']));
+        }
+        let label = list_label.over(line).or(heading.filter(|_| line.kind == LineKind::Text));
         if !matches!(line.kind, LineKind::Text | LineKind::Quote | LineKind::Heading) {
             continue;
         }
+        let renamed = own_word.and_then(|word| as_tasks(line, word));
+        let line = Line { text: renamed.as_deref().unwrap_or(line.text), ..line };
         let spelled_out = spelled_out(label, line.text);
         let line = Line { text: spelled_out.as_deref().unwrap_or(line.text), ..line };
         let mentions = ids::task_mentions(line.text);
@@ -249,6 +268,14 @@ mod tests {
         let found =
             reasons(&["**Depends on:**\n\n- Task 3\n\nSee:\n- Task 2", "Depends on: 1, 3", "- Depends on:\n- Task 1"]);
         assert_eq!(found, ["T1 depends on T3", "T2 depends on T1", "T2 depends on T3"]);
+    }
+
+    #[test]
+    fn a_dependency_may_stand_under_a_heading_and_in_any_language() {
+        let found = reasons(&["### Dependencies\n\n- Task 2 (the route)", "**依存:** タスク3", "Depende de: Tarea 1"]);
+        assert_eq!(found, ["T1 depends on T2", "T2 depends on T3", "T3 depends on T1"]);
+        let plan = Document::new("plan.md".into(), "## U1. A\n## U2. B\n**Dependencies:** U1\n".into());
+        assert_eq!(read(&plan, &tasks::read(&plan))[0].before, "T1");
     }
 
     #[test]

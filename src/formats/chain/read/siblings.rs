@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::citations::{self, Targets};
 use crate::{
     engine::{Context, Project},
-    formats::chain::discover,
+    formats::chain::{discover, shelves},
     model::{Citation, Item},
     read::{folders, tasks},
     review::Stage,
@@ -30,27 +30,31 @@ pub struct Sibling {
 fn mentioned_specs(project: &dyn Project, plan: &FilePath) -> Vec<String> {
     let Ok(document) = project.document(plan) else { return Vec::new() };
     let text = document.text();
+    let folder = if folders::is_chains(project, plan) { "specs/" } else { "plans/" };
     let name = |at: usize| {
-        let rest = text[at + "specs/".len()..].split(['\n', '`', '"', ')']).next()?;
+        let rest = text[at + folder.len()..].split(['\n', '`', '"', ')']).next()?;
         Some(rest.rsplit_once('.').map_or(rest, |(stem, _)| stem).to_owned())
     };
-    memchr::memmem::find_iter(text.as_bytes(), "specs/").take(16).filter_map(name).collect()
+    memchr::memmem::find_iter(text.as_bytes(), folder).take(16).filter_map(name).collect()
 }
 
 pub fn of(context: &Context, spec: &FilePath) -> Vec<Sibling> {
     let project = &*context.project;
     let plans = project.memo().get(|| {
-        let entries = project.list(&project.docs_root().join("plans"));
-        let paths = entries.iter().filter(|entry| !entry.is_folder && entry.path.is_markdown());
+        let index = shelves::index(project);
+        let is_own_plan = |path: &FilePath| shelves::stage_of(project, path) == Some(Stage::Plan);
+        let mut paths: Vec<&FilePath> = index.0.values().flatten().collect();
+        paths.retain(|path| !folders::is_chains(project, path) || is_own_plan(path));
+        paths.sort();
         let plan = |path: &FilePath| Plan {
             path: path.clone(),
-            topic: discover::topic_name(path).to_owned(),
+            topic: shelves::topic_name(project, path).to_owned(),
             date: folders::date(path.name()).map(str::to_owned),
             mentions: OnceLock::new(),
         };
-        paths.map(|entry| plan(&entry.path)).collect::<Vec<_>>()
+        paths.into_iter().map(plan).collect::<Vec<_>>()
     });
-    let (topic, written, name) = (discover::topic_name(spec), folders::date(spec.name()), spec.stem());
+    let (topic, written, name) = (shelves::topic_name(project, spec), folders::date(spec.name()), spec.stem());
     // A plan that is older than the spec is not opened.
     let may_belong = |plan: &&Plan| {
         let mentions = || plan.mentions.get_or_init(|| mentioned_specs(project, &plan.path));
@@ -60,7 +64,9 @@ pub fn of(context: &Context, spec: &FilePath) -> Vec<Sibling> {
                 && mentions().iter().any(|it| it.starts_with(name))
     };
     let belongs = |path: &&FilePath| {
-        **path == context.unit.path || discover::resolve(project, path, Stage::Spec).as_ref() == Some(spec)
+        **path == context.unit.path
+            || shelves::stage_of(project, path) == Some(Stage::Plan)
+                && discover::resolve(project, path, Stage::Spec).as_ref() == Some(spec)
     };
     let all = plans.iter().filter(may_belong).map(|plan| &plan.path).filter(belongs);
     let others = (1..).zip(all).filter(|(_, path)| **path != context.unit.path);
