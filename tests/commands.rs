@@ -92,7 +92,7 @@ fn a_current_review_is_cached_until_more_is_asked() {
     let project = labels();
     project.write("request.md", "- Print labels.\n");
     project.run(&["sign", SPEC]).exits(0);
-    project.run(&["check", SPEC]).exits(0).says("OK (cached, hash match)");
+    project.run(&["check", SPEC]).exits(0).says("OK: signed, and unchanged since");
     for more in [&["--force"][..], &["--request", "request.md"]] {
         assert_eq!(documents(&project, &[&[SPEC], more].concat())[0]["cached"], false);
     }

@@ -12,7 +12,7 @@ use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system}
 use crate::{BINARY, Outcome};
 
 /// Every frame ends by hiding the cursor.
-const FRAME_END: &[u8] = b"\x1b[?25l";
+const FRAME_END: &[u8] = b"\x1b[?2026l";
 
 pub struct Screen {
     _master: Box<dyn MasterPty>,

@@ -186,8 +186,8 @@ fn in_order(shape: &Shape, nodes: &[usize]) -> (Vec<usize>, HashMap<usize, usize
 fn lane_cells(taken: &[usize], row: usize, own: usize, joined: &[usize]) -> Vec<[char; 2]> {
     let (left, right) = joined.iter().fold((own, own), |(left, right), &lane| (left.min(lane), right.max(lane)));
     let sign = |lane: usize, goes_on: bool| match (joined.contains(&lane), goes_on) {
-        _ if lane == own && joined.is_empty() => '○',
-        _ if lane == own => '●',
+        _ if lane == own && joined.is_empty() => '◇',
+        _ if lane == own => '◆',
         (true, true) if lane == left => '├',
         (true, true) if lane == right => '┤',
         (true, true) => '┼',
@@ -276,12 +276,12 @@ mod tests {
 
     #[test]
     fn lanes_fork_and_meet() {
-        assert_eq!(lanes(5, &[(0, 1), (0, 2), (1, 3), (2, 3)]).unwrap(), ["○", "├─●", "● │", "●─╯", "○"]);
+        assert_eq!(lanes(5, &[(0, 1), (0, 2), (1, 3), (2, 3)]).unwrap(), ["◇", "├─◆", "◆ │", "◆─╯", "◇"]);
     }
 
     #[test]
     fn a_node_stands_right_under_another_only_if_it_needs_that() {
-        assert_eq!(lanes(4, &[(0, 1), (0, 2), (0, 3)]).unwrap(), ["○", "├─●", "├───●", "●"]);
+        assert_eq!(lanes(4, &[(0, 1), (0, 2), (0, 3)]).unwrap(), ["◇", "├─◆", "├───◆", "◆"]);
     }
 
     #[test]

@@ -82,12 +82,14 @@ fn result(current: &Current, finding: &Finding, project: &FilePath) -> Value {
     // Code scanning shows no result without a line.
     let line = finding.place.as_ref().map_or(1, |place| place.line().max(1));
     let fix = finding.fix.as_ref().map(|fix| format!(" — {fix}")).unwrap_or_default();
+    // A key outlives moved lines, new wording and another language.
+    let fingerprint = hash::of_lines([format, stage.name(), own_path, &finding.key.to_string()]);
     let mut result = json!({
         "level": level(finding.severity),
         "message": text(&format!("{}: {}{fix}", finding.id, finding.text)),
         "locations": [{ "physicalLocation": { "artifactLocation": artifact, "region": { "startLine": line } } }],
-        // A key outlives moved lines, new wording and another language.
-        "partialFingerprints": { "specwalk/v1": hash::of_lines([format, stage.name(), own_path, &finding.key.to_string()]) },
+        // GitHub reads only the second name.
+        "partialFingerprints": { "specwalk/v1": fingerprint, "primaryLocationLineHash": format!("{fingerprint}:1") },
         "properties": { "id": finding.id, "stage": stage, "phase": finding.phase, "verdict": finding.verdict },
     });
     if !finding.is_open() {

@@ -15,7 +15,9 @@ pub fn open_count(current: &Current, severity: Severity) -> usize {
 }
 
 pub fn of_unit(current: &Current) -> Message {
+    let open = current.open_findings().count();
     match current.state() {
+        State::Ok if open > 0 => message!("state.signed-with-open", count = open),
         State::Ok if current.is_cached() => Message::new("state.cached"),
         State::Ok => Message::new("state.ok"),
         State::Pending => Message::new("state.pending"),

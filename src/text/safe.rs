@@ -28,13 +28,15 @@ pub fn visible(text: &str) -> Cow<'_, str> {
 }
 
 /// JSON with the control characters that it may leave raw written as escapes.
-pub fn json(value: &serde_json::Value) -> String {
-    let mut escaped = String::new();
-    for c in format!("{value:#}\n").chars() {
-        match c {
-            '\u{7f}'.. if is_hidden(c) => escaped.push_str(&format!("\\u{:04x}", u32::from(c))),
-            _ => escaped.push(c),
-        }
+pub fn json(value: &impl serde::Serialize) -> String {
+    let text = serde_json::to_string_pretty(value).expect("a report's keys are strings") + "\n";
+    let is_raw = |c: char| c >= '\u{7f}' && is_hidden(c);
+    if !text.contains(is_raw) {
+        return text;
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_raw(c) { escaped.push_str(&format!("\\u{:04x}", u32::from(c))) } else { escaped.push(c) }
     }
     escaped
 }

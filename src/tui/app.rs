@@ -3,6 +3,7 @@
 use crossterm::event::{Event, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::{buffer::Buffer, style::Color, text::Line};
 
+use super::marks::Marks;
 use super::{
     action::{Action, Motion},
     keymap::Keymap,
@@ -54,6 +55,8 @@ pub struct App {
     shell: Shell,
     follow: Follow,
     has_colour: bool,
+    /// Of the last frame.
+    pub marks: Marks,
     /// One for each topic that was worked on.
     accounts: Vec<String>,
     pub request: Option<Request>,
@@ -84,7 +87,17 @@ impl App {
             shell.say("Waiting for a driver to open a topic in this project.");
         }
         let has_colour = workspace.user.theme == Theme::Terminal && environment::allows_colour();
-        Ok(Self { workspace, screen, shell, follow, has_colour, accounts: Vec::new(), request: None, is_done: false })
+        Ok(Self {
+            workspace,
+            screen,
+            shell,
+            follow,
+            has_colour,
+            marks: Marks::default(),
+            accounts: Vec::new(),
+            request: None,
+            is_done: false,
+        })
     }
 
     /// True if the screen has to be drawn again.
@@ -180,6 +193,9 @@ impl App {
             MouseEventKind::Down(MouseButton::Left) => None,
             _ => return Ok(()),
         };
+        if let Some(key) = self.marks.key_at(x, y).filter(|_| wheel.is_none()) {
+            return self.key(key.into());
+        }
         self.shell.clear_notice();
         match (&mut self.shell.overlay, &mut self.screen, wheel) {
             (Some(Overlay::Dialog(dialog)), _, Some(motion)) => dialog.pager.scroll(motion),
@@ -278,6 +294,7 @@ impl App {
             Screen::Review(review) => review.draw(buffer, area, &self.shell.keymap),
         }
         self.shell.draw(buffer, screen, &self.screen.hints());
+        self.marks = Marks::take_from(buffer);
         if !self.has_colour {
             buffer.content.iter_mut().for_each(|cell| (cell.fg, cell.bg) = (Color::Reset, Color::Reset));
         }

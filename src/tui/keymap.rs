@@ -40,7 +40,26 @@ impl From<KeyEvent> for Key {
     }
 }
 
+impl From<Key> for KeyEvent {
+    fn from(key: Key) -> Self {
+        Self::new(key.code, key.modifiers)
+    }
+}
+
 impl Key {
+    /// The key that a hint names, such as `^S` or `Enter`.
+    pub fn labelled(label: &str) -> Option<Self> {
+        if let Some(rest) = label.strip_prefix("Alt-") {
+            return Self::labelled(rest).map(|key| Self { modifiers: key.modifiers | KeyModifiers::ALT, ..key });
+        }
+        match (label.strip_prefix('^').filter(|rest| !rest.is_empty()), NAMED.iter().find(|(_, own, _)| *own == label))
+        {
+            (Some(rest), _) => Self::parse(&format!("ctrl-{}", rest.to_lowercase())),
+            (None, Some((name, ..))) => Self::parse(name),
+            (None, None) => Self::parse(label),
+        }
+    }
+
     fn parse(word: &str) -> Option<Self> {
         for (prefix, modifier) in [("ctrl-", KeyModifiers::CONTROL), ("alt-", KeyModifiers::ALT)] {
             if let Some(rest) = word.strip_prefix(prefix) {

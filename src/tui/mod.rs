@@ -2,7 +2,9 @@
 
 mod action;
 mod app;
+mod input;
 mod keymap;
+mod marks;
 mod overlays;
 mod panes;
 mod review;
@@ -49,13 +51,18 @@ fn drive(app: &mut App, screen: &mut Screen) -> io::Result<()> {
     let (mut is_dirty, mut next_watch) = (true, Instant::now() + watch);
     while !app.is_done {
         if is_dirty {
-            screen.0.draw(|frame| app.draw(frame.buffer_mut()))?;
+            screen.show(|frame| {
+                app.draw(frame.buffer_mut());
+                app.marks.caret.into_iter().for_each(|caret| frame.set_cursor_position(caret));
+            })?;
         }
         is_dirty = widgets::highlight::needs_frame();
         let mut patience = if is_dirty { HIGHLIGHTING } else { next_watch.saturating_duration_since(Instant::now()) };
         // Keys that have piled up are all taken before the next frame.
         while !app.is_done && app.request.is_none() && event::poll(patience)? {
-            is_dirty |= app.handle(event::read()?);
+            for event in input::read()? {
+                is_dirty |= app.handle(event);
+            }
             patience = Duration::ZERO;
         }
         if let Some(request) = app.request.take().or_else(|| screen.was_continued().then_some(Request::Redraw)) {

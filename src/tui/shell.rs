@@ -10,6 +10,7 @@ use ratatui::{
     widgets::{Clear, Widget},
 };
 
+use super::marks::Marks;
 use super::{
     action::Action,
     keymap::Keymap,
@@ -115,13 +116,16 @@ impl Shell {
         Clear.render(area, buffer);
         widgets::put(buffer, widgets::padded(area), lines);
         if let Some(overlay) = &mut self.overlay {
+            // What lies under an overlay takes no clicks.
+            Marks::take_from(buffer);
             overlay.draw(buffer, widgets::split_rows(screen, usize::from(screen.height - area.height)).0);
         }
     }
 
     /// As many as fit, and the way to the help last.
     fn hints(&self, hints: &[(Action, &str)], width: usize) -> Line<'static> {
-        let hint = |action, label: &str| [Span::styled(self.key(action), theme::KEY), Span::raw(format!(" {label}  "))];
+        let hint =
+            |action, label: &str| [Span::styled(self.key(action), theme::HINT), Span::raw(format!(" {label}  "))];
         let (mut spans, help) = (Vec::new(), hint(Action::Help, "keys"));
         for hint in hints.iter().filter(|_| self.overlay.is_none()).map(|&(action, label)| hint(action, label)) {
             if widgets::width_of(&spans) + widgets::width_of(&hint) + widgets::width_of(&help) <= width + 2 {

@@ -8,8 +8,8 @@ use std::{
     },
 };
 
-use crossterm::{clipboard::CopyToClipboard, cursor, event, execute, style::Print, terminal};
-use ratatui::{Terminal, backend::CrosstermBackend};
+use crossterm::{clipboard::CopyToClipboard, cursor, event, execute, queue, style::Print, terminal};
+use ratatui::{Frame, Terminal, backend::CrosstermBackend};
 
 use super::shell::Request;
 use crate::{
@@ -24,7 +24,7 @@ static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 /// The process was stopped from outside and has been continued, so the screen is in an unknown state.
 static WAS_CONTINUED: AtomicBool = AtomicBool::new(false);
 
-pub struct Screen(pub Terminal<CrosstermBackend<BufWriter<Stdout>>>);
+pub struct Screen(Terminal<CrosstermBackend<BufWriter<Stdout>>>);
 
 fn give_back() {
     if IS_TAKEN.swap(false, Ordering::SeqCst) {
@@ -57,6 +57,13 @@ impl Screen {
         #[cfg(windows)]
         execute!(io::stdout(), event::EnableMouseCapture)?;
         Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))
+    }
+
+    /// As one update, so that the cursor is not seen to wander on its way to the caret.
+    pub fn show(&mut self, draw: impl FnOnce(&mut Frame)) -> io::Result<()> {
+        queue!(self.0.backend_mut(), terminal::BeginSynchronizedUpdate)?;
+        self.0.draw(draw)?;
+        execute!(self.0.backend_mut(), terminal::EndSynchronizedUpdate)
     }
 
     pub fn was_continued(&self) -> bool {

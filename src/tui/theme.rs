@@ -1,13 +1,13 @@
 //! Styles, in the terminal's own colours so that light and dark both read. Each also has a sign of its own.
 
 use ratatui::{
-    style::{Color, Style},
+    style::{Color, Modifier, Style},
     text::Span,
 };
 
 use crate::{
     model::{LinkKind, TaskStatus},
-    review::{Severity, State},
+    review::{Decision, Severity, State, Verdict},
 };
 
 pub const PLAIN: Style = Style::new();
@@ -26,6 +26,14 @@ pub const QUOTE: Style = Style::new().italic();
 pub const MATCH: Style = DOUBT.reversed();
 /// The row under the cursor of the pane that has the keys.
 pub const CURSOR: Style = ACCENT.reversed().not_dim();
+
+/// These two never reach the terminal: see [`super::marks`].
+pub const CARET_MARK: Modifier = Modifier::SLOW_BLINK;
+pub const HINT_MARK: Modifier = Modifier::RAPID_BLINK;
+/// Where typed text goes. The terminal's own cursor is put there, so that an input method opens beside it.
+pub const CARET: Style = Style::new().add_modifier(CARET_MARK);
+/// A key that a click on it, or on the words after it, presses.
+pub const HINT: Style = KEY.add_modifier(HINT_MARK);
 
 /// A node or a cell that is selected.
 pub fn cursor(is_focused: bool) -> Style {
@@ -66,11 +74,11 @@ pub fn state(state: State, open: usize) -> Span<'static> {
 
 pub fn link(kind: LinkKind, strong: bool) -> Span<'static> {
     match kind {
-        LinkKind::Cited => Span::styled("●", GOOD),
+        LinkKind::Cited => Span::styled("■", GOOD),
         LinkKind::Confirmed => Span::styled("✓", GOOD.bold()),
         LinkKind::Suspect => Span::styled("!", BAD.bold()),
-        LinkKind::Suggested if strong => Span::styled("◉", DOUBT),
-        LinkKind::Suggested => Span::styled("○", DOUBT),
+        LinkKind::Suggested if strong => Span::styled("≈", DOUBT),
+        LinkKind::Suggested => Span::styled("~", DOUBT),
         LinkKind::Rejected => Span::styled("✗", MUTED),
     }
 }
@@ -83,4 +91,9 @@ pub fn status(status: TaskStatus) -> Span<'static> {
         TaskStatus::Manual => ("?", QUESTION),
     };
     Span::styled(format!("{sign} {:7}", status.name()), style)
+}
+
+/// What the screen calls a decision. "Accepted" would read as agreeing with the finding.
+pub fn decision(decision: Decision) -> &'static str {
+    if decision == Decision::Verdict(Verdict::Accepted) { "fine as is" } else { decision.name() }
 }

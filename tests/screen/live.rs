@@ -45,7 +45,7 @@ fn after_a_one_line_fix_it_is_signed_and_saved_in_under_ten_keys() {
 
     project.edit(PLAN, "\"100\"", "\"60\"");
     let mut terminal = Terminal::on_plan(&project);
-    terminal.sees("fixed?").sees("Changes").press("f").press("P").press(ENTER).press(SAVE).sees("The gate is open");
+    terminal.sees("fixed?").sees("Changes").press("f").press("P").press(ENTER).press(SAVE).sees(" is signed.");
     project.run(&["gate", "plan", PLAN]).exits(0);
 }
 
@@ -54,7 +54,7 @@ fn one_key_keeps_the_verdicts_that_a_change_reopened() {
     let project = signed();
     project.edit(PLAN, "Guard every route", "Guard all routes");
     let mut terminal = Terminal::on_plan(&project);
-    terminal.sees("Reopened by a change").sees("It was accepted").sees("Changes");
+    terminal.sees("Reopened by a change").sees("It was fine as is").sees("Changes");
     let is_inserted = |terminal: &Terminal| {
         let cells =
             (0..45).flat_map(|row| (0..160).filter_map(move |column| terminal.parser.screen().cell(row, column)));
@@ -65,7 +65,7 @@ fn one_key_keeps_the_verdicts_that_a_change_reopened() {
             .contains("all")
     };
     terminal.until("the new word, marked", is_inserted);
-    terminal.press("K").sees("1 verdict kept").press("P").press(ENTER).press(SAVE).sees("The gate is open");
+    terminal.press("K").sees("1 verdict kept").press("P").press(ENTER).press(SAVE).sees(" is signed.");
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn ticks_lose_no_verdict_and_no_signature_even_unsaved() {
     let mut terminal = Terminal::on_plan(&project);
     terminal.press("aaaP").press(ENTER).sees("Signed as");
     project.write(PLAN, project.read(PLAN).replace("- [ ]", "- [x]"));
-    terminal.sees("☑").press(SAVE).sees("The gate is open");
+    terminal.sees("☑").press(SAVE).sees(" is signed.");
 }
 
 #[test]
@@ -145,5 +145,5 @@ fn ticks_in_a_saved_plan_say_how_the_gate_opens_again() {
     let project = signed();
     let mut terminal = Terminal::on_plan(&project);
     project.write(PLAN, project.read(PLAN).replace("- [ ]", "- [x]"));
-    terminal.sees("opens the gate again").press(SAVE).sees("The gate is open");
+    terminal.sees("opens the gate again").press(SAVE).sees(" is signed.");
 }

@@ -5,6 +5,7 @@
 pub mod common;
 
 mod advisor;
+mod input;
 mod live;
 mod looks;
 mod pairing;

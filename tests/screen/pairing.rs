@@ -42,7 +42,7 @@ fn two_verdicts_on_one_finding_are_shown_for_a_choice() {
     terminal
         .sees("Two verdicts")
         .press(SAVE)
-        .sees("script saved “wontfix”, and you chose “accepted”")
+        .sees("script saved “wontfix”, and you chose “fine as is”")
         .sees("1 unsaved");
     assert_eq!(stored(&project, "F-001")["verdict"], "wontfix");
     terminal.press("a").no_longer_sees("Two verdicts").press(SAVE).no_longer_sees("unsaved");
@@ -72,7 +72,7 @@ fn a_follower_mirrors_the_driver_and_can_break_away_and_rejoin() {
     follower.sees("following first").sees("Plan  ●2");
     driver.press("a");
     follower.sees("Plan  ●1").sees("Move T4 ahead of T3").press("]]").sees("away from first");
-    driver.press("a").sees("F-002 accepted");
+    driver.press("a").sees("F-002 fine as is");
     follower.sees("Plan  ○").press("J").sees("following first").sees("no expected result");
 
     follower.press(SAVE).sees("Saved");

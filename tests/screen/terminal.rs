@@ -107,11 +107,11 @@ impl Terminal {
         }
     }
 
-    /// A frame ends by hiding the cursor, so half of one is never judged.
+    /// A frame is one synchronised update, so half of one is never judged.
     #[track_caller]
     pub fn until(&mut self, awaited: &str, holds: impl Fn(&Self) -> bool) -> &mut Self {
         let deadline = Instant::now() + PATIENCE;
-        while self.parser.screen().alternate_screen() && !self.written.ends_with(b"\x1b[?25l") || !holds(self) {
+        while self.parser.screen().alternate_screen() && !self.written.ends_with(b"\x1b[?2026l") || !holds(self) {
             assert!(self.read(deadline, awaited), "it ended before {awaited}:\n{}", self.text());
         }
         self

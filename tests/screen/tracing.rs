@@ -21,12 +21,7 @@ fn decided_links_are_saved_and_only_a_changed_one_turns_suspect() {
     let project = Project::demo();
     let mut terminal = Terminal::start(&project, &["plan", "holds"], (160, 45));
     terminal.sees("0 of 4 covered").press("4").sees("suggested by: ").press("+").sees("S1 × T1 confirmed");
-    terminal
-        .press("A")
-        .sees("3 strong suggestions confirmed")
-        .sees("4 of 4 covered")
-        .press(SAVE)
-        .sees("The gate is open");
+    terminal.press("A").sees("3 strong suggestions confirmed").sees("4 of 4 covered").press(SAVE).sees(" is signed.");
     assert_eq!(best_links(&project), ["confirmed"; 4]);
     project.edit(HOLDS, "after 7 days", "after 8 days");
     assert_eq!(best_links(&project), ["confirmed", "confirmed", "suspect", "confirmed"]);
@@ -64,7 +59,7 @@ fn the_walkthrough_goes_in_dependency_order_and_resumes_where_it_stopped() {
     let mut terminal = Terminal::on_plan(&project);
     terminal.press("W").sees("1 of 6 read").sees("R1 A token bucket for each client").sees("Unblocks");
     terminal.press("ll").sees("Task 4: Read the limit").press("l").sees("Task 3: Answer 429").sees("4 of 6 read");
-    terminal.press("a").sees("F-002 accepted").press(SAVE).sees("Saved").press("q").ends();
+    terminal.press("a").sees("F-002 fine as is").press(SAVE).sees("Saved").press("q").ends();
 
     project.edit(PLAN, "60 takes succeed", "61 takes succeed");
     let mut terminal = Terminal::on_plan(&project);
@@ -95,7 +90,7 @@ fn a_result_is_overruled_signed_and_closes_its_row() {
         .press("T4")
         .press(ENTER)
         .sees("now counts for T4");
-    terminal.press("P").press(ENTER).sees("Signed as first").press(SAVE).sees("The gate is open");
+    terminal.press("P").press(ENTER).sees("Signed as first").press(SAVE).sees(" is signed.");
     project.run(&["gate", "result", HOLDS]).exits(0);
     assert!(project.read(HOLDS).contains("note: \"Done in the cron repository\""));
     assert!(project.read("docs/TODO.md").contains("| holds | done |"));
@@ -150,8 +145,8 @@ fn git_is_asked_again_on_the_way_to_a_result() {
 fn leaving_the_walkthrough_leads_back_and_a_refused_signature_to_its_finding() {
     let project = Project::demo();
     let mut terminal = Terminal::on_plan(&project);
-    terminal.press("<").sees("OK (cached").press("W").sees("1 Task").press("W").sees("1 Artifact ─ specs/");
-    terminal.press(">WlllP").sees("F-001 is CRITICAL").press("a").sees("F-001 accepted");
+    terminal.press("<").sees("OK: signed").press("W").sees("1 Task").press("W").sees("1 Artifact ─ specs/");
+    terminal.press(">WlllP").sees("F-001 is CRITICAL").press("a").sees("F-001 fine as is");
 }
 
 #[test]

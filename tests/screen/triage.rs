@@ -16,10 +16,10 @@ fn a_review_goes_from_the_topic_list_to_an_open_gate() {
     assert_eq!(project.git(&["status", "--porcelain"]), "", "opening writes nothing");
 
     terminal.press("P").sees("F-001 is CRITICAL and open");
-    terminal.press("m").press("agreed: `a: b` #1").press(ENTER).press("a").sees("F-001 accepted");
+    terminal.press("m").press("agreed: `a: b` #1").press(ENTER).press("a").sees("F-001 fine as is");
     terminal.press("w").sees("F-002 wontfix").press("x").sees("F-003 fix asked");
     terminal.press("P").sees("you have not looked at them").press(ENTER).sees("Signed as first");
-    terminal.press("S").sees("What a save would write").sees("+ review:").press(ENTER).sees("The gate is open");
+    terminal.press("S").sees("What a save would write").sees("+ review:").press(ENTER).sees(" is signed.");
     assert_eq!(terminal.press("q").ends(), 0);
     assert!(terminal.is_restored());
     assert!(terminal.text().contains("F-002 CRITICAL **wontfix** (first)"), "{}", terminal.text());
@@ -52,7 +52,7 @@ fn a_new_finding_takes_its_place_and_quote_from_the_selected_lines() {
 fn a_bulk_verdict_is_one_step_to_undo_and_redo() {
     let project = Project::demo();
     let mut terminal = Terminal::on_plan(&project);
-    terminal.press("*gvGa").sees("3 findings accepted").sees("1 unsaved");
+    terminal.press("*gvGa").sees("3 findings fine as is").sees("1 unsaved");
     terminal.press("u").sees("Undid").no_longer_sees("unsaved").press("\x12").sees("Redid").press(SAVE).sees("Saved");
     assert!(["F-001", "F-002", "F-003"].iter().all(|id| stored(&project, id)["verdict"] == "accepted"));
 }
@@ -64,14 +64,14 @@ fn a_verdict_needs_a_finding_in_sight_and_a_paste_gives_none() {
     terminal.sees("2 Findings").press("4").sees("4 Coverage").press("a").sees("out of sight");
     terminal.press("\x1b[200~aaaw\x1b[201~f").sees("cannot be fixed while its rule fires");
     assert!(!terminal.text().contains("unsaved"));
-    terminal.press("ф").sees("F-001 accepted");
+    terminal.press("ф").sees("F-001 fine as is");
 }
 
 #[test]
 fn phases_are_signed_in_order() {
     let project = Project::demo();
     let mut terminal = Terminal::on_plan(&project);
-    terminal.press("aa").sees("F-002 accepted").press("p").sees("sign coverage (phase 2) first");
+    terminal.press("aa").sees("F-002 fine as is").press("p").sees("sign coverage (phase 2) first");
     terminal.press("[[p").sees("Signed coverage as first. Next is dependencies").press(SAVE).sees("Saved");
     assert!(project.read(PLAN).contains("coverage: { status: passed, signed_by: first }"));
     assert!(project.run(&["gate", "plan", PLAN]).exits(1).out.contains("phase dependencies has not passed"));
@@ -115,8 +115,8 @@ fn the_palette_the_help_and_the_mouse_reach_the_same_actions() {
         .press(":")
         .click("ask-for-fix")
         .sees("F-002 fix asked");
-    terminal.click("verifiability").click("F-003").press("Y").sees("F-003 accepted");
-    terminal.click("Intent").sees("OK (cached, hash match)");
+    terminal.click("verifiability").click("F-003").press("Y").sees("F-003 fine as is");
+    terminal.click("Intent").sees("OK: signed, and unchanged since");
 }
 
 #[test]

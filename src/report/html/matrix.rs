@@ -21,9 +21,9 @@ const LEVEL_LABEL: usize = 5;
 fn mark(kind: LinkKind) -> (&'static str, Tone) {
     match kind {
         LinkKind::Confirmed => ("✓", Tone::Good),
-        LinkKind::Cited => ("●", Tone::Note),
-        LinkKind::Suspect => ("?", Tone::Warn),
-        LinkKind::Suggested => ("○", Tone::Quiet),
+        LinkKind::Cited => ("■", Tone::Note),
+        LinkKind::Suspect => ("!", Tone::Warn),
+        LinkKind::Suggested => ("~", Tone::Quiet),
         LinkKind::Rejected => ("✕", Tone::Quiet),
     }
 }

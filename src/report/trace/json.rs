@@ -11,22 +11,69 @@ use crate::{
     report::json::VERSION,
     text::safe,
 };
+use serde::Serialize;
+
+/// A small object, followed by fields that may be large. Those are structs that borrow their text, because
+/// `Value`s take ten times the memory of the output.
+#[derive(Serialize)]
+struct Joined<T> {
+    #[serde(flatten)]
+    head: Value,
+    #[serde(flatten)]
+    rest: T,
+}
+
+#[derive(Serialize)]
+struct Views<'a> {
+    requirements: Vec<Joined<Links<TaskLink<'a>>>>,
+    graphs: Vec<Value>,
+    matrices: Vec<Joined<Cells<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Cells<'a> {
+    rows: Vec<Joined<Links<ColumnLink<'a>>>>,
+    columns: Vec<Value>,
+}
+
+#[derive(Serialize)]
+struct Links<T> {
+    links: Vec<T>,
+}
+
+#[derive(Serialize)]
+struct ColumnLink<'a> {
+    column: &'a str,
+    kind: &'static str,
+    words: &'a [String],
+}
+
+#[derive(Serialize)]
+struct TaskLink<'a> {
+    task: &'a str,
+    path: &'a str,
+    line: usize,
+    kind: &'static str,
+    words: &'a [String],
+}
 
 pub fn render(trace: &Trace) -> String {
     let coverage = trace.coverages.iter().find(|coverage| coverage.matrix.kind == MatrixKind::Coverage);
-    let requirements = coverage.map(rows).unwrap_or_default();
     let context = &trace.current.context;
-    safe::json(&json!({
+    let head = json!({
         "version": VERSION,
         "format": context.topic.format.name(),
         "topic": context.topic.name,
         "stage": context.unit.stage,
         "path": context.unit.path,
         "tasks": tasks(trace),
-        "requirements": requirements,
-        "graphs": trace.graphs.iter().map(|shaped| graph(trace, shaped)).collect::<Vec<_>>(),
-        "matrices": trace.coverages.iter().map(|coverage| matrix(trace, coverage)).collect::<Vec<_>>(),
-    }))
+    });
+    let rest = Views {
+        requirements: coverage.map(rows).unwrap_or_default(),
+        graphs: trace.graphs.iter().map(|shaped| graph(trace, shaped)).collect(),
+        matrices: trace.coverages.iter().map(|coverage| matrix(trace, coverage)).collect(),
+    };
+    safe::json(&Joined { head, rest })
 }
 
 /// An id may repeat, so graphs and matrices refer to an item by its key.
@@ -66,25 +113,28 @@ fn graph(trace: &Trace, shaped: &Shaped) -> Value {
     })
 }
 
-fn matrix(trace: &Trace, coverage: &Coverage) -> Value {
+fn matrix<'a>(trace: &Trace, coverage: &'a Coverage) -> Joined<Cells<'a>> {
     let matrix = &coverage.matrix;
-    let link = |link: &Link| json!({ "column": matrix.columns[link.column].key, "kind": link.kind.name(), "words": link.words });
-    let row = |(index, row)| {
-        let mut row = keyed(row);
-        row["covered"] = json!(coverage.is_covered(index));
-        row["links"] = coverage.links[index].iter().map(link).collect();
-        row
+    let link = |link: &'a Link| ColumnLink {
+        column: &matrix.columns[link.column].key,
+        kind: link.kind.name(),
+        words: &link.words,
     };
-    json!({
-        "title": trace.say(&matrix.title),
-        "kind": match matrix.kind {
-            MatrixKind::Coverage => "coverage",
-            MatrixKind::Relation => "relation",
-            MatrixKind::Facts => "facts",
-        },
-        "rows": matrix.rows.iter().enumerate().map(row).collect::<Vec<_>>(),
-        "columns": matrix.columns.iter().map(keyed).collect::<Vec<_>>(),
-    })
+    let row = |(index, row)| {
+        let mut head = keyed(row);
+        head["covered"] = json!(coverage.is_covered(index));
+        Joined { head, rest: Links { links: coverage.links[index].iter().map(link).collect() } }
+    };
+    let kind = match matrix.kind {
+        MatrixKind::Coverage => "coverage",
+        MatrixKind::Relation => "relation",
+        MatrixKind::Facts => "facts",
+    };
+    let rest = Cells {
+        rows: matrix.rows.iter().enumerate().map(row).collect(),
+        columns: matrix.columns.iter().map(keyed).collect(),
+    };
+    Joined { head: json!({ "title": trace.say(&matrix.title), "kind": kind }), rest }
 }
 
 fn item(item: &Item) -> Value {
@@ -103,15 +153,20 @@ fn tasks(trace: &Trace) -> Vec<Value> {
     graph.nodes.iter().enumerate().map(task).collect()
 }
 
-fn rows(coverage: &Coverage) -> Vec<Value> {
-    let link = |link: &Link| {
+fn rows<'a>(coverage: &'a Coverage) -> Vec<Joined<Links<TaskLink<'a>>>> {
+    let link = |link: &'a Link| {
         let task = &coverage.matrix.columns[link.column];
-        json!({ "task": task.id(), "path": task.place.path, "line": task.place.line(), "kind": link.kind.name(), "words": link.words })
+        TaskLink {
+            task: task.id(),
+            path: &task.place.path,
+            line: task.place.line(),
+            kind: link.kind.name(),
+            words: &link.words,
+        }
     };
-    let row = |(row, links): (&Item, &Vec<Link>)| {
-        let mut row = item(row);
-        row["links"] = links.iter().map(link).collect();
-        row
+    let row = |(row, links): (&Item, &'a Vec<Link>)| Joined {
+        head: item(row),
+        rest: Links { links: links.iter().map(link).collect() },
     };
     coverage.matrix.rows.iter().zip(&coverage.links).map(row).collect()
 }

@@ -16,12 +16,12 @@ use crate::{
 
 const MOST_APT: usize = 8;
 const SIGNS: [(&str, &str); 6] = [
-    ("stages", "✓ signed   ○ not signed   ● open CRITICAL   ↻ stale   – pending"),
+    ("stages", "✓ signed   ○ not signed   ● open CRITICAL   ↻ changed since signing   – pending"),
     ("checklist", "✓ passed   ✗ has findings   ? a question for you   – not run"),
     ("findings", "● CRITICAL   ▲ WARNING   ◦ INFO"),
-    ("links", "● cited   ✓ confirmed   ◉ ○ suggested   ! suspect   ✗ rejected"),
-    ("graph", "«» longest chain   !! cycle or wrong order   ○ needs nothing"),
-    ("tasks", "✓ done   ◐ partial   ✗ missing   ? manual   * overruled"),
+    ("links", "■ cited   ✓ confirmed   ≈ likely   ~ possible   ! changed since confirmed   ✗ rejected"),
+    ("graph", "«» longest chain   !! cycle or wrong order   ◇ no dependency found"),
+    ("tasks", "✓ done   ◐ partial   ✗ missing   ? cannot tell   * overruled"),
 ];
 
 /// `apt` are the actions that the screen hints at just now.

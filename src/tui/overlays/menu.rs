@@ -90,7 +90,7 @@ impl Menu {
             _ if key.is_control('n') => self.go(Motion::Down),
             _ if key.is_control('p') => self.go(Motion::Up),
             KeyCode::Backspace => {
-                self.query.pop();
+                crate::tui::input::erase_last(&mut self.query);
                 self.paste("");
             }
             KeyCode::Char(c) if key.is_plain() => self.paste(&c.to_string()),
@@ -111,12 +111,8 @@ impl Menu {
         let (head, list) = widgets::split_rows(widgets::padded(inner), 2);
         let (width, page) = (usize::from(list.width), usize::from(list.height));
         let guide = Span::styled(if self.query.is_empty() { " type to narrow" } else { "" }, theme::MUTED);
-        let query = [
-            Span::styled("› ", theme::KEY),
-            safe::visible(&self.query).into(),
-            Span::styled(" ", theme::CURSOR),
-            guide,
-        ];
+        let query =
+            [Span::styled("› ", theme::KEY), safe::visible(&self.query).into(), Span::styled(" ", theme::CARET), guide];
         widgets::put(buffer, head, [Line::from_iter(query), widgets::rule(width)]);
         self.rows = list;
         widgets::keep_in_view(&mut self.top, self.cursor, self.matching.len(), page);

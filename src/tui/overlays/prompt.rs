@@ -18,6 +18,7 @@ use crate::{
     tui::{keymap::Key, theme, widgets},
     workspace::NewFinding,
 };
+use unicode_segmentation::UnicodeSegmentation;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Purpose {
@@ -58,6 +59,20 @@ pub struct Prompt {
 
 fn typeable(text: &str) -> String {
     safe::visible(&text.replace("\r\n", "\n").replace('\r', "\n")).into_owned()
+}
+
+/// The field edits by characters, and an emoji or an accented letter may be several.
+fn characters_passed(field: &TextArea, key: Key) -> usize {
+    let cursor = field.cursor();
+    let line = &field.lines()[cursor.0];
+    let (before, after) = line.split_at(line.char_indices().nth(cursor.1).map_or(line.len(), |(at, _)| at));
+    let passed = match key.code {
+        _ if !key.is_plain() => None,
+        KeyCode::Backspace | KeyCode::Left => before.graphemes(true).next_back(),
+        KeyCode::Delete | KeyCode::Right => after.graphemes(true).next(),
+        _ => None,
+    };
+    passed.map_or(1, |grapheme| grapheme.chars().count())
 }
 
 impl Prompt {
@@ -107,7 +122,12 @@ impl Prompt {
                 }
             }
             (KeyCode::Char(c), _) if key.is_plain() => self.paste(&c.to_string()),
-            _ => _ = self.fields[self.active].input(event),
+            _ => {
+                let field = &mut self.fields[self.active];
+                for _ in 0..characters_passed(field, key) {
+                    field.input(event);
+                }
+            }
         }
         Reply::Stay
     }
@@ -133,7 +153,7 @@ impl Prompt {
             let (label, text) = widgets::split_columns(area, if at == 0 { 2 } else { 5 });
             let style = if at == self.active { theme::KEY } else { theme::MUTED };
             widgets::put(buffer, label, [Line::styled(if at == 0 { "›" } else { "Fix:" }, style)]);
-            field.set_cursor_style(if at == self.active { theme::CURSOR } else { theme::PLAIN });
+            field.set_cursor_style(if at == self.active { theme::CARET } else { theme::PLAIN });
             if text.width > 1 && text.height > 0 {
                 (&*field).render(text, buffer);
             }
@@ -151,7 +171,7 @@ impl Prompt {
         let spans = keys
             .iter()
             .chain(&[("Esc", " cancel")])
-            .flat_map(|&(key, label)| [Span::styled(key, theme::KEY), Span::raw(label)]);
+            .flat_map(|&(key, label)| [Span::styled(key, theme::HINT), Span::raw(label)]);
         widgets::footnote(buffer, inner, spans.collect());
     }
 

@@ -5,7 +5,7 @@ use crate::tui::action::Action;
 pub type Hint = (Action, &'static str);
 
 pub const VERDICTS: [Hint; 3] =
-    [(Action::AskForFix, "ask for a fix"), (Action::Accept, "accept"), (Action::Wontfix, "won't fix")];
+    [(Action::AskForFix, "ask for a fix"), (Action::Accept, "fine as is"), (Action::Wontfix, "won't fix")];
 pub const NEW_FINDING: Hint = (Action::NewFinding, "new finding");
 
 #[derive(Default)]

@@ -110,7 +110,7 @@ impl Walkthrough {
             let (sign, style) = match self.bookmark.read.contains_key(&self.graph.nodes[node].key) {
                 _ if self.is_read(node) => ("✓", theme::GOOD),
                 true => ("↻", theme::DOUBT),
-                false => ("○", theme::MUTED),
+                false => ("·", theme::MUTED),
             };
             spans.push(Span::styled(
                 format!(" {sign}{} ", self.graph.short_label(node)),
@@ -235,7 +235,7 @@ fn verification(task: &Task) -> Vec<Paragraph> {
 
 impl Pane for Walkthrough {
     fn draw(&mut self, buffer: &mut Buffer, area: Rect, scene: &Scene) {
-        let inner = widgets::frame(buffer, area, "3 Brief", "", scene.is_focused);
+        let inner = widgets::frame(buffer, area, "3 Notes", "", scene.is_focused);
         self.brief.draw(buffer, inner);
     }
 

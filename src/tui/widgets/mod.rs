@@ -90,7 +90,7 @@ pub fn footnote(buffer: &mut Buffer, inner: Rect, spans: Spans) {
 /// Keys, each with what it does.
 pub fn keys<'a>(keys: impl IntoIterator<Item = (impl Into<String>, &'a str)>) -> Spans {
     let hints =
-        keys.into_iter().map(|(key, label)| vec![Span::styled(key.into(), theme::KEY), format!(" {label}").into()]);
+        keys.into_iter().map(|(key, label)| vec![Span::styled(key.into(), theme::HINT), format!(" {label}").into()]);
     hints.collect::<Vec<_>>().join(&Span::raw("  "))
 }
 

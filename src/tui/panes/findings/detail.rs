@@ -140,14 +140,15 @@ fn of_finding(finding: &Finding, current: &Current, speech: Speech) -> Vec<Parag
     let mut detail = Vec::new();
     let alert = match (conflict_on(current, finding), finding.earlier_verdict) {
         (Some(mine), _) => {
-            let (them, theirs) = (finding.verdict_by.as_deref().unwrap_or("Someone"), Decision::on(finding).name());
+            let (them, theirs) =
+                (finding.verdict_by.as_deref().unwrap_or("Someone"), theme::decision(Decision::on(finding)));
             Some(format!(
                 "{them} saved “{theirs}”, and you chose “{}”. The verdict key that you press now stands.",
                 mine.name()
             ))
         }
         (None, Some(earlier)) if finding.is_open() => {
-            Some(format!("It was {} before its section changed.", earlier.name()))
+            Some(format!("It was {} before its section changed.", theme::decision(Decision::Verdict(earlier))))
         }
         _ if finding.is_open() && finding.anchor.changed => Some(format!(
             "Its section has changed. Fixed? {} says yes, {} asks again.",
@@ -182,7 +183,7 @@ fn of_finding(finding: &Finding, current: &Current, speech: Speech) -> Vec<Parag
     if !finding.is_open() || finding.verdict_by.is_some() {
         let by = finding.verdict_by.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
         let at = finding.verdict_at.as_ref().map(|date| format!(" on {date}")).unwrap_or_default();
-        facts.push(format!("{}{by}{at}", Decision::on(finding).name()));
+        facts.push(format!("{}{by}{at}", theme::decision(Decision::on(finding))));
     }
     detail.push(said(&facts.join(" · "), theme::MUTED).into());
     detail

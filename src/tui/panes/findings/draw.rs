@@ -159,15 +159,21 @@ fn finding_line(finding: &Finding, current: &Current, width: usize) -> Line<'sta
             Span::styled("fixed?", theme::QUESTION.bold())
         }
         () if finding.needs_decision() => Span::styled("open", theme::MUTED),
-        () => Span::styled(Decision::on(finding).name(), if finding.is_open() { theme::QUESTION } else { theme::GOOD }),
+        () => Span::styled(
+            theme::decision(Decision::on(finding)),
+            if finding.is_open() { theme::QUESTION } else { theme::GOOD },
+        ),
     };
     let (severity_style, text_style) = if finding.is_open() {
         (theme::severity(finding.severity), theme::PLAIN)
     } else {
         (theme::MUTED, theme::MUTED)
     };
-    let severity =
-        if width < 50 { theme::severity_sign(finding.severity).content } else { finding.severity.name().into() };
+    let severity = match (width < 50, finding.is_open()) {
+        (true, true) => theme::severity_sign(finding.severity).content,
+        (true, false) => " ".into(),
+        (false, _) => finding.severity.name().into(),
+    };
     let parts =
         [" ".into(), said(&finding.id, text_style), Span::styled(severity, severity_style), decision, "".into()];
     let lead = parts.into_iter().flat_map(|part| [part, " ".into()]).take(8).collect();

@@ -98,7 +98,7 @@ impl GraphPane {
         let has_fault = self.graph().is_some_and(|graph| (0..graph.edges.len()).any(|edge| self.is_faulty(edge)));
         let has_lanes = self.picture.as_ref().is_some_and(|it| it.form == Form::Lanes);
         let signs = [
-            (has_lanes && !has_fault, "○ needs nothing", theme::MUTED),
+            (has_lanes && !has_fault, "◇ needs nothing", theme::MUTED),
             (self.marks_longest_chain(), "«» longest chain", theme::MUTED),
             (has_fault, "!! cycle or wrong order", theme::BAD),
         ];

@@ -57,7 +57,11 @@ pub fn commit_decisions(desk: &mut Desk, decisions: &[(FindingKey, Decision)], s
     let what = match decisions {
         _ if are_kept => format!("{} kept", count(decisions.len(), "verdict")),
         [(key, decision)] => {
-            format!("{} {}", desk.current()?.review.finding(key).map_or("", |it| &it.id), decision.name())
+            format!(
+                "{} {}",
+                desk.current()?.review.finding(key).map_or("", |it| &it.id),
+                crate::tui::theme::decision(*decision)
+            )
         }
         [(_, first), ..] => format!("{} {}", count(decisions.len(), "finding"), first.name()),
         [] => return Ok(()),

@@ -50,7 +50,7 @@ pub fn confirm_strong(desk: &mut Desk, shell: &mut Shell) -> Done {
     });
     let cells: Vec<(&Item, &Item)> = strong.collect();
     if cells.is_empty() {
-        return Error::refused("No suggestion here is a strong one (◉).");
+        return Error::refused("No suggestion here is a strong one (≈).");
     }
     desk.session.link(desk.index, &cells, Some(LinkDecision::Confirmed))?;
     shell.say(format!("{} confirmed; {} undoes.", count(cells.len(), "strong suggestion"), shell.key(Action::Undo)));

@@ -50,7 +50,8 @@ pub fn save(desk: &mut Desk, shell: &mut Shell) -> Result<bool, Error> {
         };
         return Error::refused(format!("{outcome} {problem}"));
     }
-    let gate = if desk.current()?.stored.gate.is_ok() { " The gate is open." } else { "" };
+    let current = desk.current()?;
+    let gate = if current.stored.gate.is_ok() { format!(" The {} is signed.", current.stage()) } else { String::new() };
     let mut told = vec![match saved.written.len() {
         0 => format!("Nothing has changed, so nothing was written.{gate}"),
         files => format!("Saved {}.{gate}", count(files, "file")),

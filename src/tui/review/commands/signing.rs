@@ -26,7 +26,9 @@ fn refuse_if_blocked(desk: &mut Desk, phase: usize, shell: &Shell) -> Done {
     let blocking = current.review.findings.iter().filter(|finding| finding.blocks() && phase_of(finding) <= phase);
     let Some(first) = blocking.min_by_key(phase_of) else { return Ok(()) };
     let (id, [accept, copy]) = (&first.id, [Action::Accept, Action::Copy].map(|action| shell.key(action)));
-    let why = format!("{id} is CRITICAL and open: {accept} accepts it, or {copy} copies it for the author.");
+    let why = format!(
+        "{id} is CRITICAL and open: {accept} says that the text is fine as is, and {copy} copies it for the author."
+    );
     let row = RowId::Finding(first.key.clone());
     desk.end_walk()?;
     let (current, panes) = desk.parts()?;
