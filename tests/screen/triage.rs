@@ -107,7 +107,7 @@ fn the_palette_the_help_and_the_mouse_reach_the_same_actions() {
     let project = Project::demo();
     project.write("../config/specwalk/config.toml", "[keys]\naccept = \"Y\"\n");
     let mut terminal = Terminal::on_plan(&project);
-    terminal.sees("Y accept").press("?").sees("Y          accept it:").press(ESCAPE).no_longer_sees("accept it:");
+    terminal.sees("Y fine as is").press("?").sees("Y          fine as is:").press(ESCAPE).no_longer_sees("fine as is:");
     terminal
         .press(":wontfix")
         .press(ENTER)

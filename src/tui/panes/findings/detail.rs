@@ -144,7 +144,7 @@ fn of_finding(finding: &Finding, current: &Current, speech: Speech) -> Vec<Parag
                 (finding.verdict_by.as_deref().unwrap_or("Someone"), theme::decision(Decision::on(finding)));
             Some(format!(
                 "{them} saved “{theirs}”, and you chose “{}”. The verdict key that you press now stands.",
-                mine.name()
+                theme::decision(mine)
             ))
         }
         (None, Some(earlier)) if finding.is_open() => {
@@ -190,7 +190,8 @@ fn of_finding(finding: &Finding, current: &Current, speech: Speech) -> Vec<Parag
 }
 
 fn of_reply(reply: &Reply) -> Paragraph {
-    let verdict = reply.verdict.map(|verdict| format!(", {}", verdict.name())).unwrap_or_default();
+    let verdict =
+        reply.verdict.map(|verdict| format!(", {}", theme::decision(Decision::Verdict(verdict)))).unwrap_or_default();
     let head = [said(&reply.by, theme::BOLD), said(&format!(" {}{verdict}: ", reply.at), theme::MUTED)];
     Paragraph::led(Span::styled("↳ ", theme::MUTED), head.into_iter().chain(words(&reply.text, theme::PLAIN)).collect())
 }

@@ -57,13 +57,9 @@ pub fn commit_decisions(desk: &mut Desk, decisions: &[(FindingKey, Decision)], s
     let what = match decisions {
         _ if are_kept => format!("{} kept", count(decisions.len(), "verdict")),
         [(key, decision)] => {
-            format!(
-                "{} {}",
-                desk.current()?.review.finding(key).map_or("", |it| &it.id),
-                crate::tui::theme::decision(*decision)
-            )
+            format!("{} {}", desk.current()?.review.finding(key).map_or("", |it| &it.id), theme::decision(*decision))
         }
-        [(_, first), ..] => format!("{} {}", count(decisions.len(), "finding"), first.name()),
+        [(_, first), ..] => format!("{} {}", count(decisions.len(), "finding"), theme::decision(*first)),
         [] => return Ok(()),
     };
     let is_reopened = decisions.iter().all(|(_, decision)| *decision == Decision::Verdict(Verdict::Open));
@@ -112,7 +108,7 @@ pub fn undo(desk: &mut Desk, backward: bool, shell: &mut Shell) -> Done {
         desk.refresh_links()?;
     }
     let (what, key) = match &edit.change {
-        Change::Decide { key, to, .. } => (format!("“{}”", to.name()), Some(key)),
+        Change::Decide { key, to, .. } => (format!("“{}”", theme::decision(*to)), Some(key)),
         Change::Note { key, .. } => ("the note".into(), Some(key)),
         Change::Reply { key, .. } => ("the reply".into(), Some(key)),
         Change::Raise(finding) => ("the new finding".into(), Some(&finding.key)),
