@@ -3,21 +3,21 @@
 - id: specwalk-intent
   name: specwalk (intents)
   description: Stops a commit that touches a topic whose intent has an open CRITICAL finding.
-  entry: specwalk check intent --changed HEAD
+  entry: specwalk check intent --files
   language: system
   files: (?i)\.(md|markdown|json|ya?ml)$
-  pass_filenames: false
+  require_serial: true
 - id: specwalk-spec
   name: specwalk (specs)
   description: Stops a commit that touches a topic whose spec has an open CRITICAL finding.
-  entry: specwalk check spec --changed HEAD
+  entry: specwalk check spec --files
   language: system
   files: (?i)\.(md|markdown|json|ya?ml)$
-  pass_filenames: false
+  require_serial: true
 - id: specwalk-plan
   name: specwalk (plans)
   description: Stops a commit that touches a topic whose plan has an open CRITICAL finding.
-  entry: specwalk check plan --changed HEAD
+  entry: specwalk check plan --files
   language: system
   files: (?i)\.(md|markdown|json|ya?ml)$
-  pass_filenames: false
+  require_serial: true

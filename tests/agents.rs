@@ -162,6 +162,54 @@ fn no_id_and_every_fault_of_its_own_let_the_agent_through() {
         project.feed(&["hook"], input).exits(0);
     }
     project.feed(&["hook", "--no-such-flag"], "{}").exits(0);
+}
+
+#[test]
+fn a_typo_in_the_configuration_is_told_and_opens_no_gate() {
+    let project = Project::demo();
     project.write(".specwalk.toml", "nonsense = true");
-    assert!(will_use(&project, "one", "executing-plans").exits(0).err.contains("nonsense"));
+    let told = will_write(&project, "one", "src/new.py").exits(0).json();
+    assert!(told["systemMessage"].as_str().unwrap().contains("nonsense"));
+    let refusal = will_use(&project, "one", "executing-plans").exits(2).err;
+    assert!(refusal.contains("nonsense") && refusal.contains(PLAN), "{refusal}");
+}
+
+#[test]
+fn typed_skills_and_notebooks_are_gated() {
+    let project = Project::demo();
+    wrote(&project, "one", PLAN);
+    hook(&project, "PreToolUse", "one", "NotebookEdit", json!({ "notebook_path": "src/a.ipynb" })).exits(2);
+    let typed = |name: &str| {
+        let event = json!({ "hook_event_name": "UserPromptExpansion", "session_id": "one", "command_name": name });
+        project.feed(&["hook"], &event.to_string()).code
+    };
+    assert_eq!([typed("superpowers:executing-plans"), typed("review")], [2, 0]);
+}
+
+#[test]
+fn a_skill_claims_no_plan_of_another_format() {
+    let project = Project::new(&[(".kiro/specs/a/tasks.md", "- [ ] 1. Build it\n")]);
+    will_use(&project, "one", "executing-plans").exits(0);
+    will_write(&project, "one", "src/new.py").exits(0);
+}
+
+#[test]
+fn the_gates_follow_an_agent_into_a_linked_worktree() {
+    let mut project = Project::demo();
+    let (main, tree) = (project.root.clone(), project.root.join(".worktrees/work"));
+    project.git(&["worktree", "add", "-q", ".worktrees/work", "-b", "work"]);
+    let uncommitted = "docs/superpowers/plans/2026-05-01-later.md";
+    project.write(uncommitted, "# Later\n");
+    wrote(&project, "one", PLAN);
+    wrote(&project, "other", uncommitted);
+    project.root.clone_from(&tree);
+    will_write(&project, "one", "src/new.py").exits(2);
+    assert!(will_write(&project, "other", "src/new.py").exits(2).err.contains(uncommitted));
+    assert!(will_use(&project, "other", "executing-plans").exits(2).err.contains(uncommitted));
+
+    project.root = main;
+    sign_plan(&project);
+    project.root = tree;
+    will_write(&project, "one", "src/new.py").exits(0);
+    will_use(&project, "one", "finishing-a-development-branch").exits(2);
 }

@@ -127,16 +127,28 @@ fn changed_takes_just_the_topics_that_the_branch_touches() {
 fn the_commit_hooks_stop_only_a_faulty_document_of_their_stage() {
     let hooks: Vec<Value> = serde_yaml::from_str(include_str!("../.pre-commit-hooks.yaml")).unwrap();
     let project = Project::new(&[("docs/superpowers/plans/old.md", &faulty())]);
-    let codes = || {
-        let run =
-            |hook: &Value| project.run(&hook["entry"].as_str().unwrap().split(' ').skip(1).collect::<Vec<_>>()).code;
+    let codes = |files: &[&str]| {
+        let run = |hook: &Value| {
+            let entry = hook["entry"].as_str().unwrap().split(' ').skip(1);
+            project.run(&entry.chain(files.iter().copied()).collect::<Vec<_>>()).code
+        };
         hooks.iter().map(run).collect::<Vec<_>>()
     };
+    assert!(hooks.iter().all(|hook| hook["pass_filenames"].is_null()));
     project.commit("Start");
-    assert_eq!(codes(), [0, 0, 0]);
+    assert_eq!(codes(&["docs/superpowers/plans/old.md"]), [0, 0, 1]);
+
+    // A draft that git does not know stops no other commit, not even that of its own spec.
+    let spec = PLAN_PATH.replace("/plans/", "/specs/");
     project.write(PLAN_PATH, faulty());
+    project.write(&spec, "# Loans\n");
+    assert_eq!(codes(&["README.md", &spec]), [0, 0, 0]);
     project.git(&["add", "-A"]);
-    assert_eq!(codes(), [0, 0, 1]);
+    assert_eq!(codes(&[&spec]), [0, 0, 1]);
+
+    let in_package = format!("packages/api/{PLAN_PATH}");
+    project.write(&in_package, faulty());
+    assert_eq!(codes(&["README.md", &in_package]), [0, 0, 1]);
 }
 
 #[test]

@@ -302,9 +302,11 @@ fn what_another_tool_stored_survives_a_verdict_line_for_line() {
         &project,
         &format!("  round: 2\n  file_hash: {{ a: b }}\n{PASSED}{findings}owner: [first]  # asks\n"),
     );
-    let before = project.read(PLAN);
     project.run(&["gate", PLAN]).exits(1);
-    project.run(&["verdict", "accepted", "X1", PLAN]).exits(0);
+    is_refused(&project, &["verdict", "accepted", "X1", PLAN], &["X1 is ambiguous", "specwalk merge"]);
+    project.edit(PLAN, "X1", "X2");
+    let before = project.read(PLAN);
+    project.run(&["verdict", "accepted", "X1,X2", PLAN]).exits(0);
     assert_eq!(stored_verdicts(&project, PLAN), ["accepted", "accepted"]);
     let after = project.read(PLAN);
     let mut kept = after.lines();

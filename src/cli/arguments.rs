@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::Exit;
 use crate::{
     model::RevisionRange,
     review::{Stage, State},
@@ -82,15 +83,18 @@ impl Where {
         }
     }
 
-    pub fn workspace(&self, language: Option<Language>, who: &Who) -> Result<Workspace, Error> {
-        let options = Options {
+    fn options(&self, language: Option<Language>, who: &Who) -> Options {
+        Options {
             language,
             reviewer: who.name.clone(),
             range: RevisionRange { since: self.since.clone(), until: self.until.clone() },
             request: self.request.clone(),
             requirements: self.requirements.clone(),
-        };
-        Workspace::discover(&self.target()?, &options)
+        }
+    }
+
+    pub fn workspace(&self, language: Option<Language>, who: &Who) -> Result<Workspace, Error> {
+        Workspace::discover(&self.target()?, &self.options(language, who))
     }
 
     pub fn open(&self, language: Option<Language>, who: &Who) -> Result<Opened, Error> {
@@ -108,7 +112,7 @@ impl Where {
     }
 }
 
-/// `--all` and `--changed`, in place of one target.
+/// `--all`, `--changed` and `--files`, in place of one target.
 #[derive(Args)]
 pub struct Many {
     /// Every unit of every topic
@@ -117,16 +121,39 @@ pub struct Many {
     /// The topics whose documents differ from where this branch left REF
     #[arg(long, value_name = "REF")]
     changed: Option<String>,
+    /// The topics that these files belong to, as a commit hook passes them. Other files are passed over
+    #[arg(long, value_name = "FILE", num_args = 0.., conflicts_with_all = ["all", "changed"])]
+    files: Option<Vec<PathBuf>>,
 }
 
 impl Many {
     pub fn is_asked(&self) -> bool {
-        self.all || self.changed.is_some()
+        self.all || self.changed.is_some() || self.files.is_some()
+    }
+
+    /// Runs a command in the call's project, or in each project of the repository that `--files` has documents of.
+    pub fn in_each_project(
+        &self,
+        place: &Where,
+        language: Option<Language>,
+        run: impl Fn(Workspace) -> Result<Exit, Error>,
+    ) -> Result<Exit, Error> {
+        let own = place.workspace(language, &Who::default())?;
+        let (files, stage) = (self.files.as_deref().unwrap_or_default(), place.target()?.stage);
+        let mut projects = own.projects_of(files, &place.options(language, &Who::default()))?;
+        projects.retain(|project| !project.select_files(stage, files).is_empty());
+        if projects.is_empty() {
+            return run(own);
+        }
+        projects.into_iter().try_fold(Exit::Fine, |exit, project| Ok(exit.max(run(project)?)))
     }
 
     pub fn select(&self, workspace: &mut Workspace, target: &Target) -> Result<Vec<Selection>, Error> {
         if self.is_asked() && !workspace.is_whole_project(&Target { stage: None, name: target.name.clone() }) {
-            return Error::refused("--all and --changed choose the topics themselves; leave the target out");
+            return Error::refused("--all, --changed and --files choose the topics themselves; leave the target out");
+        }
+        if let Some(files) = &self.files {
+            return Ok(workspace.select_files(target.stage, files));
         }
         match &self.changed {
             Some(revision) => workspace.select_changed(target.stage, revision),

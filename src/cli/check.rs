@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::{
     Exit,
-    arguments::{Many, Opened, Where, Who},
+    arguments::{Many, Opened, Where},
     output::{self, Progress},
 };
 use crate::{
@@ -74,7 +74,10 @@ struct Walk {
 }
 
 pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Error> {
-    let mut workspace = arguments.place.workspace(language, &Who::default())?;
+    arguments.many.in_each_project(&arguments.place, language, |workspace| run_in(workspace, arguments))
+}
+
+fn run_in(mut workspace: Workspace, arguments: &Arguments) -> Result<Exit, Error> {
     let selections = arguments.many.select(&mut workspace, &arguments.place.target()?)?;
     let is_whole_chain = selections.iter().all(|selection| selection.is_whole_chain);
     let (mut sessions, walks): (Vec<Session>, Vec<Walk>) = {
@@ -112,6 +115,7 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
         written: &saved.written,
         notes: &saved.notes,
     };
+    workspace.remember_printed_ids(&run.units);
     deliver(&render(&run, &workspace, arguments)?, arguments)?;
     let blocked = Exit::blocked_if(run.units.iter().any(|current| current.state() == State::NeedsWork));
     let exit =

@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::{
     Exit,
-    arguments::{Many, Opened, Where, Who},
+    arguments::{Many, Opened, Where},
     output,
 };
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
     report::verdict,
     review::Closed,
     text::{Language, Message, safe},
-    workspace::Error,
+    workspace::{Error, Workspace},
 };
 
 #[derive(Args)]
@@ -21,13 +21,16 @@ pub struct Arguments {
     place: Where,
     #[command(flatten)]
     many: Many,
-    /// Close the gate also when an upstream document has changed since the review
+    /// Close the gate also when an upstream document is not the one that was signed against, or a result's plan is not signed
     #[arg(long)]
     strict: bool,
 }
 
 pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Error> {
-    let mut workspace = arguments.place.workspace(language, &Who::default())?;
+    arguments.many.in_each_project(&arguments.place, language, |workspace| run_in(workspace, arguments))
+}
+
+fn run_in(mut workspace: Workspace, arguments: &Arguments) -> Result<Exit, Error> {
     let selections = arguments.many.select(&mut workspace, &arguments.place.target()?)?;
     let (language, mut exit, mut lines) = (workspace.language(), Exit::Fine, Vec::new());
     let mut errors = Vec::new();
@@ -42,15 +45,16 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
                     continue;
                 }
             };
-            let stale = Some(verdict::stale_stages(current)).filter(|stages| !stages.is_empty());
-            let stale = stale.map(|stages| message!("state.stale-upstream", stages = stages).say(language));
+            let doubt = session.strict_doubt(index);
+            let stale = doubt.as_ref().map(|doubt| doubt.reason.say(language));
+            let in_doubt = doubt.filter(|_| current.stored.gate.is_ok()).and_then(|it| session.current(it.index).ok());
             let reason = current.stored.gate.as_ref().err().map(|closed| closed.message().say(language));
             let name = format!("{} {}", current.stage(), current.context.unit.path);
             match reason.or(stale.clone().filter(|_| arguments.strict)) {
                 Some(reason) => {
                     exit = exit.max(Exit::Blocked);
                     lines.push(format!("{name}: {}", message!("gate.closed", reason = reason).say(language)));
-                    lines.push(next_step(current).say(language));
+                    lines.push(next_step(in_doubt.unwrap_or(current)).say(language));
                 }
                 None => {
                     lines.push(format!("{name}: {}", Message::new("gate.open").say(language)));

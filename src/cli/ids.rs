@@ -1,13 +1,13 @@
 //! From the ids that a call names to the findings that they stand for.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use crate::{
     review::FindingKey,
     workspace::{Depth, Error, Session},
 };
 
-/// The one unit that has all these findings, and their keys. Another tool may have given two findings one id.
+/// The one unit that has all these findings, and their keys.
 pub fn find(session: &mut Session, units: &[usize], ids: &str) -> Result<(usize, Vec<FindingKey>), Error> {
     let ids: Vec<&str> = ids.split(',').map(str::trim).filter(|id| !id.is_empty()).collect();
     if ids.is_empty() {
@@ -33,8 +33,9 @@ pub fn find(session: &mut Session, units: &[usize], ids: &str) -> Result<(usize,
             let both = format!("{} {} and {} {}", one.stage, one.path, other.stage, other.path);
             return Error::refused(format!("both {both} have {}; name the stage and the file", ids.join(", ")));
         }
-        if let Some(only) = found.pop() {
-            return Ok(only);
+        if let Some((index, keys)) = found.pop() {
+            refuse_if_unclear(session, index, &keys)?;
+            return Ok((index, keys));
         }
     }
     let name = match units {
@@ -45,4 +46,17 @@ pub fn find(session: &mut Session, units: &[usize], ids: &str) -> Result<(usize,
         none if none.is_empty() => format!("{name}: {} are in different stages; name one stage a call", ids.join(", ")),
         unknown => format!("{name}: there is no finding {unknown}; `specwalk check --keep-going` lists the open ones"),
     })
+}
+
+fn refuse_if_unclear(session: &Session, index: usize, keys: &[FindingKey]) -> Result<(), Error> {
+    let (current, keys) = (session.current(index)?, HashSet::<&FindingKey>::from_iter(keys));
+    let named: Vec<_> = current.review.findings.iter().filter(|finding| keys.contains(&finding.key)).collect();
+    let mut ids = HashSet::new();
+    if let Some(second) = named.iter().find(|finding| !ids.insert(finding.id.to_ascii_uppercase())) {
+        let (path, id) = (&current.context.unit.path, &second.id);
+        return Error::refused(format!(
+            "{path}: {id} is ambiguous, as several findings have it; `specwalk merge` renumbers them"
+        ));
+    }
+    session.workspace.refuse_shifted_ids(current, &named)
 }

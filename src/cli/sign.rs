@@ -59,6 +59,7 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
         written: &saved.written,
         notes: &saved.notes,
     };
+    session.workspace.remember_printed_ids(&run.units);
     output::print(&report::text::render(&run, output::paint()))?;
     if saved.conflicts.contains(&Conflict::Lapsed) {
         return Error::refused("the text changed while it was being signed; read it and sign again");

@@ -31,6 +31,11 @@ pub trait Format: Sync {
         self.topics(project).into_iter().find(|topic| topic.has(path))
     }
 
+    /// The folder that tells a topic from others of its name. It is stored with the topic's review.
+    fn folder_of(&self, _project: &dyn Project, _topic: &Topic) -> Option<FilePath> {
+        None
+    }
+
     /// Adds the units that only reading the documents finds, such as a linked spec under another name.
     fn complete(&self, _project: &dyn Project, topic: Topic) -> Topic {
         topic

@@ -13,6 +13,7 @@ mod standing;
 mod stored;
 mod topic;
 mod tree;
+mod upstream;
 pub mod views;
 
 pub use abilities::{Abilities, ResultStage, Storage};

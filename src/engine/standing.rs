@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{Check, Current, HistoryError, Outcome, Rule};
 use crate::{
     model::Reconciliation,
-    review::{PhaseSpec, Signing, Stage, Stamp, State, Texts},
+    review::{PhaseSpec, Signing, Stamp, State},
     text::Place,
 };
 
@@ -49,14 +49,6 @@ impl Current {
             Some(result) => self.stored.gate.is_err() && result.as_ref().map_or(true, Reconciliation::is_pending),
             None => !self.stage().is_document() && self.stored.review.stamp.is_none(),
         }
-    }
-
-    /// The upstream stages that have changed since this one was signed.
-    pub fn stale_upstream(&self) -> Vec<Stage> {
-        let differs = |(stage, texts): &&(Stage, Texts)| {
-            self.review.upstream.iter().any(|(own, stamp)| own == stage && !texts.matches(stamp))
-        };
-        self.stored.upstream.iter().filter(differs).map(|(stage, _)| *stage).collect()
     }
 
     /// The passages, here and upstream, that differ from those last signed; `None` if that is not recorded.

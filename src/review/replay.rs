@@ -144,9 +144,7 @@ impl Review {
     }
 
     fn vouch(&mut self, upstream: &[(Stage, Stamp)], on: &Replay) {
-        self.upstream.retain(|(stage, _)| upstream.iter().all(|(own, _)| own != stage));
-        self.upstream.extend(upstream.iter().cloned());
-        self.upstream.sort_by_key(|(stage, _)| *stage);
+        self.upstream = upstream.to_vec();
         let all = std::iter::once(on.texts).chain(on.upstream.iter().map(|(_, texts)| texts));
         let passages = all.flat_map(Texts::passage_hashes).collect::<Vec<_>>().join(" ");
         self.baseline = Some(Baseline { hash: on.texts.content_hash().to_owned(), passages: Some(passages) });

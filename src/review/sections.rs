@@ -2,11 +2,13 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    sync::{Arc, Mutex, OnceLock, PoisonError},
+    sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError},
 };
 
+use regex::Regex;
+
 use super::{
-    Anchor, Finding, StoredFinding,
+    Anchor, Finding, Origin, StoredFinding,
     texts::{SectionHash, Texts},
 };
 use crate::text::{Document, FilePath, Heading, Lines, Place, hash, safe, words};
@@ -29,6 +31,8 @@ struct Indexed {
     hashes: Mutex<HashMap<Lines, String>>,
     /// The headings under each of their [`names`].
     titles: OnceLock<BTreeMap<String, Vec<usize>>>,
+    /// The headings by their titles [`without_number`]; `None` where several have one.
+    by_words: OnceLock<HashMap<String, Option<usize>>>,
     /// The body after [`squeeze`], and where each of its lines starts in that.
     squeezed: OnceLock<(Vec<u8>, Vec<usize>)>,
 }
@@ -55,6 +59,7 @@ impl Sections {
                 by_hash: OnceLock::new(),
                 hashes: Mutex::default(),
                 titles: OnceLock::new(),
+                by_words: OnceLock::new(),
                 squeezed: OnceLock::new(),
             })
         };
@@ -81,14 +86,22 @@ impl Sections {
 
     /// Finds a stored finding in today's text, and notes whether its section is still the same.
     pub fn locate(&self, finding: &mut Finding) {
-        let stored = finding.section_hash.as_deref().map(|hash| hash.get(..16).unwrap_or(hash));
+        let stored = finding.stored.section_hash.as_deref().map(|hash| hash.get(..16).unwrap_or(hash));
         let Some(file) = self.file(finding.file.as_ref().unwrap_or(&self.main)) else {
             (finding.place, finding.anchor) =
                 (None, Anchor { hash: None, changed: stored.is_some(), quote_is_gone: true });
             return;
         };
-        let quote = finding.fragment.as_deref();
-        let section = file.section(finding.section.as_deref(), stored, quote);
+        let quote = finding.stored.fragment.as_deref();
+        let mut section = file.section(finding.section.as_deref(), stored, quote);
+        if stored.is_some_and(|stored| !section.is_some_and(|section| file.has_hash(section, stored)))
+            && let Some(heading) = finding.section.as_deref().and_then(|title| file.renumbered(title, section, quote))
+        {
+            section = Some(file.extent(Some(heading)));
+            if finding.origin() != Origin::Foreign {
+                finding.stored.section = Some(heading.title.clone());
+            }
+        }
         let in_section = section.zip(quote).and_then(|(section, quote)| file.find(quote, section));
         let quoted = in_section.or_else(|| file.find(quote?, file.document.body()));
         let start = section.map(|section| Lines::one(section.first));
@@ -161,6 +174,30 @@ impl Indexed {
         unchanged.or_else(by_quote).or_else(|| found.first().map(extent))
     }
 
+    /// The heading that a section has now, if `by_name` has only taken over its number.
+    fn renumbered(&self, title: &str, by_name: Option<Lines>, quote: Option<&str>) -> Option<&Heading> {
+        let (words, named) = (without_number(title), by_name.and_then(|lines| self.document.section_at(lines.first)));
+        if !words.is_empty() && named.is_some_and(|named| without_number(&named.title) == words) {
+            return None;
+        }
+        let by_words = self.by_words.get_or_init(|| {
+            let mut by_words = HashMap::new();
+            for (index, heading) in self.document.headings().iter().enumerate() {
+                by_words.entry(without_number(&heading.title)).and_modify(|only| *only = None).or_insert(Some(index));
+            }
+            by_words
+        });
+        let same_words = by_words.get(&words).copied().flatten().filter(|_| !words.is_empty());
+        same_words.map(|index| &self.document.headings()[index]).or_else(|| {
+            let (quote, body) = (quote?, self.document.body());
+            let has_stayed = by_name.is_some_and(|section| self.find(quote, section).is_some());
+            let quoted = self.find(quote, body).filter(|_| !has_stayed)?;
+            // A quote that many tasks have says nothing about which is meant.
+            let is_only = self.find(quote, Lines::new(quoted.last + 1, body.last)).is_none();
+            self.document.section_at(quoted.first).filter(|_| is_only)
+        })
+    }
+
     fn find(&self, quote: &str, within: Lines) -> Option<Lines> {
         let (text, starts) = self.squeezed.get_or_init(|| {
             let (mut text, mut starts) = (Vec::with_capacity(self.document.text().len()), vec![0]);
@@ -206,6 +243,12 @@ fn names(title: &str) -> impl Iterator<Item = String> + use<> {
     let id = numbered.map(|last| words[..=last].join(" ").trim_end_matches(['.', ')']).to_owned());
     let id = id.filter(|id| *id != title);
     std::iter::once(title).chain(id)
+}
+
+/// `add guard` of `Task 5: Add guard`.
+fn without_number(title: &str) -> String {
+    static NUMBER: LazyLock<Regex> = pattern!(r"^(?:\S+ )?\S*\d\S*\W*");
+    NUMBER.replace(&tidy(title), "").into_owned()
 }
 
 #[cfg(test)]

@@ -81,7 +81,12 @@ impl Texts {
     pub fn matches(&self, stamp: &Stamp) -> bool {
         // Some tools store all 64 digits.
         let body = stamp.body.get(..16).unwrap_or(&stamp.body);
-        body == self.body_hash() || [Some(body), stamp.content.as_deref()].contains(&Some(self.content_hash()))
+        body == self.body_hash()
+            || stamp.content.iter().map(String::as_str).chain([body]).any(|it| self.has_content_hash(it))
+    }
+
+    fn has_content_hash(&self, wanted: &str) -> bool {
+        if self.body_only { self.documents[0].has_content_hash(wanted) } else { wanted == self.content_hash() }
     }
 
     /// A short hash of each passage. With them, changed sections can be named when the earlier text is lost.

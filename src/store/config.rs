@@ -98,6 +98,15 @@ impl ProjectConfig {
             None => Ok(config),
         }
     }
+
+    /// The defaults, but with the documents where a faulty file says that they are.
+    pub fn salvage(project: &Path) -> Self {
+        let document = read_document(&project.join(PROJECT_FILE), PROJECT_FILE.into());
+        let lines = document.iter().flat_map(|document| document.text().lines());
+        let mut settings = lines.filter_map(|line| toml::from_str::<toml::Table>(line).ok());
+        let docs_root = settings.find_map(|setting| FilePath::default().resolve(setting.get("docs_root")?.as_str()?));
+        Self { docs_root: docs_root.unwrap_or_else(|| DOCS_ROOT.into()), ..Self::default() }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]

@@ -14,7 +14,9 @@ mod lock;
 pub mod root;
 mod state;
 pub mod tmux;
+pub mod unmerged;
 mod work_tree;
+pub mod worktrees;
 mod write;
 
 pub use error::FileError;

@@ -1,6 +1,7 @@
 //! Text as people save it: encodings, the Markdown outline, frontmatter, hashes, words and messages.
 
 pub mod blocks;
+pub mod conflicts;
 mod document;
 pub mod encoding;
 mod fences;

@@ -158,7 +158,9 @@ impl Session {
 
     /// Signs one phase, or phase after phase up to the first open CRITICAL. Returns those that it signed.
     pub fn sign(&mut self, index: usize, only: Option<usize>) -> Result<Vec<&'static str>, Error> {
-        let current = self.check(index, Depth::Checked)?;
+        self.check(index, Depth::Checked)?;
+        let current = self.current(index)?;
+        self.workspace.refuse_half_merged(&current.stored.texts.documents)?;
         if let Some(error) = current.history_error().filter(|_| current.is_pending()) {
             return Err(error.clone().into());
         }
@@ -181,7 +183,7 @@ impl Session {
             // Signing the last phase again passes the phases that other tools added.
             let again = current.stored.specs.last().filter(|_| signed.is_empty() && !current.review.all_passed());
             changes.extend(again.map(|spec| Change::Sign { phase: spec.name.to_owned() }));
-            if !changes.is_empty() || !current.stale_upstream().is_empty() {
+            if !changes.is_empty() || !current.upstream_faults().is_empty() {
                 changes.push(Change::Vouch { upstream: current.stored.upstream_stamps() });
             }
         }

@@ -1,16 +1,19 @@
 //! An open project and an open topic: check, edit, undo, save. The screen and the commands both use only this.
 
 mod agent;
+mod commit;
 mod decide;
 mod earlier;
 mod error;
 mod listing;
 mod outside;
+mod printed;
 mod project;
 mod reports;
 mod save;
 mod session;
 mod storage;
+mod strict;
 mod target;
 mod work;
 

@@ -13,7 +13,7 @@ use crate::{
     model::RevisionRange,
     review::Stage,
     store::{
-        self, Files, StateFolder,
+        self, FileError, Files, StateFolder,
         config::{ProjectConfig, UserConfig},
         environment, root,
     },
@@ -46,6 +46,18 @@ pub struct Workspace {
 impl Workspace {
     pub fn at(root: PathBuf, options: &Options) -> Result<Self, Error> {
         let (config, user) = (ProjectConfig::load(&root)?, UserConfig::load()?);
+        Self::configured(root, options, config, user)
+    }
+
+    /// For a gate that must not fail open: with the defaults in place of a faulty configuration, and its fault.
+    pub fn despite_faults(root: PathBuf, options: &Options) -> Result<(Self, Option<FileError>), Error> {
+        let (config, user) = (ProjectConfig::load(&root), UserConfig::load());
+        let fault = config.as_ref().err().or(user.as_ref().err()).cloned();
+        let config = config.unwrap_or_else(|_| ProjectConfig::salvage(&root));
+        Ok((Self::configured(root, options, config, user.unwrap_or_default())?, fault))
+    }
+
+    fn configured(root: PathBuf, options: &Options, config: ProjectConfig, user: UserConfig) -> Result<Self, Error> {
         crate::text::lexicon::extend(config.words.lists.clone());
         let read = |path: &PathBuf| {
             let file = root::absolute(path);

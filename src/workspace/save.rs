@@ -81,6 +81,10 @@ impl Session {
         repair.files.iter().map(plan).collect()
     }
 
+    fn home_of(&self, document: &FilePath) -> FilePath {
+        storage::home(&self.workspace.files, &self.topic, document)
+    }
+
     fn units_to_save(&self) -> Vec<UnitId> {
         let is_wanted =
             |slot: &&super::Slot| self.to_record.contains(&slot.unit.id()) || self.work.edits().any(|it| slot.owns(it));
@@ -99,7 +103,7 @@ impl Session {
     fn review_writes(&self, units: &[UnitId]) -> Vec<Result<PlannedWrite, FileError>> {
         let mut by_file: BTreeMap<FilePath, Vec<&Current>> = BTreeMap::new();
         for current in self.storable(units) {
-            by_file.entry(storage::home(&self.topic, &current.context.unit.path)).or_default().push(current);
+            by_file.entry(self.home_of(&current.context.unit.path)).or_default().push(current);
         }
         let plan = |units: Vec<&Current>| {
             let holder = Holder::read(&self.workspace.files, &self.topic, &units[0].context.unit)?;
@@ -124,7 +128,7 @@ impl Session {
                 Err(problem) => saved.note_problem(problem),
             }
         }
-        let has_landed = |current: &&Current| landed.contains(&storage::home(&self.topic, &current.context.unit.path));
+        let has_landed = |current: &&Current| landed.contains(&self.home_of(&current.context.unit.path));
         let done: Vec<&Current> = self.storable(units).filter(has_landed).collect();
         let texts = done
             .iter()
@@ -160,8 +164,7 @@ impl Session {
 
     /// Those of `units` whose review could be written.
     fn without_problems(&self, units: &[UnitId], saved: &Saved) -> Vec<UnitId> {
-        let is_fine =
-            |unit: &&UnitId| saved.problems.iter().all(|it| it.path != *storage::home(&self.topic, &unit.path));
+        let is_fine = |unit: &&UnitId| saved.problems.iter().all(|it| it.path != *self.home_of(&unit.path));
         units.iter().filter(is_fine).cloned().collect()
     }
 

@@ -253,7 +253,7 @@ impl Session {
     /// Whether any file that this was read from has changed since.
     pub fn is_outdated(&self) -> bool {
         let upstream = self.slots.iter().flat_map(|slot| &slot.current).flat_map(|current| current.context.upstream());
-        let own = self.topic.files().cloned().chain([storage::sidecar(&self.topic)]);
+        let own = self.topic.files().cloned().chain(storage::homes(&self.workspace.files, &self.topic));
         own.chain(upstream.map(|(_, document)| document.path.clone()))
             .any(|path| self.workspace.files.has_changed(&path))
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    engine::{Current, Storage, Topic, Unit},
+    engine::{Current, Project, Storage, Topic, Unit},
     review::Stage,
     store::{FileError, Files},
     text::{
@@ -28,12 +28,20 @@ pub fn sidecar(topic: &Topic) -> FilePath {
     format!(".specwalk/{}/{}.yaml", topic.format.name(), file_stem(topic)).into()
 }
 
-/// The file that holds a unit's review.
-pub fn home(topic: &Topic, document: &FilePath) -> FilePath {
+/// The file that holds a unit's review. YAML above a document's TOML would break it, so that review is kept apart.
+pub fn home(files: &Files, topic: &Topic, document: &FilePath) -> FilePath {
     match topic.format.abilities().storage {
+        Storage::Frontmatter if files.document(document).is_ok_and(|it| it.has_toml_frontmatter()) => {
+            format!(".specwalk/{}/{document}.yaml", topic.format.name()).into()
+        }
         Storage::Frontmatter => document.clone(),
         Storage::Sidecar => sidecar(topic),
     }
+}
+
+/// Every file that holds one of a topic's reviews.
+pub fn homes(files: &Files, topic: &Topic) -> Vec<FilePath> {
+    topic.units.iter().map(|unit| home(files, topic, &unit.path)).collect()
 }
 
 fn block_key(storage: Storage, stage: Stage) -> &'static str {
@@ -47,23 +55,26 @@ fn block_key(storage: Storage, stage: Stage) -> &'static str {
 /// The YAML of one file that holds reviews.
 pub struct Holder {
     pub document: Arc<Document>,
+    /// Which keys the reviews have, wherever they are.
     storage: Storage,
+    is_sidecar: bool,
     map: Node,
 }
 
 impl Holder {
     pub fn read(files: &Files, topic: &Topic, unit: &Unit) -> Result<Self, FileError> {
-        let (path, storage) = (home(topic, &unit.path), topic.format.abilities().storage);
+        let (path, storage) = (home(files, topic, &unit.path), topic.format.abilities().storage);
         let document = files.document_or_new(&path)?;
-        let map = match storage {
-            Storage::Frontmatter => document.frontmatter().cloned().map_err(Clone::clone),
-            Storage::Sidecar => yaml::read_map(document.text(), 1),
+        let is_sidecar = path != unit.path;
+        let map = match is_sidecar {
+            true => yaml::read_map(document.text(), 1),
+            false => document.frontmatter().cloned().map_err(Clone::clone),
         };
         let map = map.map_err(|error| FileError::new(&path, error))?;
-        if storage == Storage::Sidecar && map.get("version").text().is_some_and(|version| version != SIDECAR_VERSION) {
+        if is_sidecar && map.get("version").text().is_some_and(|version| version != SIDECAR_VERSION) {
             return Err(FileError::new(path, "a newer specwalk wrote it; upgrade to read it"));
         }
-        Ok(Self { document, storage, map })
+        Ok(Self { document, storage, is_sidecar, map })
     }
 
     pub fn into_block(mut self, stage: Stage) -> Node {
@@ -73,7 +84,7 @@ impl Holder {
     /// The file's whole text with these units' reviews in it.
     pub fn text_with(&self, units: &[&Current], today: &str) -> Result<String, FileError> {
         let mut map = self.map.clone();
-        if self.storage == Storage::Sidecar {
+        if self.is_sidecar {
             *map.entry("version") = Node::Bare(SIDECAR_VERSION.into());
         }
         for unit in units {
@@ -88,9 +99,15 @@ impl Holder {
                 return Err(FileError::new(&self.document.path, reason));
             }
             *map.entry(key) = unit.block_to_store(today);
-            if self.storage == Storage::Frontmatter && unit.stage() != Stage::Result {
+            if !self.is_sidecar && unit.stage() != Stage::Result {
                 link_upstream(&mut map, unit);
             }
+        }
+        // Two topics may have one name, and their folders tell whose this is. That alone is no reason to write.
+        if let Some(unit) = units.first().filter(|_| self.storage == Storage::Sidecar && !map.says_the_same(&self.map))
+            && let Some(folder) = unit.context.topic.format.folder_of(&*unit.context.project, &unit.context.topic)
+        {
+            *map.entry("folder") = (*folder).into();
         }
         let unwritable = || {
             let reason =
@@ -98,9 +115,9 @@ impl Holder {
             FileError::new(&self.document.path, reason)
         };
         let patch = |text| yaml::patch(text, &self.map, &map).ok_or_else(unwritable);
-        match self.storage {
-            Storage::Sidecar => patch(self.document.text()),
-            Storage::Frontmatter => {
+        match self.is_sidecar {
+            true => patch(self.document.text()),
+            false => {
                 // The gate hook ends the frontmatter there, but to other readers it is part of a value.
                 let closing = self.document.body().first - 1;
                 if self.document.line(closing).starts_with([' ', '\t']) {

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, path::Path};
 
-use super::{Error, Options, Workspace, storage::sidecar};
+use super::{Error, Options, Workspace, storage::homes};
 use crate::{
     engine::{Project, Topic, Unit},
     formats::FORMATS,
@@ -97,7 +97,7 @@ impl Workspace {
         let bereft: HashSet<(&str, String)> = bereft.collect();
         let is_touched = |topic: &Topic| {
             bereft.contains(&(topic.format.name(), topic.name.clone()))
-                || self.complete(topic.clone()).files().chain([&sidecar(topic)]).any(|it| changed.contains(it))
+                || self.complete(topic.clone()).files().chain(&homes(&self.files, topic)).any(|it| changed.contains(it))
         };
         let touched = topics.into_iter().filter(is_touched).map(|topic| Selection::of(topic, stage));
         Ok(touched.filter(|selection| !selection.units.is_empty()).collect())

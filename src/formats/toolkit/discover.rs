@@ -1,8 +1,6 @@
 //! A topic is a folder, and its documents have fixed names.
 
-use std::collections::HashMap;
-
-use super::Toolkit;
+use super::{Toolkit, namesakes};
 use crate::{
     engine::{Project, Topic, Unit},
     read::folders::{subfolders, without_date},
@@ -24,7 +22,7 @@ impl Toolkit {
         units
     }
 
-    /// A name that is used again gets `.2`, `.3`. The oldest keeps it bare, so archiving renames no topic.
+    /// Archived topics come first, so that archiving renames none.
     pub(super) fn find(&self, project: &dyn Project) -> Vec<(FilePath, Topic)> {
         let (mut archived, mut open) = (Vec::new(), Vec::new());
         let read = |folder: FilePath| (self.units(project, &folder), folder);
@@ -34,16 +32,14 @@ impl Toolkit {
                 false => open.push((units, folder)),
             }
         }
-        let mut uses: HashMap<String, usize> = HashMap::new();
         let topic = |(units, folder): (Vec<Unit>, FilePath)| {
-            let mut name = without_date(folder.name()).to_owned();
-            let times = *uses.entry(name.clone()).and_modify(|times| *times += 1).or_insert(1);
-            if times > 1 {
-                name += &format!(".{times}");
-            }
+            let name = without_date(folder.name()).to_owned();
             (folder, Topic { format: self.itself, name, units })
         };
-        archived.into_iter().chain(open).filter(|(units, _)| !units.is_empty()).map(topic).collect()
+        let mut found: Vec<_> =
+            archived.into_iter().chain(open).filter(|(units, _)| !units.is_empty()).map(topic).collect();
+        namesakes::tell_apart(project, self.name, &mut found);
+        found
     }
 }
 

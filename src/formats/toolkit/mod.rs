@@ -5,6 +5,7 @@ mod citations;
 mod design;
 mod discover;
 mod lists;
+mod namesakes;
 mod order;
 mod paths;
 mod rules;
@@ -65,6 +66,10 @@ impl Format for Toolkit {
     fn recognise(&self, project: &dyn Project, path: &FilePath, _stage: Option<Stage>) -> Option<Topic> {
         self.homes.iter().find(|home| path.below(home).is_some())?;
         self.find(project).into_iter().find(|(folder, topic)| folder == path || topic.has(path)).map(|(_, topic)| topic)
+    }
+
+    fn folder_of(&self, project: &dyn Project, topic: &Topic) -> Option<FilePath> {
+        self.find(project).into_iter().find(|(_, own)| own.name == topic.name).map(|(folder, _)| folder)
     }
 
     fn abilities(&self) -> Abilities {

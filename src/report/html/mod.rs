@@ -16,7 +16,10 @@ mod spec;
 mod svg;
 mod tab;
 
+use std::sync::LazyLock;
+
 use maud::{DOCTYPE, PreEscaped, html};
+use regex::Regex;
 
 use crate::{
     engine::Topic,
@@ -34,8 +37,10 @@ const FOOT: &str = "</main>\n</body>\n</html>\n";
 
 /// Whether a file may be replaced: specwalk wrote it, and no other tool has put a tab of its own into it since.
 pub fn is_own(text: &str) -> bool {
+    // A formatter may break the tag's line, close it with a slash, or change its quotes.
+    static SIGNED: LazyLock<Regex> = pattern!(r#"<meta\s[^<>]*\bcontent=["']?specwalk["'\s/>]"#);
     let is_own_tab = |stage| tab_in(text, stage).is_none_or(|tab| tab.contains(TAB_SIGNATURE));
-    text.trim().is_empty() || text.contains(SIGNATURE) && Stage::ALL.into_iter().all(is_own_tab)
+    text.trim().is_empty() || SIGNED.is_match(text) && Stage::ALL.into_iter().all(is_own_tab)
 }
 
 fn markers(stage: Stage) -> [String; 2] {

@@ -81,9 +81,11 @@ impl Review {
         }
         head.push((hash_key(layout.subject), optional(self.stamp.as_ref().map(|stamp| &stamp.body))));
         head.push(("content_hash".into(), optional(self.stamp.as_ref().and_then(|stamp| stamp.content.as_ref()))));
-        for (stage, stamp) in self.upstream.iter().filter(|_| !layout.is_result()) {
-            let content = stamp.content.as_ref().filter(|content| **content != stamp.body);
-            head.extend([(hash_key(*stage), text(&stamp.body)), (upstream_content_key(*stage), optional(content))]);
+        for stage in layout.upstream_stages() {
+            let stamp = self.upstream.iter().find(|(own, _)| *own == stage).map(|(_, stamp)| stamp);
+            let content = stamp.and_then(|stamp| stamp.content.as_ref().filter(|content| **content != stamp.body));
+            head.push((hash_key(stage), optional(stamp.map(|stamp| &stamp.body))));
+            head.push((upstream_content_key(stage), optional(content)));
         }
         head
     }

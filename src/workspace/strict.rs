@@ -1,0 +1,59 @@
+//! What a signature and a strict gate ask, besides a review of the unit's own text.
+
+use std::sync::Arc;
+
+use super::{Session, Workspace};
+use crate::{
+    engine::Current,
+    review::{Closed, UnitId},
+    store::{FileError, unmerged},
+    text::{Document, Message, conflicts},
+};
+
+/// Why a strict gate stays closed.
+pub struct Doubt {
+    pub reason: Message,
+    /// The unit that someone has to review.
+    pub index: usize,
+}
+
+impl Session {
+    /// A document stands on its upstream documents, and a result on its plan and on all that the plan stands on.
+    pub fn strict_doubt(&self, index: usize) -> Option<Doubt> {
+        let unit = &self.slots[index].unit;
+        let subject = self.index_of(&UnitId { stage: unit.subject, path: unit.path.clone() })?;
+        let current = self.current(subject).ok()?;
+        let reason = self
+            .invalid_review(current)
+            .filter(|_| subject != index)
+            .or_else(|| current.upstream_faults().first().map(|(stage, fault)| fault.message(*stage)));
+        Some(Doubt { reason: reason?, index: subject })
+    }
+
+    /// Ticking a plan's checkboxes is part of carrying it out.
+    fn invalid_review(&self, current: &Current) -> Option<Message> {
+        let closed = current.stored.gate.as_ref().err().filter(|closed| **closed != Closed::NeedsRestamp)?;
+        let reason = closed.message().say(self.workspace.language());
+        Some(message!("upstream.not-valid", stage = current.stage(), reason = reason))
+    }
+}
+
+impl Workspace {
+    /// Nobody can vouch for a text that says two things.
+    pub(super) fn refuse_half_merged(&self, documents: &[Arc<Document>]) -> Result<(), FileError> {
+        for document in documents {
+            let markers: Vec<_> = conflicts::markers(document).collect();
+            let is_unmerged =
+                || unmerged::list(self.root()).is_ok_and(|all| all.iter().any(|it| it.path == document.path));
+            let certain = markers.iter().find(|marker| !marker.may_be_an_example);
+            if let Some(marker) = certain.or_else(|| markers.first().filter(|_| is_unmerged())) {
+                let way_out = "finish the merge before signing, or indent the marker if it is an example";
+                return Err(FileError::new(
+                    &document.path,
+                    format!("line {} is a merge-conflict marker; {way_out}", marker.line),
+                ));
+            }
+        }
+        Ok(())
+    }
+}
