@@ -52,18 +52,18 @@ fn a_brief_has_the_open_questions_their_evidence_and_the_earlier_verdicts() {
 }
 
 #[test]
-fn import_takes_what_names_an_item_and_quotes_the_text_and_says_why_it_refuses_the_rest() {
+fn import_takes_what_quotes_the_text_and_says_why_it_refuses_the_rest() {
     let project = Project::demo();
     let good = json!({ "check": "definition-of-done", "severity": "critical", "quote": "the 6th take fails", "text": "Untested", "verdict": "accepted" });
     let answer = json!({ "findings": [
         good,
-        { "check": "style", "quote": "the 6th take fails", "text": "x" },
+        { "check": "artifacts", "quote": "the 6th take fails" },
         { "check": "artifacts", "quote": "the 7th take fails", "text": "x" },
     ]});
     let output = project.feed(&["import", "plan", PLAN, "--source", "model"], &answer.to_string()).exits(2);
     assert!(output.out.contains("1 imported, 0 already there, 2 refused"));
     assert!(
-        output.err.contains("finding 2: `style` is no item")
+        output.err.contains("finding 2: it has no `text`")
             && output.err.contains("finding 3: its quote is not in the document")
     );
     let finding = project.checked(&["plan", PLAN])["findings"][3].take();
@@ -77,6 +77,29 @@ fn import_takes_what_names_an_item_and_quotes_the_text_and_says_why_it_refuses_t
     assert!(project.feed(&["import", "plan", PLAN], &reworded.to_string()).exits(0).out.contains("1 already there"));
     assert!(project.feed(&["import", "plan", PLAN], "Looks fine to me.").exits(2).err.contains("no JSON list"));
     assert_eq!(project.read(PLAN), saved);
+}
+
+#[test]
+fn a_finding_that_fits_no_checklist_item_is_imported_as_such() {
+    let project = Project::demo();
+    let answer = json!([
+        { "quote": "the 6th take fails", "text": "Which take?", "question": true },
+        { "check": "style", "quote": "Guard every route", "text": "Unclear", "severity": "critical" },
+    ]);
+    assert!(project.feed(&["import", "plan", PLAN], &answer.to_string()).exits(0).out.contains("2 imported"));
+    let checked = project.checked(&["plan", PLAN]);
+    let imported: Vec<_> =
+        checked["findings"].as_array().unwrap().iter().filter(|it| it["raised_by"] == "agent").collect();
+    assert!(imported.iter().all(|finding| finding["check"].is_null()));
+    assert_eq!([&imported[0]["question"], &imported[1]["severity"]], [&json!(true), &json!("CRITICAL")]);
+}
+
+#[test]
+fn saving_a_file_that_is_in_no_project_writes_nothing_beside_it() {
+    let project = Project::new(&[("notes.md", "# Notes\n\n### Task 1: Write\n")]);
+    project.run(&["check", "plan", "notes.md", "--write"]);
+    assert!(project.read("notes.md").starts_with("---\nreview:"));
+    assert_eq!(project.root.read_dir().unwrap().count(), 1);
 }
 
 #[test]

@@ -70,6 +70,11 @@ impl Opened {
 }
 
 impl Where {
+    /// Only a stage and a target.
+    pub fn of(first: Option<String>, second: Option<String>) -> Self {
+        Self { first, second, ..Self::default() }
+    }
+
     pub fn target(&self) -> Result<Target, Error> {
         let stage = self.first.as_deref().and_then(Stage::named);
         match (&self.first, &self.second) {

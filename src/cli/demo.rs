@@ -1,11 +1,15 @@
 //! `specwalk demo`
 
-use std::path::PathBuf;
+use std::{
+    path::PathBuf,
+    sync::atomic::{AtomicBool, Ordering},
+};
 
 use clap::Args;
 
 use super::{Exit, output};
 use crate::{
+    agents::ScriptedAuthor,
     store,
     text::{Language, safe},
     tui,
@@ -30,9 +34,23 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     store::demo::lay_out(&root)?;
     let workspace = Workspace::at(root, &Options { language, ..Options::default() })?;
     let state = workspace.state.clone();
-    let account = tui::run(workspace, None, false);
+    let account = with_scripted_author(workspace);
     state.discard();
     output::print(&account?)?;
     output::print("That was a scratch copy, and it is gone; `specwalk demo DIR` lays out one that stays.\n")?;
     Ok(Exit::Fine)
+}
+
+/// The reviewer, with an author beside it who asks for a review and answers it.
+fn with_scripted_author(workspace: Workspace) -> Result<String, Error> {
+    let (author, is_open) = (ScriptedAuthor::new(workspace.clone()), &AtomicBool::new(true));
+    let request = author.ask()?;
+    std::thread::scope(|scope| {
+        let author = scope.spawn(move || author.see_through(request, &|| is_open.load(Ordering::Relaxed)));
+        // A panic too has to let the author go, or the scope would never end.
+        let account = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| tui::run(workspace, None, false)));
+        is_open.store(false, Ordering::Relaxed);
+        let account = account.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        author.join().unwrap_or(Ok(())).map(|()| account)
+    })
 }

@@ -1,6 +1,7 @@
 //! The command line: arguments, and one file a command.
 
 mod arguments;
+mod ask;
 mod brief;
 mod check;
 mod completions;
@@ -14,6 +15,7 @@ mod output;
 mod reply;
 mod report;
 mod review;
+mod setup;
 mod sign;
 mod status;
 mod trace;
@@ -43,6 +45,7 @@ Examples:
   specwalk demo                            try it on a built-in project
   specwalk                                 choose a topic and review it
   specwalk plan rate-limits                review one stage of a topic
+  specwalk setup claude                    review each plan when it is ready; also codex, gemini
   specwalk check --all                     run the rules on everything, and write nothing
   specwalk verdict accepted F-002 plan rate-limits --note \"agreed in review\"
   specwalk gate plan rate-limits           is its recorded review still valid?
@@ -73,8 +76,12 @@ enum Command {
     Brief(brief::Arguments),
     /// Add the findings in a coding agent's answer, read from standard input
     Import(import::Arguments),
-    /// Answer one Claude Code hook event, read from standard input
-    Hook,
+    /// Put a document before a person, wait, and print their answer
+    Ask(ask::Arguments),
+    /// Have a coding agent ask for a review when its plan is ready
+    Setup(setup::Arguments),
+    /// Answer one hook event of a coding agent, read from standard input
+    Hook(hook::Arguments),
     /// Say what a rule finds and why, or list the rules
     Explain(explain::Arguments),
     /// Print a shell's completion script
@@ -90,6 +97,8 @@ enum Exit {
     /// An open CRITICAL, or a closed gate.
     Blocked = 1,
     Unusable = 2,
+    /// Nobody answered a request.
+    Unanswered = 3,
 }
 
 impl Exit {
@@ -116,7 +125,7 @@ fn dispatch(cli: Cli) -> Result<Exit, Error> {
     let language = cli.lang;
     match cli.command {
         None => review::run(&cli.review, language),
-        Some(Command::Hook) => Ok(hook::run(language)),
+        Some(Command::Hook(arguments)) => Ok(hook::run(&arguments, language)),
         Some(_) if cli.review != review::Arguments::default() => {
             Error::refused("a command comes first, before its stage, target and options: `specwalk check plan FILE`")
         }
@@ -131,6 +140,8 @@ fn dispatch(cli: Cli) -> Result<Exit, Error> {
         Some(Command::Report(arguments)) => report::run(&arguments, language),
         Some(Command::Brief(arguments)) => brief::run(&arguments, language),
         Some(Command::Import(arguments)) => import::run(&arguments, language),
+        Some(Command::Ask(arguments)) => ask::run(&arguments, language),
+        Some(Command::Setup(arguments)) => setup::run(&arguments),
         Some(Command::Completions(arguments)) => completions::run(&arguments),
         Some(Command::Man) => completions::man(),
         Some(Command::Explain(arguments)) => explain::run(&arguments),

@@ -130,6 +130,8 @@ pub struct UserConfig {
     /// A command that reads a brief and answers with findings.
     pub advisor: Option<String>,
     pub advisor_timeout_seconds: Option<u64>,
+    /// A command that opens a terminal for a review that an agent asks for. An empty one opens none.
+    pub launcher: Option<String>,
     /// For an action's name, its keys with spaces between them.
     pub keys: BTreeMap<String, String>,
 }

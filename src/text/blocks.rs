@@ -121,9 +121,23 @@ pub fn cell_ranges(line: &str) -> Vec<Range<usize>> {
     cells
 }
 
+/// Where a document has exactly these lines. Of several places, the nearest to a line is taken.
+pub fn find_lines(document: &Document, text: &str, near: usize) -> Option<Lines> {
+    let (body, length) = (document.body(), text.split('\n').count());
+    let runs = (body.first..=body.last).map(|first| Lines::new(first, first + length - 1));
+    runs.filter(|&run| document.slice(run) == text).min_by_key(|run| run.first.abs_diff(near))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn of_two_equal_runs_of_lines_the_nearer_is_meant() {
+        let document = Document::new("a.md".into(), "a\nb\nc\na\nb\n".into());
+        assert_eq!(find_lines(&document, "a\nb", 4), Some(Lines::new(4, 5)));
+        assert_eq!(find_lines(&document, "a\nc", 4), None);
+    }
 
     #[test]
     fn list_items_wrap_and_nest() {

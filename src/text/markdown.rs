@@ -33,6 +33,13 @@ pub fn cell(text: &str) -> String {
     inline(text).replace('|', "\\|")
 }
 
+/// A block of code, in a fence that is longer than any run of backticks in it.
+pub fn fenced(language: &str, code: &str) -> String {
+    let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}{language}\n{}\n{fence}", code.strip_suffix('\n').unwrap_or(code))
+}
+
 /// Where the mark stands that would make the line a heading, a list item or a rule.
 fn block_mark(line: &str) -> Option<usize> {
     let first = line.split(' ').next()?;

@@ -1,5 +1,7 @@
 //! The whole interface as a state: events go in, and it can be drawn. It knows nothing of the terminal.
 
+mod requests;
+
 use crossterm::event::{Event, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::{buffer::Buffer, style::Color, text::Line};
 
@@ -22,6 +24,8 @@ use crate::{
     },
     workspace::{Error, Selection, Session, Target, Workspace},
 };
+
+pub use requests::Requests;
 
 const SMALLEST: (u16, u16) = (40, 10);
 
@@ -54,6 +58,7 @@ pub struct App {
     screen: Screen,
     shell: Shell,
     follow: Follow,
+    requests: Requests,
     has_colour: bool,
     /// Of the last frame.
     pub marks: Marks,
@@ -65,7 +70,12 @@ pub struct App {
 
 impl App {
     /// Without a selection it starts at the topic list.
-    pub fn new(workspace: Workspace, selection: Option<Selection>, is_follower: bool) -> Result<Self, Error> {
+    pub fn new(
+        workspace: Workspace,
+        selection: Option<Selection>,
+        is_follower: bool,
+        requests: Requests,
+    ) -> Result<Self, Error> {
         let in_config = |reason| FileError::new(UserConfig::file().unwrap_or_default().display(), reason);
         let mut shell = Shell::new(Keymap::new(&workspace.user.keys).map_err(in_config)?);
         let follow = match (is_follower, &selection) {
@@ -79,7 +89,7 @@ impl App {
             }
             None => Screen::Topics(
                 Some(TopicList::new(&workspace, None))
-                    .filter(|it| !it.is_empty())
+                    .filter(|it| !it.is_empty() || !requests.waiting.is_empty())
                     .ok_or_else(|| workspace.no_documents())?,
             ),
         };
@@ -87,7 +97,8 @@ impl App {
             shell.say("Waiting for a driver to open a topic in this project.");
         }
         let has_colour = workspace.user.theme == Theme::Terminal && environment::allows_colour();
-        Ok(Self {
+        let mut app = Self {
+            requests,
             workspace,
             screen,
             shell,
@@ -97,11 +108,14 @@ impl App {
             accounts: Vec::new(),
             request: None,
             is_done: false,
-        })
+        };
+        app.select_first_request();
+        Ok(app)
     }
 
     /// True if the screen has to be drawn again.
     pub fn handle(&mut self, event: Event) -> bool {
+        let could_approve = matches!(&self.screen, Screen::Review(review) if review.may_approve());
         let outcome = match event {
             Event::Key(key) if key.kind != KeyEventKind::Release => self.key(key),
             Event::Mouse(mouse)
@@ -127,6 +141,8 @@ impl App {
             } else {
                 None
             });
+            let outcome = review.approve_if_just_signed(could_approve, &mut self.shell);
+            self.shell.report(outcome);
         }
         let outcome = self.shell.effect.take().map_or(Ok(()), |effect| self.carry_out(effect));
         self.shell.report(outcome);
@@ -135,6 +151,7 @@ impl App {
 
     fn key(&mut self, key: KeyEvent) -> Result<(), Error> {
         self.shell.clear_notice();
+        self.requests.witness();
         let action = self.shell.keymap.action(key.into());
         let is_typed = crate::tui::keymap::Key::from(key).is_plain();
         if let Some(action @ (Action::Suspend | Action::Redraw)) = action.filter(|_| !is_typed) {
@@ -172,6 +189,9 @@ impl App {
     }
 
     fn act(&mut self, action: Action) -> Result<(), Error> {
+        if let Some(request) = self.next_request().filter(|_| action == Action::Send) {
+            return self.open_request(&request);
+        }
         match (action, &mut self.screen) {
             (Action::Help, screen) => {
                 let apt = screen.hints().into_iter().map(|(action, _)| action);
@@ -219,7 +239,10 @@ impl App {
                 let screen = open(workspace, topic, None, self.follow, &mut self.shell)?;
                 self.close_topic();
                 self.screen = screen;
+                self.look_for_requests();
             }
+            Effect::OpenRequest(request) => self.open_request(&request)?,
+            Effect::Answered(id) => self.after_answer(&id),
             Effect::Leave(Leave::Quit) => self.is_done = true,
             Effect::Leave(Leave::ToTopics) => {
                 let name = match &self.screen {
@@ -227,8 +250,11 @@ impl App {
                     Screen::Topics(list) => list.selected().map(|listed| listed.topic.name.clone()),
                 };
                 self.close_topic();
+                self.close_parked();
                 self.follow = if self.follow == Follow::Nobody { Follow::Nobody } else { Follow::Topic };
                 self.screen = Screen::Topics(TopicList::new(&self.workspace.fresh(), name.as_deref()));
+                self.look_for_requests();
+                self.select_first_request();
             }
         }
         Ok(())
@@ -243,7 +269,9 @@ impl App {
 
     /// What was decided and what is open, to be printed once the terminal is restored.
     pub fn finish(mut self) -> String {
+        self.leave_unanswered();
         self.close_topic();
+        self.close_parked();
         self.accounts.join("\n")
     }
 
@@ -253,9 +281,11 @@ impl App {
 
     /// Looks at the world outside. True if the screen has to be drawn again.
     pub fn tick(&mut self) -> bool {
-        let has_moved = self.follow == Follow::Project && self.join_driver();
-        let Screen::Review(review) = &mut self.screen else { return has_moved };
-        review.tick(&mut self.shell) || has_moved
+        let mut has_changed = self.follow == Follow::Project && self.join_driver();
+        if let Screen::Review(review) = &mut self.screen {
+            has_changed |= review.tick(&mut self.shell);
+        }
+        self.look_for_requests() || has_changed
     }
 
     /// Opens the topic that the driver is in, unless this screen has broken away or has work of its own.
@@ -324,7 +354,8 @@ mod tests {
 
     fn event() -> impl Strategy<Value = Event> {
         let key = |code, modifiers| Event::Key(KeyEvent::new(code, modifiers));
-        let letters: Vec<char> = "jjjkhlgG{}1234z|[]<>  xawfoKcvm*!=RpPrduSOZ/nNML+-AFsTbWyHJ:?t日".chars().collect();
+        let letters: Vec<char> =
+            "jjjkhlgG{}1234z|[]<>  xawfoKcvm*!=RpPrduSOZ/nNML+-AFsTbWyYQEDHJ:?t日".chars().collect();
         let named = [
             KeyCode::Enter,
             KeyCode::Enter,
@@ -363,7 +394,8 @@ mod tests {
             (workspace.state, workspace.user) = (store::StateFolder::at(folder.path().join("state")), Default::default());
             let topics = workspace.topics();
             let selection = Selection::of(topics[topic % topics.len()].clone(), None);
-            let (mut app, mut area) = (App::new(workspace, Some(selection), false).unwrap(), Rect::new(0, 0, 110, 32));
+            let requests = Requests::new(store::mailbox::Mailbox::within(&workspace.state), workspace.root());
+            let (mut app, mut area) = (App::new(workspace, Some(selection), false, requests).unwrap(), Rect::new(0, 0, 110, 32));
             for event in events {
                 if let Event::Resize(columns, rows) = event {
                     area = Rect::new(0, 0, columns, rows);

@@ -12,6 +12,7 @@ mod shell;
 mod terminal;
 mod theme;
 mod topics;
+mod waiting;
 mod widgets;
 
 pub use action::entries as actions;
@@ -21,12 +22,16 @@ use std::{
     time::{Duration, Instant},
 };
 
-use app::App;
+use app::{App, Requests};
 use crossterm::event;
 use shell::Request;
 use terminal::Screen;
 
-use crate::workspace::{Error, Selection, Workspace};
+use crate::{
+    agents,
+    store::mailbox::Mailbox,
+    workspace::{Error, Options, Selection, Workspace},
+};
 
 /// How often the files are looked at, and how often by a follower.
 const WATCH: (Duration, Duration) = (Duration::from_millis(200), Duration::from_millis(100));
@@ -38,7 +43,26 @@ pub fn run(workspace: Workspace, selection: Option<Selection>, is_follower: bool
     if !io::stdout().is_terminal() || !io::stdin().is_terminal() {
         return Error::refused("the reviewer needs a terminal; use `specwalk check` in a script or a pipe");
     }
-    let mut app = App::new(workspace, selection, is_follower)?;
+    let requests = Requests::new(Mailbox::shared(), workspace.root());
+    show(App::new(workspace, selection, is_follower, requests)?)
+}
+
+/// Opens one request, and ends when it is answered or the reviewer quits. One that no longer waits is passed over.
+pub fn answer(id: &str, options: &Options) -> Result<(), Error> {
+    let mailbox = Mailbox::shared();
+    let waiting: Vec<agents::Request> = mailbox.waiting();
+    let Some(request) = waiting.iter().find(|request| request.id == id) else { return Ok(()) };
+    if !io::stdout().is_terminal() || !io::stdin().is_terminal() {
+        return Error::refused("the launcher gave the reviewer no terminal; mend `launcher` in your config.toml");
+    }
+    let (workspace, selection) = request.select(options)?;
+    let requests = Requests::new(mailbox, workspace.root());
+    let mut app = App::new(workspace, Some(selection), false, requests)?;
+    if app.run_errand(request)? { show(app).map(drop) } else { Ok(()) }
+}
+
+fn show(mut app: App) -> Result<String, Error> {
+    app.tick();
     let outcome = Screen::take().and_then(|mut screen| drive(&mut app, &mut screen));
     let account = app.finish();
     outcome
@@ -66,6 +90,7 @@ fn drive(app: &mut App, screen: &mut Screen) -> io::Result<()> {
             patience = Duration::ZERO;
         }
         if let Some(request) = app.request.take().or_else(|| screen.was_continued().then_some(Request::Redraw)) {
+            app.step_away();
             let outcome = screen.serve(&request)?;
             app.after_request(&request, outcome);
             is_dirty = true;

@@ -17,7 +17,7 @@ use super::{
     overlays::{Dialog, Draft, Leave, Menu, Overlay, Prompt},
     theme, widgets,
 };
-use crate::{engine::Topic, workspace::Error};
+use crate::{agents, engine::Topic, workspace::Error};
 
 /// The columns between a notice and the hints, and the fewest in which hints are of use.
 const GAP: usize = 4;
@@ -26,6 +26,9 @@ const LEAST_FOR_HINTS: usize = 24;
 /// What a screen cannot do by itself.
 pub enum Effect {
     Open(Topic),
+    OpenRequest(Box<agents::Request>),
+    /// The request with this id has its answer.
+    Answered(String),
     Leave(Leave),
     Terminal(Request),
 }

@@ -15,6 +15,7 @@ use super::{
     overlays::{Leave, fuzzy},
     shell::{Effect, Shell},
     theme,
+    waiting::WaitingList,
     widgets::{self, pager::Paragraph, said},
 };
 use crate::{
@@ -28,6 +29,7 @@ const AGE_COLUMN: usize = 5;
 
 pub struct TopicList {
     project: String,
+    pub waiting: WaitingList,
     topics: Vec<Listed>,
     query: String,
     is_filtering: bool,
@@ -46,6 +48,7 @@ impl TopicList {
             cursor: topics.iter().position(|listed| Some(&*listed.topic.name) == selected).unwrap_or(0),
             matching: (0..topics.len()).collect(),
             topics,
+            waiting: WaitingList::default(),
             query: String::new(),
             is_filtering: false,
             top: 0,
@@ -77,6 +80,9 @@ impl TopicList {
     }
 
     pub fn act(&mut self, action: Action, shell: &mut Shell) {
+        if self.waiting.act(action, (self.cursor, self.topics.len()), shell) {
+            return;
+        }
         match action {
             Action::Move(Motion::Right) | Action::Open => {
                 shell.effect = self.selected().map(|it| Effect::Open(it.topic.clone()))
@@ -101,6 +107,9 @@ impl TopicList {
 
     /// A click selects a topic, and a second one opens it.
     pub fn click(&mut self, x: u16, y: u16, shell: &mut Shell) {
+        if self.waiting.click(x, y, shell) {
+            return;
+        }
         let row = self.rows.contains((x, y).into()).then(|| self.top + usize::from(y - self.rows.y));
         match row.filter(|&row| row < self.matching.len()) {
             Some(row) if row == self.cursor => self.act(Action::Open, shell),
@@ -132,6 +141,7 @@ impl TopicList {
             ]);
         }
         widgets::put(buffer, header, [Line::from(title)]);
+        let body = self.waiting.draw(buffer, body);
         let (list, files) = match area.width >= 110 {
             true => widgets::split_columns(body, (usize::from(area.width) * 3 / 5).min(100)),
             false => widgets::split_rows(body, usize::from(body.height).saturating_sub(10).max(5)),
@@ -149,7 +159,8 @@ impl TopicList {
             true => self.topics.len().to_string(),
             false => format!("{} of {}", self.matching.len(), self.topics.len()),
         };
-        let inner = widgets::frame(buffer, area, "Topics", &count, true);
+        let has_cursor = self.waiting.selected().is_none();
+        let inner = widgets::frame(buffer, area, "Topics", &count, has_cursor);
         let (head, rows) = widgets::split_rows(inner, 1);
         let is_mixed = self.topics.windows(2).any(|pair| pair[0].topic.format.name() != pair[1].topic.format.name());
         let format_column = if is_mixed { 11 } else { 0 };
@@ -166,7 +177,7 @@ impl TopicList {
             };
             let unsaved = Span::styled(if listed.has_unsaved_work { "unsaved " } else { "" }, theme::DOUBT.bold());
             let name = [
-                Span::raw(if row == self.cursor { "▶ " } else { "  " }),
+                Span::raw(if row == self.cursor && has_cursor { "▶ " } else { "  " }),
                 Span::raw(safe::pad(&listed.topic.name, name_column.saturating_sub(1 + unsaved.width())) + " "),
                 unsaved,
                 Span::styled(safe::pad(listed.topic.format.name(), format_column), theme::MUTED),
@@ -177,7 +188,9 @@ impl TopicList {
         };
         widgets::put(buffer, rows, self.matching.iter().enumerate().skip(self.top).map(line));
         match self.matching.is_empty() {
+            true if self.topics.is_empty() => widgets::remark(buffer, rows, "This project has no documents yet."),
             true => widgets::put(buffer, rows, [Line::styled("  No topic matches.", theme::MUTED)]),
+            false if !has_cursor => {}
             false => widgets::mark_cursor(buffer, widgets::row_of(rows, self.cursor.saturating_sub(self.top)), true),
         }
         widgets::scroll_mark(buffer, rows, self.top, rows.height.into(), self.matching.len());

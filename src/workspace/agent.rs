@@ -4,12 +4,12 @@ use std::{collections::HashSet, time::Duration};
 
 use serde_json::Value;
 
-use super::{Depth, Error, NewFinding, Session};
+use super::{Depth, Error, NewFinding, Session, Workspace};
 use crate::{
     engine::Current,
     report,
     review::{FindingKey, Severity},
-    store::advisor::Advisor,
+    store::{Bounds, advisor::Advisor, config::UserConfig, settings_file::SettingsFile},
     text::safe,
 };
 
@@ -32,6 +32,29 @@ impl Imported {
     }
 }
 
+impl Workspace {
+    /// It may have been chosen since this project was opened.
+    pub fn advisor(&self) -> Result<Option<String>, Error> {
+        Ok(match &self.user.advisor {
+            Some(command) => Some(command.clone()),
+            None => UserConfig::load()?.advisor,
+        })
+    }
+
+    /// Writes it into the user's configuration, and returns that file's name.
+    pub fn remember_advisor(&self, command: &str) -> Result<String, Error> {
+        let Some(path) = UserConfig::file() else {
+            return Error::refused("the choice cannot be remembered, as your home folder is not known; set HOME");
+        };
+        let file = SettingsFile::read(&path)?;
+        if self.advisor()?.is_none() {
+            // At the top, as further down it might fall into a table.
+            file.write(&format!("advisor = {}\n{}", toml::Value::from(command), file.text()), Bounds::Anywhere)?;
+        }
+        Ok(path.display().to_string())
+    }
+}
+
 impl Session {
     /// For a unit that has been checked.
     pub fn brief(&self, index: usize) -> Result<String, Error> {
@@ -41,19 +64,15 @@ impl Session {
             .stored
             .checks()
             .filter(|(phase, check)| current.asks(check) && (is_stale || !current.review.has_passed(phase.name)));
-        Ok(report::brief::render(
-            current,
-            &open.map(|(_, check)| (check, self.evidence(index, check))).collect::<Vec<_>>(),
-        ))
+        let questions: Vec<_> = open.map(|(_, check)| (check, self.evidence(index, check))).collect();
+        let is_outside = self.workspace.outside_path(&current.context.unit.path).is_some();
+        Ok(report::brief::render(current, &questions, is_outside))
     }
 
-    /// Pipes the brief through the command that the user's own configuration names.
-    pub fn ask_advisor(&mut self, index: usize) -> Result<Advisor, Error> {
-        let user = self.workspace.user.clone();
-        let Some(command) = &user.advisor else {
-            return Error::refused("no advisor is set; put `advisor = \"COMMAND\"` in your own specwalk/config.toml");
-        };
-        let patience = Duration::from_secs(user.advisor_timeout_seconds.unwrap_or(ADVISOR_PATIENCE_SECONDS));
+    /// Pipes the brief through a command that the user has chosen.
+    pub fn ask_advisor(&mut self, index: usize, command: &str) -> Result<Advisor, Error> {
+        let patience =
+            Duration::from_secs(self.workspace.user.advisor_timeout_seconds.unwrap_or(ADVISOR_PATIENCE_SECONDS));
         self.check(index, Depth::Checked)?;
         let brief = self.brief(index)?;
         Advisor::start(command, self.workspace.root(), brief, patience)
@@ -74,12 +93,18 @@ impl Session {
             match accept(current, proposal, source) {
                 Ok(finding) if keys.insert(finding.key.clone()) => new.push(finding),
                 Ok(_) => imported.known += 1,
-                Err(reason) => imported.refused.push(format!("finding {position}: {reason}")),
+                Err(reason) => imported.refused.push(refusal(position, proposal, &reason)),
             }
         }
         imported.added = new.len();
         self.raise(index, new).map(|()| imported)
     }
+}
+
+/// With the finding's own words, since a person may well agree with them.
+fn refusal(position: usize, proposal: &Value, reason: &str) -> String {
+    let said = proposal["text"].as_str().map(|text| format!(". It says: {}", safe::shorten(text, LONGEST_TEXT)));
+    format!("finding {position}: {reason}{}", said.unwrap_or_default())
 }
 
 /// The last list of findings in a text, be it bare, fenced or wrapped in prose.
@@ -95,7 +120,11 @@ fn find_list(answer: &str) -> Option<Vec<Value>> {
             Some(Value::Object(mut object)) if object.get("findings").is_some_and(Value::is_array) => {
                 found = object.remove("findings").and_then(|list| serde_json::from_value(list).ok());
             }
-            Some(one @ Value::Object(_)) if found.is_none() && one["check"].is_string() && !rest.contains('{') => {
+            Some(one @ Value::Object(_))
+                if found.is_none()
+                    && ["check", "quote"].iter().any(|name| one[name].is_string())
+                    && !rest.contains('{') =>
+            {
                 found = Some(vec![one])
             }
             // `[ ]` in prose is a checkbox, and no answer.
@@ -111,10 +140,11 @@ fn find_list(answer: &str) -> Option<Vec<Value>> {
 fn accept(current: &Current, proposal: &Value, source: &str) -> Result<NewFinding, String> {
     let field = |name: &str| proposal[name].as_str().map(str::trim).filter(|text| !text.is_empty());
     let required = |name: &str| field(name).ok_or_else(|| format!("it has no `{name}`"));
-    let id = required("check")?;
-    let Some((phase, check)) = current.stored.checks().find(|(_, check)| check.id.eq_ignore_ascii_case(id)) else {
-        return Err(format!("`{}` is no item of the {}'s checklist", safe::shorten(id, 60), current.stage()));
-    };
+    // A finding that fits no item of the checklist stands under none, in the last phase that can block.
+    let item =
+        field("check").and_then(|id| current.stored.checks().find(|(_, check)| check.id.eq_ignore_ascii_case(id)));
+    let last_phase = || current.stored.phases().iter().rfind(|phase| !phase.advisory);
+    let (phase, check) = (item.map(|(phase, _)| phase).or_else(last_phase), item.map(|(_, check)| check.id));
     let (text, quote) = (required("text")?, field("fragment").map_or_else(|| required("quote"), Ok)?);
     if quote.matches(char::is_alphanumeric).count() < SHORTEST_QUOTE {
         return Err("its quote is too short to say where it stands".into());
@@ -132,15 +162,15 @@ fn accept(current: &Current, proposal: &Value, source: &str) -> Result<NewFindin
     let section =
         current.document(&place).and_then(|it| Some(it.section_at(place.line())?.title.clone())).unwrap_or_default();
     Ok(NewFinding {
-        key: FindingKey::of_agent(&format!("{} {section} {quoted_lines}", check.id)),
-        phase: phase.name.to_owned(),
-        check: Some(check.id.to_owned()),
+        key: FindingKey::of_agent(&format!("{} {section} {quoted_lines}", check.unwrap_or_default())),
+        phase: phase.map_or("", |phase| phase.name).to_owned(),
+        check: check.map(str::to_owned),
         severity: severity.unwrap_or_default(),
         place,
         quote: Some(quote.to_owned()),
         text: safe::shorten(text, LONGEST_TEXT),
         fix: field("fix").map(|fix| safe::shorten(fix, LONGEST_TEXT)),
-        is_question: false,
+        is_question: proposal["question"] == true,
         suggestion: None,
         source: Some(safe::one_line(source)),
     })

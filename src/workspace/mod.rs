@@ -21,6 +21,7 @@ pub use decide::NewFinding;
 pub use earlier::{Difference, compare};
 pub use error::Error;
 pub use listing::{Listed, ListedUnit};
+pub use outside::title_of;
 pub use project::{Options, Workspace};
 pub use save::{PlannedWrite, Saved, save_all};
 pub use session::{Depth, Session, Slot};

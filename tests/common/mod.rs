@@ -16,6 +16,18 @@ use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_specwalk");
 
+/// Through these, a test would open a pane in the user's own terminal, or change their agents' settings.
+const BLANKED: [&str; 8] = [
+    "TMUX",
+    "ZELLIJ",
+    "KITTY_LISTEN_ON",
+    "WEZTERM_PANE",
+    "CLAUDE_CONFIG_DIR",
+    "CLAUDE_CODE_REMOTE",
+    "CODEX_HOME",
+    "GEMINI_CLI_HOME",
+];
+
 pub struct Project {
     /// Holds the project, and beside it the user's configuration and state.
     pub home: TempDir,
@@ -81,6 +93,22 @@ impl Project {
         fs::write(file, bytes).expect("the file");
     }
 
+    /// A shell script in the place of a program, for [`Self::path_with_programs`].
+    #[cfg(unix)]
+    pub fn write_program(&self, name: &str, script: &str) {
+        let path = format!("../bin/{name}");
+        self.write(&path, format!("#!/bin/sh\n{script}\n"));
+        let mode = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+        fs::set_permissions(self.root.join(path), mode).expect("its mode");
+    }
+
+    /// A PATH with those programs and a shell, and nothing else of this machine's.
+    #[cfg(unix)]
+    pub fn path_with_programs(&self) -> String {
+        self.write_program("sh", "exec /bin/sh \"$@\"");
+        self.home.path().join("bin").display().to_string()
+    }
+
     #[track_caller]
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.root.join(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
@@ -100,7 +128,8 @@ impl Project {
         let fixed = [("LC_ALL", "C.UTF-8"), ("GIT_CONFIG_NOSYSTEM", "1"), ("USER", "tester"), ("NO_COLOR", "")];
         let folders =
             [("HOME", ""), ("XDG_CONFIG_HOME", "config"), ("XDG_STATE_HOME", "state"), ("GIT_CONFIG_GLOBAL", "none")];
-        let fixed = fixed.into_iter().map(|(name, value)| (name, value.to_owned()));
+        let fixed =
+            fixed.into_iter().chain(BLANKED.map(|name| (name, ""))).map(|(name, value)| (name, value.to_owned()));
         fixed.chain(folders.into_iter().map(|(name, folder)| (name, below(folder)))).collect()
     }
 

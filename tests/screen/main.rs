@@ -5,10 +5,13 @@
 pub mod common;
 
 mod advisor;
+mod asker;
+mod asking;
 mod input;
 mod live;
 mod looks;
 mod pairing;
+mod plan_mode;
 mod recovery;
 mod terminal;
 mod tracing;

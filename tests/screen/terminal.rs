@@ -27,6 +27,8 @@ pub struct Terminal {
     pub parser: vt100::Parser,
     /// Every byte that the program wrote.
     pub written: Vec<u8>,
+    /// False for a program other than specwalk, whose frames cannot be told apart.
+    pub has_frames: bool,
 }
 
 fn size(columns: u16, rows: u16) -> PtySize {
@@ -66,7 +68,7 @@ impl Terminal {
         });
         let (input, parser) =
             (pair.master.take_writer().expect("its input"), vt100::Parser::new(cells(rows), cells(columns), 0));
-        Self { master: pair.master, input, output, child, parser, written: Vec::new() }
+        Self { master: pair.master, input, output, child, parser, written: Vec::new(), has_frames: true }
     }
 
     pub fn press(&mut self, keys: &str) -> &mut Self {
@@ -111,7 +113,9 @@ impl Terminal {
     #[track_caller]
     pub fn until(&mut self, awaited: &str, holds: impl Fn(&Self) -> bool) -> &mut Self {
         let deadline = Instant::now() + PATIENCE;
-        while self.parser.screen().alternate_screen() && !self.written.ends_with(b"\x1b[?2026l") || !holds(self) {
+        while self.has_frames && self.parser.screen().alternate_screen() && !self.written.ends_with(b"\x1b[?2026l")
+            || !holds(self)
+        {
             assert!(self.read(deadline, awaited), "it ended before {awaited}:\n{}", self.text());
         }
         self
@@ -125,6 +129,12 @@ impl Terminal {
     #[track_caller]
     pub fn no_longer_sees(&mut self, text: &str) -> &mut Self {
         self.until(&format!("{text:?} to go"), |terminal| !terminal.text().contains(text))
+    }
+
+    /// Signs the stage, past the list of what was not looked at.
+    #[track_caller]
+    pub fn approve(&mut self) -> &mut Self {
+        self.press("P").sees("Sign the plan?").press(ENTER)
     }
 
     pub fn signal(&mut self, name: &str) -> &mut Self {

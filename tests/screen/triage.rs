@@ -151,7 +151,14 @@ fn bad_input_is_one_line_and_the_screen_is_never_taken() {
 fn the_demo_runs_on_a_scratch_copy() {
     let project = Project::new(&[]);
     let mut terminal = Terminal::start(&project, &["demo"], (100, 30));
-    terminal.sees("rate-limits").press(ENTER).sees("No task covers R4").press("a").press(SAVE).sees("Saved");
+    terminal
+        .sees("rate-limits")
+        .press("/rate-limits")
+        .press(ENTER)
+        .sees("No task covers R4")
+        .press("a")
+        .press(SAVE)
+        .sees("Saved");
     assert_eq!(terminal.press("q").ends(), 0);
     assert_eq!(project.root.read_dir().unwrap().count(), 0);
 }

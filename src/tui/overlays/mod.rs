@@ -14,6 +14,7 @@ use ratatui::{
 
 use super::{action::Action, keymap::Keymap, widgets};
 use crate::{
+    agents::{Agent, Outcome},
     engine::Repair,
     model::TaskStatus,
     review::{Decision, FindingKey},
@@ -44,6 +45,8 @@ pub enum Choice {
     Jump(Place),
     Decide(Vec<(FindingKey, Decision)>),
     SignStage,
+    Send(Outcome),
+    Advisor(Agent),
     Base(Option<String>),
     /// For these tasks; `None` goes back to what git shows.
     Status(Vec<String>, Option<TaskStatus>),

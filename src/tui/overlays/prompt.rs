@@ -77,7 +77,9 @@ fn characters_passed(field: &TextArea, key: Key) -> usize {
 
 impl Prompt {
     pub fn new(draft: Draft) -> Self {
-        let hints: &[&str] = match draft.purpose {
+        let hints: &[&str] = match &draft.purpose {
+            Purpose::Finding(finding) if finding.suggestion.is_some() => &["Nothing: delete the lines", "(optional)"],
+            Purpose::Finding(finding) if finding.is_question => &["What do you want to know?"],
             Purpose::Finding(_) => &["What is wrong?", "How to mend it (optional)"],
             Purpose::Overrule(..) => &["Why?"],
             _ => &[""],
@@ -148,18 +150,22 @@ impl Prompt {
         let inner = window(buffer, screen, (width, height), &self.draft.title, Position::Bottom);
         let (top, mut rest) = widgets::split_rows(widgets::padded(inner), head.len());
         widgets::put(buffer, top, head);
+        let is_suggestion = matches!(&self.draft.purpose, Purpose::Finding(finding) if finding.suggestion.is_some());
+        let second_label = if is_suggestion { "Why:" } else { "Fix:" };
         for (at, field) in self.fields.iter_mut().enumerate() {
             let (area, below) = widgets::split_rows(rest, rows(field));
             let (label, text) = widgets::split_columns(area, if at == 0 { 2 } else { 5 });
             let style = if at == self.active { theme::KEY } else { theme::MUTED };
-            widgets::put(buffer, label, [Line::styled(if at == 0 { "›" } else { "Fix:" }, style)]);
+            widgets::put(buffer, label, [Line::styled(if at == 0 { "›" } else { second_label }, style)]);
             field.set_cursor_style(if at == self.active { theme::CARET } else { theme::PLAIN });
             if text.width > 1 && text.height > 0 {
                 (&*field).render(text, buffer);
             }
             rest = below;
         }
-        let keys: &[(&str, &str)] = match self.draft.purpose {
+        let keys: &[(&str, &str)] = match &self.draft.purpose {
+            Purpose::Finding(_) if is_suggestion => &[("Enter", " suggest  "), ("^J", " new line  "), ("↓", " why  ")],
+            Purpose::Finding(finding) if finding.is_question => &[("Enter", " ask  "), ("Tab", " severity  ")],
             Purpose::Finding(_) => &[("Enter", " add  "), ("Tab", " severity  "), ("↓", " fix  ")],
             Purpose::Search { whole_chain: false } => &[("Enter", " find in this stage  "), ("Tab", " whole chain  ")],
             Purpose::Search { whole_chain: true } => {

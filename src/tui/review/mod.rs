@@ -1,6 +1,7 @@
 //! The review screen: the desk, and the parts that watch the world around it.
 
 mod advisor;
+mod answering;
 mod commands;
 mod desk;
 mod header;
@@ -15,6 +16,7 @@ use ratatui::{buffer::Buffer, layout::Rect};
 
 use self::{
     advisor::Advice,
+    answering::Answering,
     commands::{reload, stages},
     desk::{Desk, Done},
     header::Header,
@@ -30,6 +32,7 @@ use super::{
     widgets::{count, split_rows},
 };
 use crate::{
+    agents::Claim,
     engine::Unit,
     review::State,
     workspace::{Depth, Error, Session},
@@ -43,6 +46,7 @@ pub struct ReviewScreen {
     pairing: Pairing,
     watcher: Watcher,
     advice: Advice,
+    answering: Answering,
 }
 
 impl ReviewScreen {
@@ -73,7 +77,14 @@ impl ReviewScreen {
         if let Some(draft) = draft {
             shell.prompt(draft);
         }
-        Ok(Self { desk, header: Header::default(), pairing, watcher: Watcher::default(), advice: Advice::default() })
+        Ok(Self {
+            desk,
+            header: Header::default(),
+            pairing,
+            watcher: Watcher::default(),
+            advice: Advice::default(),
+            answering: Answering::default(),
+        })
     }
 
     pub fn session(&self) -> &Session {
@@ -90,6 +101,7 @@ impl ReviewScreen {
     pub fn tick(&mut self, shell: &mut Shell) -> bool {
         self.pairing.publish(&mut self.desk);
         let has_changed = self.advice.hear(&mut self.desk, shell) | self.watcher.look(&mut self.desk, shell);
+        let has_changed = self.answering.watch(shell) || has_changed;
         let mirrored = self.pairing.mirror(&mut self.desk, shell);
         let is_mirrored = mirrored != Ok(false);
         shell.report(mirrored.map(drop));
@@ -103,12 +115,13 @@ impl ReviewScreen {
     /// Returns the account of the sitting.
     pub fn close(&mut self) -> String {
         self.pairing.withdraw(&mut self.desk);
+        self.give_up_request().into_iter().for_each(Claim::put_back);
         self.desk.sitting.account(&self.desk.session)
     }
 
     pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, keymap: &Keymap) {
         let (header, body) = split_rows(area, 2);
-        let remarks = [self.pairing.status(), self.advice.status(), self.watcher.status()];
+        let remarks = [self.answering.status(), self.pairing.status(), self.advice.status(), self.watcher.status()];
         self.header.draw(&self.desk, remarks.into_iter().flatten().collect(), buffer, header);
         layout::draw(&mut self.desk, buffer, body, keymap);
     }
@@ -123,6 +136,7 @@ impl ReviewScreen {
                     self.pairing.following.as_ref().is_some_and(|it| !it.is_joined),
                     &[(Action::Follow, "join")],
                 );
+                self.answering.hints(&self.desk, &mut hints);
                 modes::of(&self.desk).hints(&self.desk, current, &mut hints);
             }
         }

@@ -2,12 +2,13 @@
 
 use super::{
     ReviewScreen,
-    commands::{decisions, links, navigation, reading, reload, result, saving, signing, stages, writing},
+    commands::{commenting, decisions, links, navigation, reading, reload, result, saving, signing, stages, writing},
     desk::Done,
     mode::Tab,
     modes::{self, walk},
 };
 use crate::{
+    agents::Outcome,
     model::LinkDecision,
     review::{Decision, Verdict},
     tui::{
@@ -20,6 +21,9 @@ use crate::{
 
 impl ReviewScreen {
     pub fn act(&mut self, action: Action, shell: &mut Shell) -> Done {
+        if action == Action::SignStage && self.is_on_signed_request() {
+            return self.answering.send(&mut self.desk, Outcome::Approved, shell);
+        }
         let (mode, desk) = (modes::of(&self.desk), &mut self.desk);
         if action != Action::Follow && action != Action::Quit {
             self.pairing.break_away(shell);
@@ -51,6 +55,9 @@ impl ReviewScreen {
             Action::Reopen => decisions::decide(desk, Decision::Verdict(Verdict::Open), shell)?,
             Action::Keep => decisions::keep(desk, shell)?,
             Action::NewFinding => writing::start_finding(desk, shell)?,
+            Action::Question => commenting::start_question(desk, shell)?,
+            Action::Suggest => commenting::start_suggestion(desk, shell)?,
+            Action::SuggestDeleting => commenting::suggest_deleting(desk, shell)?,
             Action::Note => writing::start_note(desk, shell)?,
             Action::Select => reading::toggle_selection(desk)?,
             Action::AllPhases | Action::FilterSeverity | Action::FilterVerdict => {
@@ -87,6 +94,7 @@ impl ReviewScreen {
             Action::Attach => result::start_attach(desk, shell)?,
             Action::Walkthrough => walk::toggle_walk(desk, shell)?,
             Action::Copy => saving::copy(desk, shell)?,
+            Action::Send => self.answering.offer(desk, shell)?,
             Action::HandOver => self.pairing.hand_over(desk, shell),
             Action::Follow => self.pairing.toggle_following(desk, shell)?,
             Action::Advisor => self.advice.toggle(desk, shell)?,
@@ -103,6 +111,8 @@ impl ReviewScreen {
             Choice::Jump(place) => desk.jump(&place).and_then(|()| desk.focus_on(PaneId::Artifact)),
             Choice::Decide(decisions) => decisions::commit_decisions(desk, &decisions, shell),
             Choice::SignStage => signing::sign(desk, None, shell),
+            Choice::Send(outcome) => self.answering.send(desk, outcome, shell),
+            Choice::Advisor(agent) => self.advice.choose(desk, agent, shell),
             Choice::Base(base) => result::set_base(desk, base, shell),
             Choice::Status(tasks, status) => result::choose_status(desk, tasks, status, shell),
             Choice::Attach { task, hunk } => result::attach(desk, task, hunk, shell),
@@ -115,6 +125,12 @@ impl ReviewScreen {
         let desk = &mut self.desk;
         let text = draft.texts.first().map_or("", |text| text.trim());
         let done = match draft.purpose.clone() {
+            Purpose::Finding(finding) if finding.suggestion.is_some() => {
+                commenting::add_suggestion(desk, finding, &draft.texts, shell)
+            }
+            Purpose::Finding(finding) if text.is_empty() && finding.is_question => {
+                Error::refused("Write the question first; Esc cancels.")
+            }
             Purpose::Finding(_) if text.is_empty() => Error::refused("Say what is wrong first; Esc cancels."),
             Purpose::Finding(finding) => writing::add_finding(desk, finding, &draft.texts, shell),
             Purpose::Note(keys) => writing::add_note(desk, &keys, text, shell),
@@ -137,8 +153,10 @@ impl ReviewScreen {
 
     pub fn abandon(&mut self, draft: Draft, shell: &mut Shell) {
         let desk = &mut self.desk;
-        if draft.holds_work() && matches!(draft.purpose, Purpose::Finding(_)) {
-            shell.say(format!("Cancelled; {} brings the text back.", shell.key(Action::NewFinding)));
+        if let Purpose::Finding(finding) = &draft.purpose
+            && draft.holds_work()
+        {
+            shell.say(format!("Cancelled; {} brings the text back.", shell.key(commenting::action_for(finding))));
             desk.abandoned = Some(draft);
         }
     }

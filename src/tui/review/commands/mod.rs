@@ -1,5 +1,6 @@
 //! What a key does. A command is a function of the desk, and of the shell if it has something to say.
 
+pub mod commenting;
 pub mod decisions;
 pub mod links;
 pub mod navigation;

@@ -1,6 +1,6 @@
 //! Writing findings and notes.
 
-use super::decisions;
+use super::{commenting, decisions};
 use crate::{
     review::{FindingKey, Severity},
     tui::{
@@ -38,7 +38,8 @@ pub fn add_note(desk: &mut Desk, keys: &[FindingKey], note: &str, shell: &mut Sh
     desk.refresh_review()
 }
 
-pub fn start_finding(desk: &mut Desk, shell: &mut Shell) -> Done {
+/// A finding on the selected lines, with nothing written in it yet.
+pub fn on_selection(desk: &Desk) -> Result<NewFinding, Error> {
     let (current, findings) = (desk.current()?, &desk.panes.findings);
     let viewer = match &desk.panes.beside {
         Some(Beside::Document(split)) if desk.focus == PaneId::Beside => &split.viewer,
@@ -48,7 +49,7 @@ pub fn start_finding(desk: &mut Desk, shell: &mut Shell) -> Done {
         return Error::refused("This stage has no phase to write it in.");
     };
     let check = findings.check().filter(|_| desk.focus == PaneId::Findings || findings.current_evidence().is_some());
-    let finding = NewFinding {
+    Ok(NewFinding {
         key: FindingKey::of_person(),
         phase: phase.name.to_owned(),
         check: check.map(|check| check.id.to_owned()),
@@ -60,16 +61,21 @@ pub fn start_finding(desk: &mut Desk, shell: &mut Shell) -> Done {
         is_question: false,
         suggestion: None,
         source: None,
-    };
-    let title =
-        format!("New finding on line {}: {}", finding.place.line(), check.map_or(phase.name, |check| check.title));
+    })
+}
+
+pub fn start_finding(desk: &mut Desk, shell: &mut Shell) -> Done {
+    let finding = on_selection(desk)?;
+    let check = desk.panes.findings.check().filter(|_| finding.check.is_some());
+    let item = check.map(|check| format!(": {}", check.title)).unwrap_or_default();
+    let title = format!("New finding on line {}{item}", finding.place.line());
     // A finding belongs to the document, so one about code stands on its task and names the code's line.
     let code = match &desk.panes.beside {
         Some(Beside::Code(code)) if desk.focus == PaneId::Beside => code.hunk(),
         _ => None,
     };
     let opening = code.map(|(path, _, line)| format!("`{path}:{line}`: "));
-    let texts = desk.abandoned.take().map_or_else(|| opening.into_iter().collect(), |draft| draft.texts);
+    let texts = commenting::abandoned_texts(desk, &finding).unwrap_or_else(|| opening.into_iter().collect());
     shell.prompt(desk.draft(Purpose::Finding(finding), title, texts));
     Ok(())
 }
@@ -88,7 +94,11 @@ pub fn add_finding(desk: &mut Desk, mut finding: NewFinding, texts: &[String], s
             .next()
             .is_some_and(|line| line.contains(*quote) || quote.contains(line.trim()))
     };
-    let moved = finding.quote.as_ref().filter(has_moved).filter(|_| finding.place.lines.count() == 1);
+    let moved = finding
+        .quote
+        .as_ref()
+        .filter(has_moved)
+        .filter(|_| finding.place.lines.count() == 1 && finding.suggestion.is_none());
     finding.place =
         moved.and_then(|quote| current.stored.sections.find_quote(&finding.place.path, quote)).unwrap_or(finding.place);
     let key = finding.key.clone();
