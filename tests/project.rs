@@ -113,6 +113,7 @@ fn the_rules_page_is_true_to_the_code() {
 fn links_in_the_docs_lead_somewhere() {
     for page in files(&root().join("docs")).into_iter().chain([root().join("README.md")]) {
         let text = fs::read_to_string(&page).unwrap();
+        let text: String = text.split_inclusive('\n').filter(|line| !line.starts_with("    ")).collect();
         let outside_code: String = text.split('`').step_by(2).collect();
         for target in outside_code.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
             // A packaged crate leaves the pictures out.
