@@ -90,6 +90,19 @@ fn a_projects_settings_name_no_path_and_leave_the_users_alone() {
 }
 
 #[test]
+fn the_gate_is_added_only_on_request() {
+    let project = Project::new(&[]);
+    let events = || hooks(&project, AGENTS[0].1).as_object().unwrap().keys().cloned().collect::<Vec<_>>();
+    project.run(&["setup", "claude"]).exits(0);
+    assert_eq!(events(), ["PreToolUse"]);
+    project.run(&["setup", "claude", "--gate"]).exits(0);
+    assert_eq!(events(), ["PreToolUse", "UserPromptExpansion", "PostToolUse"]);
+    project.run(&["setup", "claude", "--gate", "--remove"]).exits(0);
+    assert!(!project.home.path().join(".claude").exists());
+    project.run(&["setup", "codex", "--gate"]).exits(2);
+}
+
+#[test]
 fn a_dry_run_and_settings_that_cannot_be_understood_write_nothing() {
     let project = Project::new(&[]);
     assert!(project.run(&["setup", "claude", "--dry-run"]).exits(0).out.contains("ExitPlanMode"));

@@ -34,7 +34,7 @@ pub struct Asking {
 
 /// How to wait.
 pub struct Wait<'a> {
-    /// For a person to turn up. Once one has the request, there is no limit.
+    /// For a person to turn up. While a screen shows the request, there is no limit.
     pub patience: Duration,
     pub may_launch: bool,
     pub is_still_wanted: &'a dyn Fn() -> bool,
@@ -81,11 +81,15 @@ impl Asking {
             match self.posted.progress() {
                 Progress::Answered(answer) => return answer,
                 Progress::Orphaned => return Err(Silence::Killed),
-                Progress::Taken | Progress::Seen => {
+                Progress::Taken => {
                     summons.rest();
                     last_seen = Instant::now();
                 }
-                Progress::Unseen => {
+                Progress::Waiting if self.mailbox.is_attended(self.workspace.root()) => {
+                    summons.say_what_is_awaited("waiting for the specwalk that is open in");
+                    last_seen = Instant::now();
+                }
+                Progress::Waiting => {
                     summons.go_on();
                     if last_seen.elapsed() >= wait.patience && !summons.is_under_way() && self.posted.withdraw() {
                         return Err(Silence::TimedOut);
@@ -128,15 +132,16 @@ impl<'a> Summons<'a> {
     }
 
     fn rest(&mut self) {
-        self.launch = None;
+        (self.launch, self.has_told) = (None, true);
     }
 
     fn go_on(&mut self) {
         let (mailbox, project) = (&self.asking.mailbox, self.asking.workspace.root());
         if let Some(launch) = self.launch.take() {
             self.watch(launch);
-        } else if self.untried.is_empty() || mailbox.is_attended(project) {
-            self.say_what_is_awaited();
+        } else if self.untried.is_empty() {
+            let seconds = self.wait.patience.as_secs();
+            self.say_what_is_awaited(&format!("waiting up to {seconds} s for someone to run `specwalk` in"));
         } else if Instant::now() >= self.not_before
             && let Some(turn) = mailbox.turn_to_launch(project).filter(|_| !mailbox.is_attended(project))
         {
@@ -144,10 +149,10 @@ impl<'a> Summons<'a> {
         }
     }
 
-    fn say_what_is_awaited(&mut self) {
-        if !std::mem::replace(&mut self.has_told, true) {
-            let (seconds, project) = (self.wait.patience.as_secs(), self.asking.workspace.root().display());
-            (self.wait.tell)(&format!("waiting up to {seconds} s for someone to open it with `specwalk` in {project}"));
+    /// Once, and not while a launcher is at work. The project's folder follows the words.
+    fn say_what_is_awaited(&mut self, words: &str) {
+        if !self.is_under_way() && !std::mem::replace(&mut self.has_told, true) {
+            (self.wait.tell)(&format!("{words} {}", self.asking.workspace.root().display()));
         }
     }
 

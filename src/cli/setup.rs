@@ -25,6 +25,9 @@ pub struct Arguments {
     /// Change this project's settings, not your own
     #[arg(long)]
     project: bool,
+    /// Also the hooks that keep Claude Code from going on past a document with no valid review
+    #[arg(long)]
+    gate: bool,
     /// Take out what setup has added
     #[arg(long)]
     remove: bool,
@@ -37,11 +40,19 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit, Error> {
+    if arguments.gate && arguments.agent != Agent::Claude {
+        return Error::refused("only Claude Code has the gate; leave --gate out");
+    }
     let here = root::absolute(Path::new("."));
     // Agents look for their settings at the top of a repository.
     let project = root::repository(&here).map(Path::to_owned).or_else(|| root::find(&here)).unwrap_or(here.clone());
     let direction = if arguments.remove { Direction::Remove } else { Direction::Add };
-    let setup = Setup { agent: arguments.agent, project: arguments.project.then_some(&*project), direction };
+    let setup = Setup {
+        agent: arguments.agent,
+        project: arguments.project.then_some(&*project),
+        direction,
+        has_gate: arguments.gate,
+    };
     let (changes, name) = (setup.changes()?, arguments.agent.name());
     output::print(&changes.iter().map(as_diff).collect::<String>())?;
     let told = match direction {

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use serde::{Deserialize, Serialize};
 
 use super::{FindingKey, Origin, Reply};
-use crate::text::{FilePath, Place};
+use crate::text::{FilePath, Lines, Place};
 
 /// Gravest first.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -92,6 +92,8 @@ pub struct StoredFinding {
     pub section: Option<String>,
     pub section_hash: Option<String>,
     pub fragment: Option<String>,
+    /// The lines that a person selected, counted from the section's first. Only where the quote would lead to others.
+    pub span: Option<Lines>,
     pub text: String,
     pub fix: Option<String>,
     /// It wants an answer, and no change.

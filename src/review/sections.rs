@@ -80,6 +80,9 @@ impl Sections {
                 safe::shorten(&quote.split_whitespace().collect::<Vec<_>>().join(" "), StoredFinding::FRAGMENT_LENGTH)
             })
             .filter(|quote| !quote.is_empty());
+        if let Some(file) = self.file(&place.path).filter(|_| finding.origin() == Origin::Person) {
+            finding.stored.span = file.span_of(place.lines, finding.fragment.as_deref());
+        }
         finding.stored.file = (place.path != self.main).then(|| place.path.clone());
         finding.place = Some(place);
     }
@@ -107,7 +110,11 @@ impl Sections {
         let start = section.map(|section| Lines::one(section.first));
         let quote_is_gone = quote.is_some() && quoted.is_none();
         let changed = stored.is_some_and(|stored| !section.is_some_and(|section| file.has_hash(section, stored)));
-        finding.place = in_section.or(start).or(quoted).map(|lines| file.document.span(lines));
+        let selected = section.zip(finding.span).map(|(section, span)| file.lines_of(span, section));
+        let selected = selected.filter(|&lines| !changed || quote.is_some_and(|it| file.find(it, lines).is_some()));
+        let quote_is_gone = quote_is_gone && selected.is_none();
+        finding.stored.span = finding.span.filter(|_| selected.is_some());
+        finding.place = selected.or(in_section).or(start).or(quoted).map(|lines| file.document.span(lines));
         finding.anchor = Anchor { hash: section.map(|section| file.hash(section)), changed, quote_is_gone };
     }
 
@@ -125,6 +132,20 @@ impl Indexed {
             Some(heading) if heading.level > 1 => heading.lines,
             _ => self.document.passage_at(heading.map_or(0, Heading::line)),
         }
+    }
+
+    /// Where these lines stand in their section; `None` if the quote finds just them.
+    fn span_of(&self, lines: Lines, quote: Option<&str>) -> Option<Lines> {
+        let section = self.extent(self.document.section_at(lines.first));
+        let within = |line: usize| (line + 1).saturating_sub(section.first).max(1);
+        let quoted = quote.and_then(|quote| self.find(quote, section));
+        (quoted != Some(lines)).then(|| Lines::new(within(lines.first), within(lines.last)))
+    }
+
+    /// The other way round.
+    fn lines_of(&self, span: Lines, section: Lines) -> Lines {
+        let in_file = |line: usize| (section.first + line - 1).min(self.document.line_count());
+        Lines::new(in_file(span.first), in_file(span.last))
     }
 
     fn hash(&self, lines: Lines) -> String {

@@ -32,6 +32,11 @@ impl StoredFinding {
         }
     }
 
+    /// Someone other than who raised it has had the last word.
+    pub fn has_an_answer(&self) -> bool {
+        self.replies.last().is_some_and(|reply| self.raised_by.as_ref() != Some(&reply.by))
+    }
+
     /// The replies that came after this person's last one.
     pub fn replies_since_last_of(&self, name: &str) -> &[Reply] {
         &self.replies[self.replies.iter().rposition(|reply| reply.by == name).map_or(0, |own| own + 1)..]

@@ -21,8 +21,6 @@ const ANSWER: &str = "answer";
 const ASKER: &str = "asker";
 /// Locked by the screen that has the request open. It is empty unless that screen still owes an answer.
 const TAKER: &str = "taker";
-/// Locked by each screen at which a person has seen the request.
-const WITNESSES: &str = "witnesses";
 
 #[derive(Debug, Clone)]
 pub struct Mailbox {
@@ -49,9 +47,7 @@ pub struct Taken {
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Progress<T> {
-    Unseen,
-    /// A person has seen that it waits.
-    Seen,
+    Waiting,
     Taken,
     Answered(T),
     /// The screen that had it has died.
@@ -148,11 +144,6 @@ impl Mailbox {
         Some(Taken { folder, hold })
     }
 
-    /// Keeps a request from timing out, as a person knows of it.
-    pub fn witness(&self, id: &str) -> Option<Hold> {
-        lock_with_others(&self.requests.below(id).path().join(WITNESSES))
-    }
-
     /// Says that a screen shows the requests of this project, and of those below it.
     pub fn attend(&self, project: &Path) -> Option<Hold> {
         lock_with_others(&self.screens.file(&name_of(&root::real(project))).ok()?)
@@ -183,8 +174,7 @@ impl Posted {
             None if was_taken(&self.folder) && !is_locked_alone(&taker) => {
                 self.folder.recall(ANSWER).map_or(Progress::Orphaned, Progress::Answered)
             }
-            None if is_locked_by_anyone(&self.folder.path().join(WITNESSES)) => Progress::Seen,
-            None => Progress::Unseen,
+            None => Progress::Waiting,
         }
     }
 
@@ -236,12 +226,15 @@ mod tests {
     fn one_screen_takes_a_request_and_may_put_it_back() {
         let (_folder, mailbox) = mailbox();
         let posted = mailbox.post(str::to_owned).unwrap();
-        assert_eq!((mailbox.waiting::<String>(), posted.progress::<u8>()), (vec![posted.id.clone()], Progress::Unseen));
-        let (taken, _witness) = (mailbox.take(&posted.id).unwrap(), mailbox.witness(&posted.id));
+        assert_eq!(
+            (mailbox.waiting::<String>(), posted.progress::<u8>()),
+            (vec![posted.id.clone()], Progress::Waiting)
+        );
+        let taken = mailbox.take(&posted.id).unwrap();
         assert!(mailbox.take(&posted.id).is_none() && mailbox.waiting::<String>().is_empty() && !posted.withdraw());
         assert_eq!(posted.progress::<u8>(), Progress::Taken);
         taken.put_back();
-        assert_eq!(posted.progress::<u8>(), Progress::Seen);
+        assert_eq!(posted.progress::<u8>(), Progress::Waiting);
         assert!(mailbox.take(&posted.id).unwrap().answer(&7).unwrap());
         assert_eq!(posted.progress(), Progress::Answered(7));
     }

@@ -151,7 +151,7 @@ impl App {
 
     fn key(&mut self, key: KeyEvent) -> Result<(), Error> {
         self.shell.clear_notice();
-        self.requests.witness();
+        self.requests.is_idle = false;
         let action = self.shell.keymap.action(key.into());
         let is_typed = crate::tui::keymap::Key::from(key).is_plain();
         if let Some(action @ (Action::Suspend | Action::Redraw)) = action.filter(|_| !is_typed) {

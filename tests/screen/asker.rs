@@ -80,7 +80,7 @@ impl Asker {
     #[track_caller]
     pub fn waits(self) -> Self {
         let mut said = Vec::new();
-        while !said.last().is_some_and(|line: &String| line.contains("waiting up to")) {
+        while !said.last().is_some_and(|line: &String| line.contains("specwalk: waiting")) {
             said.push(self.complaints.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("it does not wait: {said:?}")));
         }
         self

@@ -52,6 +52,19 @@ fn three_comments_go_out_in_eight_keys_with_the_lines_of_the_saved_file() {
 }
 
 #[test]
+fn a_selection_keeps_its_lines_past_a_long_quote_and_a_fence() {
+    let project = project();
+    project.edit(FILE, "Keep every", &format!("{}\n```sh\nmake\n```\nKeep every", "Long words. ".repeat(20)));
+    let (asker, mut terminal) = asked(&project, &["--format", "json"]);
+    terminal.press(&go_to("long words")).press("vjjjjcAll of this\rY").sees("Send to writer").press(ENTER);
+    let finding = asker.ends().exits(1).json()["findings"][0].take();
+    let text = project.read(FILE);
+    let [first, last] =
+        ["line", "end_line"].map(|end| text.lines().nth(finding[end].as_u64().unwrap() as usize - 1).unwrap());
+    assert!(first.starts_with("Long words.") && last.starts_with("Keep every"), "{finding}");
+}
+
+#[test]
 fn only_what_the_reviewer_asked_for_is_sent() {
     let project = Project::demo();
     let asker = Asker::start(&project, &["ask", "rate-limits", "--format", "json"]).waits();
@@ -124,10 +137,9 @@ fn a_call_that_cannot_be_used_disturbs_nobody() {
 #[test]
 fn once_a_person_has_it_the_wait_has_no_limit_and_quitting_decides_nothing() {
     let project = project();
-    // While a launcher is starting, not even a wait of no time runs out.
-    project.write("../config/specwalk/config.toml", "launcher = \"true\"\n");
-    let asker = Asker::start(&project, &["ask", "plan", FILE, "--wait", "0"]);
     let mut terminal = Terminal::start(&project, &["plan", FILE], SIZE);
+    terminal.sees("2 Findings");
+    let asker = Asker::start(&project, &["ask", "plan", FILE, "--wait", "0"]);
     terminal.sees("agent waits").press("t").sees("Waiting for your review").press(ENTER).sees("agent waits");
     assert_eq!(terminal.press("cUnfinished\rqk").ends(), 0);
     assert!(asker.ends().exits(3).out.contains("quit without deciding"));
@@ -213,8 +225,9 @@ fn a_text_under_its_name_is_the_next_round_whatever_its_title() {
 
     asker::reply(&project, &feedback, "F-001", "It is the simplest");
     let asker = send(&PLAN.replace("# Cache", "# Remember"), &["--name", "Cache the catalogue"]);
-    terminal.sees("agent is back").sees("It is the simplest").press("q");
-    asker.ends().exits(3);
+    terminal.sees("agent is back").sees("It is the simplest").sees("Answered?").press("f").sees("F-001 fixed");
+    terminal.approve();
+    assert_eq!(asker.ends().exits(0).out, "# Approved\n\ntester has signed your plan.\n");
     assert_eq!(project.git(&["status", "--porcelain"]), "");
 }
 

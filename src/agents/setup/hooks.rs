@@ -8,7 +8,7 @@ use jsonc_parser::{
 };
 use regex::Regex;
 
-use super::{Agent, Direction};
+use super::{Agent, Direction, Setup};
 
 /// An agent gives up on a hook after this long, and a person may well take a day.
 const PATIENCE_SECONDS: u64 = 4 * 24 * 3_600;
@@ -26,7 +26,7 @@ struct Hook {
     event: &'static str,
     /// The tool that it is about.
     matcher: Option<&'static str>,
-    /// Whether a person is waited for. The others only pass notes on.
+    /// Whether it waits for a person.
     waits: bool,
 }
 
@@ -44,17 +44,25 @@ fn hooks_of(agent: Agent) -> Vec<Hook> {
     }
 }
 
+/// Claude Code's, which keep it from going on past a document that has no valid review.
+const GATE: [Hook; 3] = [
+    hook("PreToolUse", Some("Skill|Write|Edit|MultiEdit|NotebookEdit"), false),
+    hook("UserPromptExpansion", None, false),
+    hook("PostToolUse", Some("Write|Edit|MultiEdit"), false),
+];
+
 pub fn file_name(agent: Agent) -> &'static str {
     if agent == Agent::Codex { "hooks.json" } else { "settings.json" }
 }
 
 /// The settings' new text; empty if nothing is left in them. `program` calls specwalk.
-pub fn edit(text: &str, agent: Agent, program: &str, direction: Direction) -> Result<String, SettingsError> {
+pub fn edit(text: &str, setup: &Setup, program: &str) -> Result<String, SettingsError> {
+    let &Setup { agent, direction, has_gate, .. } = setup;
     // The parser would also forgive a missing comma, which the agent does not.
     let options =
         ParseOptions { allow_missing_commas: false, allow_loose_object_property_names: false, ..Default::default() };
     let root = CstRootNode::parse(text, &options).map_err(|error| SettingsError::NotJson(error.to_string()))?;
-    for hook in hooks_of(agent) {
+    for hook in hooks_of(agent).into_iter().chain(GATE.into_iter().filter(|_| has_gate)) {
         match direction {
             Direction::Add => add(&root, &hook, hook.group(agent, program))?,
             Direction::Remove => _ = root.object_value().and_then(|settings| remove(&settings, &hook)),
@@ -105,7 +113,7 @@ fn calls_specwalk(handler: &CstObject) -> bool {
 }
 
 impl Hook {
-    /// Its handlers, each with its group. specwalk's gate, which matches other tools, is not among them.
+    /// Its handlers, each with its group. A call of specwalk for other tools is not among them.
     fn handlers_in(&self, groups: &CstArray) -> Vec<(CstObject, CstObject)> {
         let mut found = Vec::new();
         for group in groups.elements().iter().filter_map(CstNode::as_object) {

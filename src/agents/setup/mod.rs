@@ -25,6 +25,8 @@ pub struct Setup<'a> {
     /// `None` for the user's own settings.
     pub project: Option<&'a Path>,
     pub direction: Direction,
+    /// The hooks of the gate are added, or removed, too.
+    pub has_gate: bool,
 }
 
 pub struct Change {
@@ -38,7 +40,7 @@ impl Setup<'_> {
     pub fn changes(&self) -> Result<Vec<Change>, FileError> {
         let (folder, command) = (self.folder()?, self.command());
         let settings = SettingsFile::read(&folder.join(hooks::file_name(self.agent)))?;
-        let with_hooks = hooks::edit(settings.text(), self.agent, &command, self.direction)
+        let with_hooks = hooks::edit(settings.text(), self, &command)
             .map_err(|error| FileError::new(settings.path.display(), error))?;
         let guide = SettingsFile::read(&self.instruction_file(&folder))?;
         let with_instruction = instruction::edit(guide.text(), self.agent, &command, self.direction)

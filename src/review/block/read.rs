@@ -8,8 +8,15 @@ use crate::{
     review::{
         Baseline, Finding, FindingKey, PhaseRecord, Reply, Review, Severity, Stamp, StoredFinding, Suggestion, Verdict,
     },
-    text::{FilePath, hash, yaml::Node},
+    text::{FilePath, Lines, hash, yaml::Node},
 };
+
+/// `3-5`
+fn span(text: &str) -> Option<Lines> {
+    let (first, last) = text.split_once('-')?;
+    let number = |digits: &str| digits.parse::<u32>().ok().map(|number| number as usize);
+    Some(Lines::new(number(first)?, number(last)?)).filter(|lines| lines.first > 0 && lines.count() > 0)
+}
 
 fn text(node: &Node, key: &str) -> Option<String> {
     node.get(key).text().map(str::to_owned)
@@ -74,6 +81,7 @@ fn findings(list: &Node, folder: &FilePath) -> Vec<Finding> {
             fragment: text(node, "fragment"),
             text: text(node, "text").unwrap_or_default(),
             fix: text(node, "fix"),
+            span: node.get("section_lines").text().and_then(span),
             is_question: node.get("question").text() == Some("true"),
             suggestion: text(node, "suggestion")
                 .map(|new| Suggestion { replaces: text(node, "replaces").unwrap_or_default(), text: new }),

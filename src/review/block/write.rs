@@ -182,6 +182,7 @@ fn entry(finding: &StoredFinding, folder: &FilePath) -> Fields {
         ("section", nullable(finding.section.as_ref())),
         ("section_hash", nullable(finding.section_hash.as_ref())),
         ("fragment", nullable(finding.fragment.as_ref())),
+        ("section_lines", finding.span.and_then(|span| text(&format!("{}-{}", span.first, span.last)))),
         ("text", text(&finding.text)),
         ("fix", nullable(finding.fix.as_ref())),
         ("question", flag(finding.is_question)),

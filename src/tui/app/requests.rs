@@ -1,7 +1,7 @@
 //! The requests that wait in this project, and how the screen goes to one and comes back.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashSet,
     path::{Path, PathBuf},
 };
 
@@ -16,12 +16,10 @@ use crate::{
 pub struct Requests {
     mailbox: Mailbox,
     project: PathBuf,
-    /// Tells askers that they need not open a screen of their own.
+    /// Tells askers that they need not open a screen of their own, or give up.
     attendance: Option<Hold>,
     /// Oldest first. One that a screen has taken is not among them.
     pub waiting: Vec<Request>,
-    /// By id, those that were in view when a key was pressed. They no longer time out.
-    witnessed: HashMap<String, Option<Hold>>,
     /// Those that were open here. Quitting tells their authors that nothing was decided.
     opened: HashSet<String>,
     /// The request that this screen was started for, and ends with.
@@ -29,7 +27,7 @@ pub struct Requests {
     /// The topic that was left for a request, as it was left.
     parked: Option<Box<ReviewScreen>>,
     /// No key has been pressed since an answer went out, so the next round disturbs nothing.
-    is_idle: bool,
+    pub(super) is_idle: bool,
 }
 
 impl Requests {
@@ -39,7 +37,6 @@ impl Requests {
             mailbox,
             project: project.to_owned(),
             attendance: None,
-            witnessed: HashMap::new(),
             opened: HashSet::new(),
             errand: None,
             parked: None,
@@ -47,19 +44,9 @@ impl Requests {
         }
     }
 
-    /// A person is at the keys, and so has seen what waits.
-    pub(super) fn witness(&mut self) {
-        self.is_idle = false;
-        for request in &self.waiting {
-            self.witnessed.entry(request.id.clone()).or_insert_with(|| self.mailbox.witness(&request.id));
-        }
-    }
-
     fn take(&mut self, request: &Request) -> Option<Claim> {
         self.waiting.retain(|other| other.id != request.id);
         self.opened.insert(request.id.clone());
-        // It must not time out, or open a second screen, if it is put back for a look at the topics.
-        self.witnessed.entry(request.id.clone()).or_insert_with(|| self.mailbox.witness(&request.id));
         Claim::take(&self.mailbox, request)
     }
 }
@@ -86,8 +73,6 @@ impl App {
         let requests = &mut self.requests;
         requests.attendance = requests.attendance.take().or_else(|| requests.mailbox.attend(&requests.project));
         let before = std::mem::replace(&mut requests.waiting, agents::waiting(&requests.mailbox, &requests.project));
-        let is_on_hand = |id: &String| requests.opened.contains(id) || requests.waiting.iter().any(|it| it.id == *id);
-        requests.witnessed.retain(|id, _| is_on_hand(id));
         let has_changed = before != requests.waiting;
         if let Some(new) = requests.waiting.iter().find(|it| !before.contains(it) && !requests.opened.contains(&it.id))
         {

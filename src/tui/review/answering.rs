@@ -14,7 +14,7 @@ use crate::{
     tui::{
         action::{Action, PaneId},
         overlays::{Choice, Dialog},
-        panes::hints::Hints,
+        panes::{findings::RowId, hints::Hints},
         shell::{self, Effect, Shell},
         theme,
         widgets::{count, markdown::displayable, pager::Paragraph, said},
@@ -86,7 +86,9 @@ impl Answering {
     /// Shows what would be sent.
     pub fn offer(&mut self, desk: &mut Desk, shell: &mut Shell) -> Done {
         self.note_work(desk);
-        let unsaved = desk.session.preview(desk.index)?;
+        reload::reload(desk, shell)?;
+        // If a file cannot be written, the save says so.
+        let unsaved = desk.session.preview(desk.index).unwrap_or_default();
         let mut feedback = self.feedback(desk, Outcome::ChangesWanted, &unsaved)?;
         if !feedback.asks_for_anything() && self.is_signed(desk) {
             feedback.outcome = Outcome::Approved;
@@ -125,6 +127,7 @@ impl Answering {
             return Error::refused("The text has changed since it was signed, so nothing was sent; look again.");
         }
         let feedback = self.feedback(desk, outcome, &[])?;
+        desk.session.workspace.remember_printed_ids(&[desk.session.current(self.index(desk))?]);
         let (comments, text) = (count(feedback.comments.len(), "comment"), feedback.markdown());
         let has_arrived = self.claim.as_ref().map(|claim| claim.answer(&Ok(feedback))).transpose()?;
         let Some(Claim { request, .. }) = self.claim.take().filter(|_| has_arrived == Some(true)) else {
@@ -242,6 +245,10 @@ fn go_to_start(desk: &mut Desk, is_next_round: bool) -> Done {
     let has_decisions = is_next_round || current.review.findings.iter().any(|finding| finding.needs_decision());
     panes.findings.forget_what_was_gathered();
     panes.findings.start(current);
+    let answered = current.open_findings().find(|finding| finding.fix_requested && finding.has_an_answer());
+    if let Some(answered) = answered.filter(|_| panes.findings.finding(current).is_none_or(|it| !it.anchor.changed)) {
+        panes.findings.select(&RowId::Finding(answered.key.clone()), current);
+    }
     desk.focus_on(if has_decisions { PaneId::Findings } else { PaneId::Artifact })?;
     if has_decisions { desk.lead_from_findings() } else { Ok(()) }
 }

@@ -13,6 +13,7 @@ use crate::{
         panes::pane::Speech,
         theme,
         widgets::{
+            diff::{self, Grain},
             markdown::{self, displayable},
             pager::Paragraph,
             said,
@@ -150,6 +151,9 @@ fn of_finding(finding: &Finding, current: &Current, speech: Speech) -> Vec<Parag
         (None, Some(earlier)) if finding.is_open() => {
             Some(format!("It was {} before its section changed.", theme::decision(Decision::Verdict(earlier))))
         }
+        _ if finding.is_open() && finding.is_question && finding.has_an_answer() => {
+            Some(format!("Answered? {} closes it, {} replies.", key(Action::Fixed), key(Action::Note)))
+        }
         _ if finding.is_open() && finding.anchor.changed => Some(format!(
             "Its section has changed. Fixed? {} says yes, {} asks again.",
             key(Action::Fixed),
@@ -161,7 +165,11 @@ fn of_finding(finding: &Finding, current: &Current, speech: Speech) -> Vec<Parag
     // A whole paragraph in bold is hard to read.
     let style = if finding.text.chars().count() > 160 { theme::PLAIN } else { theme::BOLD };
     detail.push(Paragraph::new(words(&finding.text, style)));
-    detail.extend(finding.fragment.iter().map(|quote| Paragraph::led(Span::styled("▎ ", theme::MUTED), quoted(quote))));
+    match &finding.suggestion {
+        Some(suggestion) => detail.extend(diff::paragraphs(&suggestion.replaces, &suggestion.text, Grain::Lines)),
+        None => detail
+            .extend(finding.fragment.iter().map(|it| Paragraph::led(Span::styled("▎ ", theme::MUTED), quoted(it)))),
+    }
     detail.extend(finding.fix.iter().map(|fix| labelled("Fix: ", fix)));
     detail.extend(finding.note.iter().map(|note| labelled("Note: ", note)));
     detail.extend(finding.replies.iter().map(of_reply));

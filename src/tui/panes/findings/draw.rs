@@ -159,6 +159,7 @@ fn finding_line(finding: &Finding, current: &Current, width: usize) -> Line<'sta
             Span::styled("fixed?", theme::QUESTION.bold())
         }
         () if finding.needs_decision() => Span::styled("open", theme::MUTED),
+        () if finding.is_open() && finding.is_question => Span::styled("question", theme::QUESTION),
         () => Span::styled(
             theme::decision(Decision::on(finding)),
             if finding.is_open() { theme::QUESTION } else { theme::GOOD },

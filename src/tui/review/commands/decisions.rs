@@ -35,7 +35,11 @@ pub fn decide(desk: &mut Desk, decision: Decision, shell: &mut Shell) -> Done {
     let findings = selected_findings(desk, shell)?;
     let decisions: Vec<_> = findings.iter().map(|finding| (finding.key.clone(), decision)).collect();
     let is_unchanged = |it: &&Finding| {
-        it.rule().is_none() && it.anchor.hash.is_some() && !it.anchor.changed && !it.anchor.quote_is_gone
+        it.rule().is_none()
+            && !it.is_question
+            && it.anchor.hash.is_some()
+            && !it.anchor.changed
+            && !it.anchor.quote_is_gone
     };
     match findings.iter().filter(|it| it.verdict != Verdict::Fixed).find(is_unchanged) {
         Some(finding) if decision == Decision::Verdict(Verdict::Fixed) => {

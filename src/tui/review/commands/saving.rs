@@ -71,6 +71,8 @@ pub fn save(desk: &mut Desk, shell: &mut Shell) -> Result<bool, Error> {
 }
 
 pub fn preview(desk: &mut Desk, shell: &mut Shell) -> Done {
+    // The last save may have made a file that was not there when the project was read.
+    reload::reload(desk, shell)?;
     match &desk.session.preview(desk.index)?[..] {
         [] => shell.say("A save would change nothing."),
         writes => {
