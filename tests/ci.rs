@@ -212,6 +212,6 @@ fn changed_does_not_pass_over_a_project_below_the_current_folder() {
     project.commit("Start");
     project.run(&["check", "--changed", "HEAD"]).exits(0);
     project.write(&format!("api/{PLAN_PATH}"), faulty());
-    project.run(&["check", "--changed", "HEAD"]).complains(&["are in api"]);
+    assert!(project.run(&["check", "--changed", "HEAD"]).exits(1).out.contains(&format!("api/{PLAN_PATH}")));
     project.run(&["check", "plan", "api", "--changed", "HEAD"]).exits(1);
 }

@@ -50,6 +50,7 @@ pub struct Opened {
 
 impl Opened {
     pub fn new(workspace: &Workspace, selection: Selection) -> Self {
+        let workspace = selection.project.as_ref().unwrap_or(workspace);
         let session = Session::open(workspace.clone(), selection.topic.clone());
         Self { units: session.indices(&selection), session, is_whole_chain: selection.is_whole_chain }
     }

@@ -115,7 +115,10 @@ fn run_in(mut workspace: Workspace, arguments: &Arguments) -> Result<Exit, Error
         written: &saved.written,
         notes: &saved.notes,
     };
-    workspace.remember_printed_ids(&run.units);
+    for units in run.units.chunk_by(|a, b| a.context.project.package() == b.context.project.package()) {
+        let own = sessions.iter().find(|it| it.workspace.files.package() == units[0].context.project.package());
+        own.inspect(|session| session.workspace.remember_printed_ids(units));
+    }
     deliver(&render(&run, &workspace, arguments)?, arguments)?;
     let blocked = Exit::blocked_if(run.units.iter().any(|current| current.state() == State::NeedsWork));
     let exit =
@@ -135,7 +138,7 @@ fn checked<'a>(sessions: &'a [Session], walks: &[Walk]) -> Vec<&'a Current> {
 
 fn check_topic(workspace: &Workspace, mut selection: Selection, arguments: &Arguments) -> (Session, Walk) {
     if arguments.many.is_asked() {
-        selection.topic = workspace.complete(selection.topic);
+        selection.topic = selection.project.as_ref().unwrap_or(workspace).complete(selection.topic);
     }
     let Opened { mut session, units, is_whole_chain } = Opened::new(workspace, selection);
     session.reach = if arguments.keep_going { Reach::AllPhases } else { Reach::UpToBlock };

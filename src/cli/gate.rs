@@ -49,7 +49,7 @@ fn run_in(mut workspace: Workspace, arguments: &Arguments) -> Result<Exit, Error
             let stale = doubt.as_ref().map(|doubt| doubt.reason.say(language));
             let in_doubt = doubt.filter(|_| current.stored.gate.is_ok()).and_then(|it| session.current(it.index).ok());
             let reason = current.stored.gate.as_ref().err().map(|closed| closed.message().say(language));
-            let name = format!("{} {}", current.stage(), current.context.unit.path);
+            let name = format!("{} {}", current.stage(), current.context.shown(&current.context.unit.path));
             match reason.or(stale.clone().filter(|_| arguments.strict)) {
                 Some(reason) => {
                     exit = exit.max(Exit::Blocked);
@@ -72,7 +72,7 @@ fn run_in(mut workspace: Workspace, arguments: &Arguments) -> Result<Exit, Error
 fn next_step(current: &Current) -> Message {
     match current.stored.gate {
         Err(Closed::NeedsRestamp | Closed::Malformed) => {
-            let path = safe::shell_word(&current.context.unit.path);
+            let path = safe::shell_word(&current.context.shown(&current.context.unit.path)).to_string();
             message!("next.run", command = format!("specwalk check --write {} {path}", current.stage()))
         }
         _ => message!("next.review", command = verdict::review_command(current)),

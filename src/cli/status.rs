@@ -6,6 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Exit, output};
 use crate::{
+    engine::Project,
     report::{self, text::Paint},
     review::Stage,
     text::{Language, safe},
@@ -29,7 +30,7 @@ enum Format {
 
 pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Error> {
     let workspace = Workspace::discover(&Target::default(), &Options { language, ..Options::default() })?;
-    let topics = workspace.listing();
+    let topics = workspace.listing_with_packages();
     if topics.is_empty() {
         return Err(workspace.no_documents());
     }
@@ -45,7 +46,7 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
 }
 
 fn table(topics: &[Listed], paint: Paint) -> String {
-    let width = topics.iter().map(|listed| safe::one_line(&listed.topic.name).width()).fold(5, usize::max);
+    let width = topics.iter().map(|listed| safe::one_line(&listed.name()).width()).fold(5, usize::max);
     let mut table =
         format!("{:width$}  {}Format\n", "Topic", Stage::ALL.map(|it| format!("{:CELL$}", it.title())).concat());
     for listed in topics {
@@ -55,7 +56,7 @@ fn table(topics: &[Listed], paint: Paint) -> String {
             }
             None => format!("{:CELL$}", "–"),
         };
-        let (name, format) = (safe::pad(&listed.topic.name, width), listed.topic.format.name());
+        let (name, format) = (safe::pad(&listed.name(), width), listed.topic.format.name());
         table += &format!("{name}  {}{format}\n", Stage::ALL.map(cell).concat());
     }
     table
@@ -64,8 +65,8 @@ fn table(topics: &[Listed], paint: Paint) -> String {
 fn entry(listed: &Listed) -> Value {
     let document = |it: &ListedUnit| {
         let error = it.problem.as_ref().map(|problem| &problem.reason);
-        json!({ "stage": it.unit.stage, "path": it.unit.path, "state": it.state.name(), "open_findings": it.open_findings, "error": error })
+        json!({ "stage": it.unit.stage, "path": listed.workspace.files.package().join(&it.unit.path), "state": it.state.name(), "open_findings": it.open_findings, "error": error })
     };
     let documents: Vec<Value> = listed.units.iter().map(document).collect();
-    json!({ "format": listed.topic.format.name(), "topic": listed.topic.name, "documents": documents })
+    json!({ "format": listed.topic.format.name(), "topic": listed.name(), "documents": documents })
 }

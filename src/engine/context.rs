@@ -71,6 +71,11 @@ impl Context {
         Self { decisions, ..self.clone() }
     }
 
+    /// A path as the caller would name it: from the top of a monorepo, with its package's folder before it.
+    pub fn shown(&self, path: &crate::text::FilePath) -> crate::text::FilePath {
+        if path.starts_with('/') { path.clone() } else { self.project.package().join(path) }
+    }
+
     /// The unit's first file.
     pub fn main(&self) -> &Arc<Document> {
         &self.documents[0]

@@ -14,6 +14,11 @@ pub trait Format: Sync {
     /// Files or folders, from the project root, that show a folder to be the root of such a project.
     fn root_markers(&self) -> &'static [&'static str];
 
+    /// More folders that it looks in, whose names are too common to mark a project.
+    fn other_homes(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// Whether a file is one of the format's documents or is kept with them, so that changing it implements nothing.
     fn owns(&self, path: &FilePath) -> bool {
         self.root_markers().iter().any(|folder| path.below(folder).is_some())

@@ -41,6 +41,11 @@ pub trait Project: Send + Sync {
 
     fn task_log(&self) -> &FilePath;
 
+    /// Its folder in the project that the call was made in. It is empty unless this is a package of that one.
+    fn package(&self) -> FilePath {
+        FilePath::default()
+    }
+
     /// Every format that the project may hold.
     fn formats(&self) -> &'static [&'static dyn Format];
 

@@ -18,6 +18,17 @@ pub fn lead(line: &str) -> &str {
     content(line).trim_start_matches(['*', '_'])
 }
 
+/// Without the tags before its first word: `[P2]`, `(new)`.
+pub fn untagged(mut text: &str) -> &str {
+    const LONGEST_TAG: usize = 20;
+    while let Some((tag, rest)) = text.strip_prefix(['[', '(']).and_then(|rest| rest.split_once([']', ')']))
+        && tag.len() <= LONGEST_TAG
+    {
+        text = rest.trim_start_matches([' ', '*', '_']);
+    }
+    text
+}
+
 /// The label and the value of `- **Label:** value`, however it is emphasised.
 pub fn labelled(line: &str) -> Option<(&str, &str)> {
     let text = lead(line);

@@ -3,6 +3,7 @@
 pub mod counting;
 pub mod files;
 pub mod folders;
+pub mod foreign;
 pub mod identifiers;
 pub mod ids;
 pub mod items;

@@ -45,6 +45,12 @@ pub fn is_aside(heading: &str) -> bool {
     is_listed(heading, &ASIDES) || is_listed(heading, &OVERVIEWS)
 }
 
+/// Whether a line stands among reasons, risks or what is left out.
+pub fn is_left_aside(spec: &Document, line: usize) -> bool {
+    let above = std::iter::successors(spec.section_at(line), |heading| Some(&spec.headings()[heading.parent?]));
+    above.filter(|heading| heading.level > 1).any(|heading| is_listed(&folded_heading(&heading.title), &ASIDES))
+}
+
 /// `heading` is in lower case.
 pub fn is_listed(heading: &str, list: &[&str]) -> bool {
     let matches = |entry: &&str| match (entry.strip_prefix('*'), entry.strip_suffix('*')) {

@@ -52,7 +52,7 @@ fn task(plan: &Document, item: Item) -> Task {
 }
 
 /// The checkboxes under a task, other than its steps.
-fn criteria(plan: &Document, lines: Lines) -> Vec<String> {
+pub fn criteria(plan: &Document, lines: Lines) -> Vec<String> {
     let boxes = plan.prose(lines).filter(|line| blocks::checkbox(line.text).is_some() && step(line.text).is_none());
     boxes.map(|line| title(labels::content(line.text))).collect()
 }

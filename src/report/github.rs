@@ -49,7 +49,7 @@ fn command(severity: Severity) -> &'static str {
 pub(super) fn path_in_repository(current: &Current, finding: &Finding, project: &FilePath) -> FilePath {
     let placed = finding.place.as_ref().map(|place| &place.path);
     let path = placed.or(finding.file.as_ref()).unwrap_or(&current.context.unit.path);
-    if path.starts_with('/') { path.clone() } else { project.join(path) }
+    if path.starts_with('/') { path.clone() } else { project.join(&current.context.shown(path)) }
 }
 
 fn annotation(current: &Current, finding: &Finding, project: &FilePath) -> String {

@@ -24,9 +24,9 @@ fn document(current: &Current) -> Value {
     };
     let mut document = json!({
         "format": current.context.topic.format.name(),
-        "topic": current.context.topic.name,
+        "topic": current.context.project.package().join(&current.context.topic.name),
         "stage": current.stage(),
-        "path": current.context.unit.path,
+        "path": current.context.shown(&current.context.unit.path),
         "body_hash": current.stored.texts.body_hash(),
         "state": current.state().name(),
         "cached": current.is_cached(),
@@ -51,7 +51,7 @@ pub fn finding(current: &Current, finding: &Finding) -> Value {
         "check": finding.check,
         "phase": finding.phase,
         "severity": finding.severity,
-        "path": finding.file.as_ref().unwrap_or(&current.context.unit.path),
+        "path": current.context.shown(finding.file.as_ref().unwrap_or(&current.context.unit.path)),
         "line": finding.place.as_ref().map(|place| place.line()),
         "section": finding.section,
         "fragment": finding.fragment,

@@ -30,7 +30,7 @@ pub fn open_findings(current: &Current) -> String {
 
 pub fn heading(current: &Current, language: Language) -> String {
     let state = inline(&verdict::of_unit(current).say(language));
-    format!("### {} {}: {state}\n", current.stage().title(), code(&current.context.unit.path))
+    format!("### {} {}: {state}\n", current.stage().title(), code(&current.context.shown(&current.context.unit.path)))
 }
 
 pub fn render(run: &Run) -> String {

@@ -83,7 +83,8 @@ fn result(current: &Current, finding: &Finding, project: &FilePath) -> Value {
     let line = finding.place.as_ref().map_or(1, |place| place.line().max(1));
     let fix = finding.fix.as_ref().map(|fix| format!(" — {fix}")).unwrap_or_default();
     // A key outlives moved lines, new wording and another language.
-    let fingerprint = hash::of_lines([format, stage.name(), own_path, &finding.key.to_string()]);
+    let fingerprint =
+        hash::of_lines([format, stage.name(), &current.context.shown(own_path), &finding.key.to_string()]);
     let mut result = json!({
         "level": level(finding.severity),
         "message": text(&format!("{}: {}{fix}", finding.id, finding.text)),

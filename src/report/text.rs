@@ -41,8 +41,8 @@ impl Paint {
 /// `path:line`, or only the path for a finding without a place.
 pub fn location(current: &Current, finding: &Finding) -> String {
     match &finding.place {
-        Some(place) => place.to_string(),
-        None => finding.file.as_ref().unwrap_or(&current.context.unit.path).to_string(),
+        Some(place) => format!("{}:{}", current.context.shown(&place.path), place.line()),
+        None => current.context.shown(finding.file.as_ref().unwrap_or(&current.context.unit.path)).to_string(),
     }
 }
 
@@ -56,7 +56,11 @@ pub fn render(run: &Run, paint: Paint) -> String {
             continue;
         }
         let state = paint.state(current.state(), &say(&verdict::of_unit(current)));
-        lines.push(format!("{:6} {}: {state}", current.stage(), safe::one_line(&current.context.unit.path)));
+        lines.push(format!(
+            "{:6} {}: {state}",
+            current.stage(),
+            safe::one_line(&current.context.shown(&current.context.unit.path))
+        ));
         for finding in shown {
             let (place, id) = (safe::one_line(&location(current, finding)), safe::one_line(&finding.id));
             let rule = finding.rule().map(|rule| format!(" [{}]", safe::one_line(rule))).unwrap_or_default();

@@ -95,7 +95,7 @@ pub fn task_counts(result: &Reconciliation) -> Message {
 
 /// The command with which a person reviews a unit.
 pub fn review_command(current: &Current) -> String {
-    format!("specwalk {} {}", current.stage(), safe::shell_word(&current.context.unit.path))
+    format!("specwalk {} {}", current.stage(), safe::shell_word(&current.context.shown(&current.context.unit.path)))
 }
 
 /// The run's verdict and the next step.

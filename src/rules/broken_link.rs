@@ -14,6 +14,7 @@ use crate::{
 
 pub static RULE: Rule = Rule { id: "broken-link", severity: Severity::Warning, check };
 
+static POINTERS: Words = Words::named("section-pointers");
 static OTHER_DOCUMENTS: Words = Words::named("other-documents");
 
 fn check(context: &Context) -> Outcome {
@@ -21,13 +22,22 @@ fn check(context: &Context) -> Outcome {
     for document in &context.documents {
         let has = |mark: &str| memchr::memmem::find(document.body_text().as_bytes(), mark.as_bytes()).is_some();
         if has("](#") {
-            hits.extend(one_if_many(anchors(document), "broken-link.many"));
+            let mut broken = anchors(document);
+            broken.retain(|hit| !is_text_for_another_file(context, hit));
+            hits.extend(one_if_many(broken, "broken-link.many"));
         }
         if has("§") {
             hits.extend(one_if_many(sections(context, document), "broken-link.many-sections"));
         }
     }
     hits.into_iter().map(|hit| hit.critical_in_an_intent(context.unit.stage)).collect()
+}
+
+/// A task that writes Markdown quotes the links of that file.
+fn is_text_for_another_file(context: &Context, hit: &Hit) -> bool {
+    let model = context.model();
+    let owner = model.tasks[..model.tasks.partition_point(|task| task.item.place.line() <= hit.place.line())].last();
+    owner.is_some_and(|task| task.item.place.holds(&hit.place) && task.files.iter().any(|it| it.path.ends_with(".md")))
 }
 
 fn hit(document: &Document, line: usize, target: String) -> Hit {
@@ -110,22 +120,28 @@ fn sections(context: &Context, document: &Arc<Document>) -> Vec<Hit> {
         return Vec::new();
     }
     let mut known: HashSet<String> = context.documents.iter().chain(&specs).flat_map(|it| numbers(it)).collect();
-    let mut hits = Vec::new();
+    let is_numbered = |it: &Arc<Document>| it.headings().iter().any(|it| labels::numbered(&it.title).0.is_some());
+    let (mut hits, mut cites_others) = (Vec::new(), !context.documents.iter().chain(&specs).any(is_numbered));
     for line in document.prose(document.body()).filter(|line| line.text.contains('§')) {
         for (at, _) in words::without_code(line.text).match_indices('§').take(32) {
             let rest = line.text[at..].trim_start_matches(['§', ' ']);
             let number = rest[..rest.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(rest.len())]
                 .trim_end_matches('.');
             if is_about_another_document(&line.text[..at], &rest[number.len()..], is_plan) {
+                cites_others = true;
                 break;
             }
             let is_lettered = || rest.get(..number.len() + 1).is_some_and(|longer| known.contains(longer));
-            if !number.is_empty() && !is_lettered() && known.insert(number.to_owned()) {
+            // Only a pointer such as "see", or a part of a section that is there, shows that this document is meant.
+            let is_own = number.split_once('.').is_some_and(|(section, _)| known.contains(section))
+                || line.text[..at].split_whitespace().next_back().is_some_and(|word| labels::has_any(word, &POINTERS));
+            if is_own && !number.is_empty() && !is_lettered() && known.insert(number.to_owned()) {
                 hits.push(hit(document, line.number, format!("§{number}")));
             }
         }
     }
-    hits
+    // A text that cites another document by its sections does not name it each time.
+    if cites_others { Vec::new() } else { hits }
 }
 
 #[cfg(test)]
@@ -138,6 +154,14 @@ mod tests {
         let found = hits(&RULE, &spec("## 1. Limits\nSee [a](#quota) and §1.4.\n"));
         assert_eq!(found, ["2 WARNING #quota matches no section", "2 WARNING §1.4 matches no section"]);
         assert_eq!(hits(&RULE, &intent("[a](#b)")), ["1 CRITICAL #b matches no section"]);
+    }
+
+    #[test]
+    fn a_bare_section_mark_may_be_another_documents() {
+        assert_eq!(hits(&RULE, &spec("## 1. Limits\nSee §7.\n")).len(), 1);
+        for text in ["## 1. Limits\nAs the rule (§7) demands.\n", "## 1. Limits\nSee §7.\nHANDBOOK.md §2 too.\n"] {
+            assert_eq!(hits(&RULE, &spec(text)), [""; 0], "{text}");
+        }
     }
 
     #[test]

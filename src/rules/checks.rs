@@ -2,11 +2,12 @@
 
 use super::{
     broken_link, citations, contradictions, coverage, criteria, duplicate_heading, numbering, order, placeholder,
-    recognised, terms, vague_word, verification,
+    recognised, terms, unfilled, unread, vague_word, verification,
 };
 use crate::engine::Check;
 
-pub const PLACEHOLDERS: Check = Check::new("placeholders", "No placeholder is left", const { &[&placeholder::RULE] });
+pub const PLACEHOLDERS: Check =
+    Check::new("placeholders", "No placeholder is left", const { &[&placeholder::RULE, &unfilled::RULE] });
 pub const LINKS: Check =
     Check::new("section-links", "Links to sections lead somewhere", const { &[&broken_link::RULE] });
 pub const HEADINGS: Check =
@@ -16,8 +17,9 @@ pub const SECTION_NUMBERS: Check =
 pub const TASK_NUMBERS: Check =
     Check::new("numbering", "Tasks are numbered in order", const { &[&numbering::REPEATED_TASK, &numbering::TASKS] });
 pub const HAS_REQUIREMENTS: Check =
-    Check::new("recognised", "Requirements were recognised", const { &[&recognised::REQUIREMENTS] });
-pub const HAS_TASKS: Check = Check::new("recognised", "Tasks were recognised", const { &[&recognised::TASKS] });
+    Check::new("recognised", "Requirements were recognised", const { &[&recognised::REQUIREMENTS, &unread::RULE] });
+pub const HAS_TASKS: Check =
+    Check::new("recognised", "Tasks were recognised", const { &[&recognised::TASKS, &unread::RULE] });
 
 pub const OUTCOMES_COVERED: Check =
     Check::new("outcomes-covered", "Every outcome has a requirement", const { &[&coverage::OUTCOME] })

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{gather::one_if_many, recognised};
+use super::{recognised, uncited};
 use crate::{
     engine::{Context, Evidence, Hit, Outcome, Rule, views},
     model::{Coverage, Item, ItemKind, LinkKind, Matrix, Model},
@@ -79,10 +79,9 @@ fn requirements(context: &Context) -> Outcome {
             .severity(severity)
             .listed_as(&item.label)
     };
-    let (blocking, others) =
-        gaps.iter().map(|item| hit(item)).partition(|hit: &Hit| hit.severity == Some(Severity::Critical));
-    let blocking = one_if_many(blocking, "uncovered-requirement.many");
-    blocking.into_iter().chain::<Vec<Hit>>(others).collect()
+    let (blocking, others): (Vec<_>, Vec<_>) =
+        gaps.iter().map(|item| (*item, hit(item))).partition(|(_, hit)| hit.severity == Some(Severity::Critical));
+    uncited::weigh(context, &coverage, blocking).into_iter().chain(others.into_iter().map(|(_, hit)| hit)).collect()
 }
 
 /// A bare number is too common to be a mention.

@@ -20,6 +20,9 @@ pub mod phrases;
 pub mod placeholder;
 pub mod recognised;
 pub mod terms;
+mod uncited;
+pub mod unfilled;
+pub mod unread;
 pub mod vague_word;
 pub mod verification;
 

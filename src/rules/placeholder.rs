@@ -15,6 +15,9 @@ static MARKERS: Words = Words::named("placeholder-markers");
 static NEGATIONS: Words = Words::named("placeholder-negations");
 static GOVERNORS: Words = Words::named("placeholder-governors");
 static STATES: Words = Words::named("workflow-states");
+static COPULAS: Words = Words::named("copulas");
+static NOUNS: Words = Words::named("after-a-marker-as-noun");
+static STATUS: Words = Words::named("status-labels");
 static TALK: Words = Words::named("placeholder-talk");
 
 /// How many lines around a marker are looked at.
@@ -72,7 +75,13 @@ fn stand(document: &Document, line: Line, marker: &str, markers: &[&str]) -> Opt
             _ if is_joined(before, after) || is_quoted(before) => None,
             LineKind::Code | LineKind::Comment => is_comment(document, line, before).then_some(Stand::Comment),
             LineKind::Text if is_indented_code(document, line) => None,
-            LineKind::Table if marker == "TODO" && !after.starts_with(':') && lists_states(document, line) => None,
+            LineKind::Table
+                if marker == "TODO"
+                    && !after.starts_with(':')
+                    && (lists_states(document, line) || is_under_status(document, line, at)) =>
+            {
+                None
+            }
             LineKind::Heading | LineKind::Text | LineKind::Table => in_prose(&line.text[..at], marker, after, markers),
             _ => None,
         }
@@ -117,7 +126,9 @@ fn is_quoted(before: &str) -> bool {
 fn is_comment(document: &Document, line: Line, before: &str) -> bool {
     let fence = document.fences_in(Lines::new(0, line.number)).last();
     let is_prose = line.kind == LineKind::Code && fence.is_some_and(|it| matches!(&*it.language, "md" | "markdown"));
-    !is_prose && ["//", "#", "/*", "--"].iter().any(|opener| before.trim_end().ends_with(opener))
+    !is_prose
+        && !before.trim_end().ends_with("---")
+        && ["//", "#", "/*", "--"].iter().any(|opener| before.trim_end().ends_with(opener))
 }
 
 fn in_prose(before: &str, marker: &str, after: &str, markers: &[&str]) -> Option<Stand> {
@@ -143,9 +154,29 @@ fn in_prose(before: &str, marker: &str, after: &str, markers: &[&str]) -> Option
     {
         return Some(Stand::Slot);
     }
+    if ["TODO", "FIXME"].contains(&marker) && !is_said_of_something(lead, rest) {
+        return None;
+    }
     let names_a_thing =
         labels::starts_with_any(rest, &["list", "row", "item", "file", "table", "entr", "comment", "app"]);
     (!is_talk && !names_a_thing && !labels::has_any(clause, &NEGATIONS) && !is_listed()).then_some(Stand::Sentence)
+}
+
+/// "The port is TODO" and "TODO choose a port" leave work undone. Elsewhere in a sentence it is a noun, or Spanish.
+fn is_said_of_something(lead: &str, rest: &str) -> bool {
+    let opens = lead.is_empty() || lead.ends_with(['(', '.', ':', '—', '|']);
+    let is_order =
+        opens && rest.starts_with(|c: char| c.is_ascii_lowercase()) && labels::after_word(rest, &NOUNS).is_none();
+    is_order || labels::is_any(lead.rsplit(' ').next().unwrap_or(lead), &COPULAS)
+}
+
+/// A cell under the heading "Status" says how far the work is.
+fn is_under_status(document: &Document, line: Line, at: usize) -> bool {
+    let above = document.lines(Lines::new(line.number.saturating_sub(10 * NEARBY), line.number)).rev();
+    let header = above.take_while(|row| row.kind == LineKind::Table).last().filter(|it| it.number < line.number);
+    let column = blocks::cell_ranges(line.text).iter().position(|cell| cell.contains(&at));
+    let title = header.zip(column).and_then(|(header, column)| blocks::cells(header.text).get(column).copied());
+    title.is_some_and(|title| labels::has_any(title, &STATUS))
 }
 
 #[cfg(test)]
@@ -174,7 +205,12 @@ mod tests {
 
     #[test]
     fn in_a_sentence_or_a_comment_it_warns() {
-        for text in ["The limit is TBD for now.", "```js\nrun(); // TODO retry\n```"] {
+        for text in [
+            "The limit is TBD for now.",
+            "The port is TODO for now.",
+            "TODO choose a port",
+            "```js\nrun(); // TODO retry\n```",
+        ] {
             assert_eq!(severity(text).as_deref(), Some("WARNING"), "{text}");
         }
     }
@@ -188,6 +224,9 @@ mod tests {
             "Say \"TBD\"",
             "> TBD",
             "Why???",
+            "Swap TODO block in heat() for the cut-off",
+            "Este módulo controla TODO el ciclo.\nTODO el agua hierve.",
+            "| Id | Status |\n|-|-|\n| 1 | TODO |",
             "Update TODO: add a row",
             "~~~md\n# TODO\n~~~",
             "It prints:\n\n    TODO: buy milk",

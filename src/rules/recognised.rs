@@ -22,7 +22,8 @@ pub static REQUIREMENTS: Rule = Rule {
 };
 
 fn unless(context: &Context, is_recognised: bool, message: Message) -> Outcome {
-    (!is_recognised).then(|| Hit::new("", context.main().start(), message)).into_iter().collect()
+    let is_explained = || super::unread::is_fenced(context.main());
+    (!is_recognised && !is_explained()).then(|| Hit::new("", context.main().start(), message)).into_iter().collect()
 }
 
 /// What a rule about tasks says of a plan that has none.

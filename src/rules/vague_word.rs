@@ -18,6 +18,9 @@ static NEGATIONS: Words = Words::named("vague-negations");
 static BEFORE_IN_A_COMPOUND: Words = Words::named("vague-compound-starts");
 static AFTER_IN_A_COMPOUND: Words = Words::named("vague-compound-ends");
 static MEASURES: Words = Words::named("vague-measures");
+static DEMANDS: Words = Words::named("demands");
+static REASONS: Words = Words::named("reasons");
+static REASON_LABELS: Words = Words::named("reason-labels");
 static PURPOSES: Words = Words::named("purposes");
 /// A longer item is a section, and each of its lines stands for itself.
 const STATEMENT_LINES: usize = 4;
@@ -55,9 +58,11 @@ fn in_item(document: &Document, item: &Item, list: &[&str]) -> Option<Hit> {
         return None;
     }
     document.prose(item.place.lines).filter(|line| line.kind != LineKind::Heading).find_map(|line| {
-        let text = OwnWords::of(line.text);
-        let found: Vec<String> =
-            present.iter().filter(|word| is_vague(&text, word)).map(|word| format!("\"{word}\"")).collect();
+        let text = OwnWords::of(promise(line.text));
+        // In a section of prose, "a static check is enough" gives a reason.
+        let argues = |word: &&&str| !is_statement && MEASURES.contains(word) && !labels::has_any(line.text, &DEMANDS);
+        let vague = present.iter().filter(|word| !argues(word) && is_vague(&text, word));
+        let found: Vec<String> = vague.map(|word| format!("\"{word}\"")).collect();
         (!found.is_empty() && !has_number(line.text)).then(|| {
             let found = found.join(", ");
             let message = message!("vague-word", item = &item.label, words = &found);
@@ -66,6 +71,16 @@ fn in_item(document: &Document, item: &Item, list: &[&str]) -> Option<Hit> {
                 .listed_as(format!("{} {found}", item.label))
         })
     })
+}
+
+/// The part of a line that promises something. A question, a reason and an idea for later promise nothing.
+fn promise(line: &str) -> &str {
+    let is_reason = labels::labelled(line).is_some_and(|(label, _)| labels::starts_with_any(label, &REASON_LABELS));
+    if is_reason || line.trim_end().ends_with(['?', '？']) || labels::has_any(line, &["later"]) {
+        return "";
+    }
+    let reason = REASONS.iter().filter_map(|words| words::find_word(line, words)).min();
+    &line[..reason.unwrap_or(line.len())]
 }
 
 fn is_vague(text: &OwnWords, word: &str) -> bool {
@@ -98,6 +113,15 @@ mod tests {
         let mut context = outcome("Search is Snappy.");
         context.inputs = Inputs { vague_words: vec!["snappy".into()], ..Inputs::default() }.into();
         assert_eq!(hits(&RULE, &context).len(), 1);
+    }
+
+    #[test]
+    fn a_reason_promises_nothing() {
+        for text in ["It boils, so that tea is made quickly.", "**Why this priority**: It is reliable.", "Is it fast?"]
+        {
+            assert!(hits(&RULE, &outcome(text)).is_empty(), "{text}");
+        }
+        assert_eq!(hits(&RULE, &outcome("It boils quickly, so that tea is made.")).len(), 1);
     }
 
     #[test]

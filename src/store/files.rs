@@ -38,6 +38,7 @@ type Read = (Version, Result<Arc<Document>, Unreadable>);
 
 pub struct Files {
     pub root: PathBuf,
+    package: FilePath,
     docs_root: FilePath,
     task_log: FilePath,
     documents: Mutex<HashMap<FilePath, Arc<OnceLock<Read>>>>,
@@ -54,6 +55,7 @@ impl Files {
     pub fn new(root: PathBuf, config: &ProjectConfig) -> Self {
         Self {
             root,
+            package: FilePath::default(),
             docs_root: config.docs_root.clone(),
             task_log: config.task_log.clone(),
             documents: Mutex::default(),
@@ -61,6 +63,10 @@ impl Files {
             history: OnceLock::new(),
             memo: Memo::default(),
         }
+    }
+
+    pub fn in_package(self, package: FilePath) -> Self {
+        Self { package, ..self }
     }
 
     pub fn absolute(&self, path: &str) -> PathBuf {
@@ -141,6 +147,10 @@ impl Project for Files {
 
     fn docs_root(&self) -> &FilePath {
         &self.docs_root
+    }
+
+    fn package(&self) -> FilePath {
+        self.package.clone()
     }
 
     fn task_log(&self) -> &FilePath {

@@ -14,6 +14,7 @@ pub mod launcher;
 mod lock;
 pub mod mailbox;
 pub mod own_terminal;
+pub mod packages;
 pub mod programs;
 pub mod root;
 pub mod settings_file;

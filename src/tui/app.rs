@@ -84,7 +84,7 @@ impl App {
             (true, None) => Follow::Project,
         };
         let screen = match selection {
-            Some(Selection { topic, units, is_whole_chain }) => {
+            Some(Selection { topic, units, is_whole_chain, .. }) => {
                 open(workspace.clone(), topic, units.first().filter(|_| !is_whole_chain), follow, &mut shell)?
             }
             None => Screen::Topics(

@@ -12,6 +12,8 @@ use crate::{
 };
 
 pub struct Listed {
+    /// The project, or the package of it, that has the topic.
+    pub workspace: Workspace,
     /// With the documents that it links to.
     pub topic: Topic,
     pub units: Vec<ListedUnit>,
@@ -27,6 +29,11 @@ pub struct ListedUnit {
 }
 
 impl Listed {
+    /// With its package's folder before it.
+    pub fn name(&self) -> String {
+        self.workspace.name_of(&self.topic)
+    }
+
     /// The worst state of a stage's units, and their open findings; `None` if it has none.
     pub fn stage(&self, stage: Stage) -> Option<(State, usize)> {
         let units = || self.units.iter().filter(|listed| listed.unit.stage == stage);
@@ -35,6 +42,13 @@ impl Listed {
 }
 
 impl Workspace {
+    /// The topics here and in the packages, newest first.
+    pub fn listing_with_packages(&self) -> Vec<Listed> {
+        let mut listed: Vec<Listed> = self.listed_projects().iter().flat_map(Self::listing).collect();
+        listed.sort_by_key(|it| std::cmp::Reverse(it.modified));
+        listed
+    }
+
     /// Newest first.
     pub fn listing(&self) -> Vec<Listed> {
         let list = |topic: Topic| {
@@ -47,7 +61,13 @@ impl Workspace {
                 problem: slot.current.as_ref().err().cloned(),
             });
             let has_unsaved_work = Journal::is_any_in(&session.state());
-            Listed { topic: (*session.topic).clone(), units: units.collect(), modified, has_unsaved_work }
+            Listed {
+                workspace: self.clone(),
+                topic: (*session.topic).clone(),
+                units: units.collect(),
+                modified,
+                has_unsaved_work,
+            }
         };
         self.topics().into_par_iter().map(list).collect()
     }

@@ -7,6 +7,7 @@ mod earlier;
 mod error;
 mod listing;
 mod outside;
+mod packages;
 mod printed;
 mod project;
 mod reports;

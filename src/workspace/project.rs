@@ -93,7 +93,7 @@ impl Workspace {
     pub fn fresh(&self) -> Self {
         let today = jiff::ZonedDateTime::now().date().to_string();
         Self {
-            files: Arc::new(Files::new(self.root().to_owned(), &self.config)),
+            files: Arc::new(Files::new(self.root().to_owned(), &self.config).in_package(self.files.package())),
             settings: Arc::new(Settings { today, ..(*self.settings).clone() }),
             ..self.clone()
         }
@@ -120,6 +120,13 @@ impl Workspace {
     pub fn topics(&self) -> Vec<Topic> {
         let found = FORMATS.iter().flat_map(|format| format.topics(&*self.files));
         let mut topics: Vec<Topic> = found.map(Topic::with_results).collect();
+        for topic in self.topics_below() {
+            let is_listed = |other: &Topic| other.name == topic.name && other.format.name() == topic.format.name();
+            match topics.iter_mut().find(|other| is_listed(other)) {
+                Some(listed) => *listed = topic,
+                None => topics.push(topic),
+            }
+        }
         topics.sort_by_cached_key(|topic| std::cmp::Reverse(self.newest(topic.files())));
         topics
     }
@@ -146,6 +153,7 @@ impl Workspace {
     pub fn find_again(&self, topic: &Topic) -> Option<Topic> {
         let named = self.named.as_ref().and_then(|(path, stage)| topic.format.recognise(&*self.files, path, *stage));
         let listed = || topic.format.topics(&*self.files).into_iter().find(|other| other.name == topic.name);
-        Some(self.complete(named.filter(|other| other.name == topic.name).or_else(listed)?))
+        let below = || self.topics_below().into_iter().find(|other| other.name == topic.name);
+        Some(self.complete(named.filter(|other| other.name == topic.name).or_else(listed).or_else(below)?))
     }
 }

@@ -23,7 +23,8 @@ impl Workspace {
     /// Empty where the project is the whole repository, or is in none.
     pub fn folder_in_repository(&self) -> FilePath {
         let repository = root::repository(self.root());
-        repository.and_then(|top| root::relative(top, self.root())).unwrap_or_default()
+        let own = repository.and_then(|top| root::relative(top, self.root())).unwrap_or_default();
+        own.strip_suffix(&*self.files.package()).unwrap_or(&own).trim_end_matches('/').into()
     }
 
     /// Writes these stages' tabs, and records no review. Returns the report's path.

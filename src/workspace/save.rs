@@ -238,6 +238,18 @@ fn task_log_write(workspace: &Workspace, topics: &[(&Session, &Vec<UnitId>)]) ->
 
 /// Saves topics of one project under one lock.
 pub fn save_all(sessions: &mut [Session]) -> Result<Saved, Error> {
+    let mut all = Saved::default();
+    for own in sessions.chunk_by_mut(|a, b| a.workspace.root() == b.workspace.root()) {
+        let (package, saved) = (own[0].workspace.files.package(), save_project(own)?);
+        all.written.extend(saved.written.iter().map(|path| package.join(path)));
+        all.notes.extend(saved.notes);
+        all.problems.extend(saved.problems);
+        all.conflicts.extend(saved.conflicts);
+    }
+    Ok(all)
+}
+
+fn save_project(sessions: &mut [Session]) -> Result<Saved, Error> {
     let Some(workspace) = sessions.first().map(|session| session.workspace.clone()) else {
         return Ok(Saved::default());
     };

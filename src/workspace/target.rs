@@ -25,13 +25,15 @@ pub struct Selection {
     pub units: Vec<Unit>,
     /// No stage and no file was named, so the stages are taken in order.
     pub is_whole_chain: bool,
+    /// The project that it was found in, where a call takes in several.
+    pub project: Option<Workspace>,
 }
 
 impl Selection {
     /// The units of one stage, or all.
     pub fn of(topic: Topic, stage: Option<Stage>) -> Self {
         let units = topic.units.iter().filter(|unit| stage.is_none_or(|stage| unit.stage == stage)).cloned().collect();
-        Self { topic, units, is_whole_chain: stage.is_none() }
+        Self { topic, units, is_whole_chain: stage.is_none(), project: None }
     }
 }
 
@@ -73,22 +75,39 @@ impl Workspace {
         }
     }
 
-    /// Every topic, each with the units that are its own.
+    /// Every topic here and in the packages, each with the units that are its own.
     pub fn select_all(&self, stage: Option<Stage>) -> Result<Vec<Selection>, Error> {
-        let topics = self.topics();
-        if topics.is_empty() {
+        let mut selections = Vec::new();
+        for project in self.projects()? {
+            selections.extend(project.topics().into_iter().map(|topic| project.selection(topic, stage)));
+        }
+        if selections.is_empty() {
             return Err(self.no_documents());
         }
-        Ok(topics.into_iter().map(|topic| Selection::of(topic, stage)).filter(|it| !it.units.is_empty()).collect())
+        selections.retain(|selection| !selection.units.is_empty());
+        Ok(selections)
     }
 
-    /// The topics whose documents a branch touches.
+    fn selection(&self, topic: Topic, stage: Option<Stage>) -> Selection {
+        Selection { project: Some(self.clone()), ..Selection::of(topic, stage) }
+    }
+
+    /// The topics whose documents a branch touches, here and in the packages.
     pub fn select_changed(&self, stage: Option<Stage>, revision: &str) -> Result<Vec<Selection>, Error> {
-        let changed: HashSet<FilePath> = self.files.history()?.changed_since(revision)?.into_iter().collect();
-        let topics = self.topics();
-        if topics.is_empty() {
+        let changed = self.files.history()?.changed_since(revision)?;
+        let mut selections = Vec::new();
+        for project in self.projects()? {
+            let folder = project.files.package();
+            let own = changed.iter().filter_map(|path| path.below(&folder)).map(FilePath::from).collect();
+            selections.extend(project.select_touched(stage, &own));
+        }
+        if selections.is_empty() && self.topics().is_empty() {
             self.refuse_project_below(&changed)?;
         }
+        Ok(selections)
+    }
+
+    fn select_touched(&self, stage: Option<Stage>, changed: &HashSet<FilePath>) -> Vec<Selection> {
         let deleted = changed.iter().filter(|path| !self.files.exists(path));
         let bereft = deleted.flat_map(|path| {
             let owners = FORMATS.iter().filter(|format| format.abilities().names_topic_by_path);
@@ -99,15 +118,16 @@ impl Workspace {
             bereft.contains(&(topic.format.name(), topic.name.clone()))
                 || self.complete(topic.clone()).files().chain(&homes(&self.files, topic)).any(|it| changed.contains(it))
         };
-        let touched = topics.into_iter().filter(is_touched).map(|topic| Selection::of(topic, stage));
-        Ok(touched.filter(|selection| !selection.units.is_empty()).collect())
+        let touched = self.topics().into_iter().filter(is_touched).map(|topic| self.selection(topic, stage));
+        touched.filter(|selection| !selection.units.is_empty()).collect()
     }
 
     /// Hooks and CI steps run from the repository's top, where finding nothing must not pass for a clean check.
-    fn refuse_project_below(&self, changed: &HashSet<FilePath>) -> Result<(), Error> {
+    fn refuse_project_below(&self, changed: &[FilePath]) -> Result<(), Error> {
         let documents = changed.iter().filter(|path| path.is_markdown());
         let roots = documents.filter_map(|path| root::find(&self.files.absolute(&path.folder())));
-        match roots.filter_map(|root| root::relative(self.root(), &root)).filter(|folder| !folder.is_empty()).min() {
+        let listed: Vec<FilePath> = self.projects()?.iter().map(|project| project.files.package()).collect();
+        match roots.filter_map(|root| root::relative(self.root(), &root)).filter(|it| !listed.contains(it)).min() {
             Some(folder) => {
                 Error::refused(format!("the changed documents are in {folder}; add that folder to the call"))
             }
@@ -117,21 +137,55 @@ impl Workspace {
 
     pub fn no_documents(&self) -> Error {
         let (root, docs) = (self.root().display(), &self.config.docs_root);
-        Error::Refused(format!(
-            "{root}: no documents found in {docs} or any other known place; name a file (`specwalk plan FILE`), or try `specwalk demo`"
-        ))
+        let way_out = match self.likely_plans().join(", ") {
+            commands if commands.is_empty() => "name a file (`specwalk plan FILE`), or try `specwalk demo`".to_owned(),
+            commands => format!("some Markdown files look like plans, so try {commands}"),
+        };
+        Error::Refused(format!("{root}: no documents found in {docs} or any other known place; {way_out}"))
     }
 
-    fn select_newest(&self, stage: Option<Stage>) -> Result<Selection, Error> {
-        let topics = self.topics();
-        let first = topics.first().ok_or_else(|| self.no_documents())?;
-        let Some(stage) = stage else { return Ok(Selection::of(self.complete(first.clone()), None)) };
-        let units = topics.iter().flat_map(|topic| topic.units_of(stage).map(move |unit| (topic, unit)));
-        match units.max_by_key(|(_, unit)| self.newest(unit.files())) {
-            Some((topic, unit)) => {
-                Ok(Selection { topic: self.complete(topic.clone()), units: vec![unit.clone()], is_whole_chain: false })
+    fn select_newest(&mut self, stage: Option<Stage>) -> Result<Selection, Error> {
+        let mut all = self.select_all(None)?;
+        if all.iter().any(|it| it.project.as_ref().is_some_and(|project| project.root() == self.root())) {
+            all.retain(|it| it.project.as_ref().is_some_and(|project| project.root() == self.root()));
+        }
+        let mut candidates = Vec::new();
+        for selection in all.iter().rev() {
+            let project = selection.project.as_ref().unwrap_or(self);
+            for unit in selection.units.iter().filter(|unit| stage.is_none_or(|stage| unit.stage == stage)) {
+                candidates.push((project.newest(unit.files()), project, &selection.topic, unit));
             }
-            None => Error::refused(format!("no topic has a {stage}; name its file: `specwalk {stage} FILE`")),
+        }
+        let Some((_, project, topic, unit)) = candidates.into_iter().max_by(|a, b| a.0.cmp(&b.0)) else {
+            let stage = stage.unwrap_or(Stage::Plan);
+            return Error::refused(format!("no topic has a {stage}; name its file: `specwalk {stage} FILE`"));
+        };
+        let mut selection = Selection::of(project.complete(topic.clone()), stage);
+        selection.units.retain(|own| stage.is_none() || own == unit);
+        *self = project.clone();
+        Ok(selection)
+    }
+
+    /// A topic of a subfolder or of a package, by its own name or with the package's folder before it.
+    fn select_below(&mut self, name: &str, stage: Option<Stage>) -> Result<Option<Selection>, Error> {
+        let mut found = Vec::new();
+        for project in self.projects()? {
+            for topic in project.topics() {
+                let name = name.strip_prefix(topic.format.name()).and_then(|it| it.strip_prefix(':')).unwrap_or(name);
+                found.extend((topic.name == name || project.name_of(&topic) == name).then(|| (project.clone(), topic)));
+            }
+        }
+        match &found[..] {
+            [] => Ok(None),
+            [(project, topic)] => {
+                *self = project.clone();
+                Ok(Some(Selection::of(self.complete(topic.clone()), stage)))
+            }
+            [one, other, ..] => {
+                let [one, other] =
+                    [one, other].map(|(it, topic)| format!("{}:{}", topic.format.name(), it.name_of(topic)));
+                Error::refused(format!("several topics are called {name}; say {one} or {other}"))
+            }
         }
     }
 
@@ -155,6 +209,11 @@ impl Workspace {
             |topic: &Topic| topic.name == name || name.split_once(':') == Some((topic.format.name(), &topic.name));
         let topics = FORMATS.iter().flat_map(|format| format.topics(&*self.files));
         let mut topics: Vec<Topic> = topics.filter(is_named).collect();
+        if topics.is_empty()
+            && let Some(selection) = self.select_below(name, stage)?
+        {
+            return Ok(selection);
+        }
         // A design that only lies beside another format's plan does not take that plan's name.
         let is_stray = |topic: &Topic| {
             topic.format.abilities().names_topic_by_path && topic.files().all(|it| !is_chains(&*self.files, it))

@@ -31,7 +31,7 @@ pub fn recognise(project: &dyn Project, path: &FilePath, named: Option<Stage>) -
         None => stage_of(project, path)?,
     };
     let (name, own) = (topic_name(project, path), Unit::new(stage, path.clone()));
-    let mut units = shelves::units(project, name);
+    let mut units = shelves::units_beside(project, name, path);
     if !units.contains(&own) {
         units.retain(|unit| unit.path != *path);
         units.push(own.clone());
@@ -75,7 +75,8 @@ fn look_for(project: &dyn Project, from: &FilePath, wanted: Stage) -> Option<Fil
     let document = project.document(from).ok()?;
     let by_name = || {
         let names = [topic_name(project, from), shelves::subject(from.stem())];
-        let mut namesakes: Vec<Unit> = names.iter().flat_map(|name| shelves::units(project, name)).collect();
+        let mut namesakes: Vec<Unit> =
+            names.iter().flat_map(|name| shelves::units_beside(project, name, from)).collect();
         namesakes.retain(|unit| unit.stage == wanted);
         // Of several, those beside the document, and of those the last that is not dated after it.
         if namesakes.iter().any(|unit| unit.path.folder() == from.folder()) {

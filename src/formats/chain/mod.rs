@@ -25,6 +25,10 @@ impl Format for Chain {
         &["docs/superpowers"]
     }
 
+    fn other_homes(&self) -> &'static [&'static str] {
+        &shelves::MIXED
+    }
+
     fn owns(&self, path: &FilePath) -> bool {
         self.root_markers().iter().chain(&shelves::MIXED).any(|folder| path.below(folder).is_some())
     }

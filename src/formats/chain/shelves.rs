@@ -34,6 +34,19 @@ pub fn index(project: &dyn Project) -> Arc<Index> {
     })
 }
 
+/// The documents of a topic, and those of that name in the folder of `beside`, which the index may not cover.
+pub fn units_beside(project: &dyn Project, topic: &str, beside: &FilePath) -> Vec<Unit> {
+    let mut found = units(project, topic);
+    if is_mixed(project, beside) && MIXED.iter().all(|folder| beside.below(folder).is_none()) {
+        let mut paths = folders::files_below(project, &beside.folder(), 0);
+        paths.retain(|path| {
+            is_mixed_document(project, path) && path.is_markdown() && topic_name(project, path) == topic
+        });
+        found.extend(paths.into_iter().map(|path| Unit::new(stage_of_mixed(project, &path), path)));
+    }
+    found
+}
+
 pub fn units(project: &dyn Project, topic: &str) -> Vec<Unit> {
     let index = index(project);
     let paths = index.0.get(topic).into_iter().flatten();
@@ -41,7 +54,8 @@ pub fn units(project: &dyn Project, topic: &str) -> Vec<Unit> {
 }
 
 fn is_mixed(project: &dyn Project, path: &FilePath) -> bool {
-    MIXED.iter().any(|folder| path.below(folder).is_some()) && !folders::is_chains(project, path)
+    (MIXED.iter().any(|folder| path.below(folder).is_some()) || path.contains("/docs/plans/"))
+        && !folders::is_chains(project, path)
 }
 
 /// Notes and the chunks of a chunked plan lie there too, so it takes a date or a word in the name.

@@ -1,5 +1,6 @@
 //! A change's `specs/CAPABILITY/spec.md`: the requirements that it adds, modifies, removes or renames.
 
+use super::grammar::Spec;
 use crate::{
     model::{Item, ItemKind},
     read::{
@@ -15,6 +16,19 @@ pub enum Operation {
     Modified,
     Removed,
     Renamed,
+}
+
+impl Operation {
+    pub const ALL: [Self; 4] = [Self::Added, Self::Modified, Self::Removed, Self::Renamed];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Added => "ADDED",
+            Self::Modified => "MODIFIED",
+            Self::Removed => "REMOVED",
+            Self::Renamed => "RENAMED",
+        }
+    }
 }
 
 pub struct Delta<'a> {
@@ -35,12 +49,8 @@ fn after_label<'a>(text: &'a str, label: &str) -> Option<&'a str> {
 }
 
 fn operation(heading: &Heading) -> Option<Operation> {
-    use Operation::{Added, Modified, Removed, Renamed};
-    let names = [("added", Added), ("modified", Modified), ("removed", Removed), ("renamed", Renamed)];
-    names
-        .iter()
-        .find(|(name, _)| labels::after_word(labels::heading_words(&heading.title), &[name]).is_some())
-        .map(|(_, it)| *it)
+    let words = labels::heading_words(&heading.title);
+    Operation::ALL.into_iter().find(|it| labels::after_word(words, &[&it.name().to_ascii_lowercase()]).is_some())
 }
 
 pub fn read(document: &Document) -> impl Iterator<Item = Delta<'_>> {
@@ -69,7 +79,7 @@ pub fn renamed_to(document: &Document) -> impl Iterator<Item = (usize, &str)> {
 /// The folders between `specs/` and the file.
 pub fn capability(document: &Document) -> &str {
     let folder = document.path.rsplit_once('/').map_or("", |(folder, _)| folder);
-    let change = folder.strip_prefix("openspec/changes/").unwrap_or(folder);
+    let change = folder.split_once("openspec/changes/").map_or(folder, |(_, change)| change);
     let below_change = change.split_once('/').map_or("", |(_, rest)| rest);
     below_change.split_once("specs/").map_or("", |(_, capability)| capability)
 }
@@ -101,8 +111,10 @@ pub fn items(documents: &[std::sync::Arc<Document>]) -> Vec<Item> {
                 criteria += 1;
             }
         }
-        let only_renamed = renamed_to(document).filter(|(_, name)| !named.contains(&comparable(name)));
-        items.extend(only_renamed.map(|(line, name)| requirement(name, document.place(line))));
+        let spec = Spec::read(document);
+        let removed = spec.of(Operation::Removed).map(|block| (block.lines.first, block.name));
+        let only_listed = renamed_to(document).chain(removed).filter(|(_, name)| !named.contains(&comparable(name)));
+        items.extend(only_listed.map(|(line, name)| requirement(name, document.place(line))));
     }
     items
 }

@@ -1,6 +1,10 @@
 //! OpenSpec: `openspec/changes/ID/` with `proposal.md`, `specs/CAPABILITY/spec.md`, `design.md` and `tasks.md`.
 
+mod change;
 mod deltas;
+mod grammar;
+mod layout;
+mod merge;
 mod proposal;
 mod rules;
 
@@ -21,7 +25,7 @@ pub static OPEN_SPEC: Toolkit = Toolkit {
     homes: &["openspec/changes"],
     also_owns: |_| false,
     documents,
-    phases: [INTENT, SPEC, checks::PLAN],
+    phases: [INTENT, SPEC, PLAN],
     read,
 };
 
@@ -53,7 +57,7 @@ const AGREES: Check = Check::new("contradictions", "The proposal agrees with its
 static INTENT: &[Phase] = &[
     Phase::new("structure", &[checks::PLACEHOLDERS, SECTIONS, shared::LINKS, shared::HEADINGS]),
     Phase::new("clarity", &[OBSERVABLE, shared::VAGUE_WORDS]),
-    Phase::new("consistency", &[changes::SUMMARY, AGREES]),
+    Phase::new("consistency", &[changes::SUMMARY, AGREES, HAS_DELTAS]),
     Phase::new("alignment", &[REQUEST]).advisory(),
 ];
 
@@ -63,8 +67,20 @@ const COVERED: Check = Check { rules: &[&coverage::OUTCOME, &rules::CAPABILITY],
 const TARGETS: Check = Check::new(
     "targets",
     "The change can be applied to the specs",
-    const { &[&rules::NO_DELTA, &rules::UNKNOWN_TARGET] },
+    const {
+        &[
+            &layout::NO_DELTA,
+            &layout::IGNORED,
+            &merge::UNKNOWN_TARGET,
+            &merge::CONFLICT,
+            &merge::DROPPED_SCENARIO,
+            &merge::MAIN_SPEC,
+        ]
+    },
 );
+/// For a change that has no spec to say this at.
+const HAS_DELTAS: Check = Check { rules: &[&layout::NO_DELTA, &layout::IGNORED], ..TARGETS };
+const TRACKED: Check = Check::new("tracked", "OpenSpec can track the tasks", const { &[&layout::TASK_LIST] });
 const WORDING: Check = Check { rules: &[&vague_word::RULE, &rules::NO_SHALL], ..shared::VAGUE_WORDS };
 const CRITERIA: Check = Check { rules: &[&rules::NO_SCENARIO], ..shared::CRITERIA };
 
@@ -73,6 +89,14 @@ static SPEC: &[Phase] = &[
     Phase::new("coverage", &[COVERED, shared::REQUIREMENTS_BOUND, shared::CONTRADICTIONS]),
     Phase::new("clarity", &[WORDING, CRITERIA, shared::TERMS]),
     Phase::new("consistency", &[changes::SUMMARY, TARGETS]),
+];
+
+static PLAN: &[Phase] = &[
+    checks::PLAN_STRUCTURE,
+    checks::PLAN_COVERAGE,
+    checks::DEPENDENCIES,
+    checks::VERIFIABILITY,
+    Phase::new("consistency", &[changes::SUMMARY, TRACKED, HAS_DELTAS]),
 ];
 
 fn read(context: &Context) -> Model {

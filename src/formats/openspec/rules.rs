@@ -3,40 +3,33 @@
 use std::collections::HashSet;
 
 use super::{
-    capability_specs,
-    deltas::{self, Delta, Operation, comparable},
+    change,
+    deltas::{self, Operation, comparable},
+    grammar::{self, Spec},
     proposal,
 };
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::toolkit,
-    model::ItemKind,
     review::{Severity, Stage},
-    rules::gather::{self, one_if_many},
-    text::{Document, LineKind, Message, listing::some_of, words},
+    rules::gather::one_if_many,
+    text::{Document, LineKind, Lines, Message, Words, listing::some_of, words},
 };
 
 pub static SECTIONS: Rule = Rule { id: "openspec-sections", severity: Severity::Warning, check: sections };
 pub static CAPABILITY: Rule = Rule { id: "openspec-capability", severity: Severity::Warning, check: capabilities };
-pub static NO_DELTA: Rule = Rule { id: "openspec-no-delta", severity: Severity::Warning, check: without_deltas };
 
 pub static NO_SCENARIO: Rule = Rule {
     id: "openspec-no-scenario",
-    severity: Severity::Warning,
-    check: |context| {
-        let has_none = |document: &Document, delta: &Delta| deltas::scenarios(document, delta).next().is_none();
-        in_force(context, ["openspec.no-scenario", "openspec.no-scenario.many"], has_none)
-    },
+    severity: Severity::Critical,
+    check: |context| in_force(context, ["openspec.no-scenario", "openspec.no-scenario.many"], lacks_scenario),
 };
 
 pub static NO_SHALL: Rule = Rule {
     id: "openspec-no-shall",
-    severity: Severity::Warning,
+    severity: Severity::Critical,
     check: |context| in_force(context, ["openspec.no-shall", "openspec.no-shall.many"], lacks_shall),
 };
-
-pub static UNKNOWN_TARGET: Rule =
-    Rule { id: "openspec-unknown-target", severity: Severity::Warning, check: unknown_targets };
 
 fn sections(context: &Context) -> Outcome {
     let document = context.main();
@@ -66,93 +59,44 @@ fn capabilities(context: &Context) -> Outcome {
     missing.first().map(|(line, _)| Hit::new(names, document.place(*line), message)).into_iter().collect()
 }
 
-fn is_archived(context: &Context) -> bool {
-    context.unit.path.below("openspec/changes/archive").is_some()
+/// A hit on one requirement, known by its capability and its name.
+pub fn named_hit(document: &Document, name: &str, line: usize, message: Message) -> Hit {
+    let (subject, name) = (format!("{}/{}", deltas::capability(document), comparable(name)), words::plain(name));
+    Hit::new(subject, document.place(line), message.with("name", &name)).listed_as(name)
 }
 
-fn without_deltas(context: &Context) -> Outcome {
-    // With no requirement at all, another rule has said so.
-    if is_archived(context) || context.own_items(&[ItemKind::Requirement]).is_empty() {
-        return Outcome::NotApplicable;
-    }
-    let mut specs = toolkit::spec_documents(context).0;
-    specs.retain(|it| {
-        deltas::read(it).all(|delta| delta.operation.is_none()) && deltas::renamed_to(it).next().is_none()
-    });
-    let hits = specs.iter().map(|spec| {
-        let name = deltas::capability(spec);
-        Hit::new(name, spec.start(), message!("openspec.no-delta", name = name))
-    });
-    Outcome::Ran(one_if_many(hits.collect(), "openspec.no-delta.many"))
-}
-
-fn hit(document: &Document, delta: &Delta, message: Message) -> Hit {
-    let name = words::plain(delta.name);
-    let subject = format!("{}/{}", deltas::capability(document), comparable(delta.name));
-    Hit::new(subject, document.place(delta.heading.line()), message.with("name", &name)).listed_as(name)
-}
-
-/// A hit for each requirement that will stand after the change, and is at fault.
+/// A hit for each requirement that will stand after the change, and is at fault. Only an open change is blocked.
 fn in_force(
     context: &Context,
     [message, many]: [&'static str; 2],
-    is_at_fault: fn(&Document, &Delta) -> bool,
+    is_at_fault: fn(&Document, Lines) -> bool,
 ) -> Outcome {
+    let severity = if change::is_archived(context) { Severity::Warning } else { Severity::Critical };
     let mut hits = Vec::new();
-    for document in &toolkit::spec_documents(context).0 {
-        let stands = |delta: &Delta| !matches!(delta.operation, Some(Operation::Removed | Operation::Renamed));
-        let faulty = deltas::read(document).filter(|delta| stands(delta) && is_at_fault(document, delta));
-        hits.extend(faulty.map(|delta| hit(document, &delta, Message::new(message))));
+    for document in &change::delta_specs(context) {
+        let spec = Spec::read(document);
+        let stands = |block: &&grammar::Block| {
+            !matches!(block.section, grammar::Section::Delta(Operation::Removed | Operation::Renamed))
+        };
+        for block in spec.blocks.iter().filter(stands).filter(|block| is_at_fault(document, block.lines)) {
+            hits.push(named_hit(document, block.name, block.lines.first, Message::new(message)).severity(severity));
+        }
     }
     Outcome::Ran(one_if_many(hits, many))
 }
 
-fn lacks_shall(document: &Document, delta: &Delta) -> bool {
-    let text = document.slice(document.passage_at(delta.heading.line()));
-    let has = |word: &&str| words::find_word(text, word).is_some();
-    let is_english = ["the", "The", "is", "are", "should", "and", "can", "will"].iter().any(has)
-        && !text.contains(|c: char| c.is_alphabetic() && !c.is_ascii());
+fn lacks_scenario(document: &Document, lines: Lines) -> bool {
+    !grammar::has_scenario(document, lines)
+}
+
+fn lacks_shall(document: &Document, lines: Lines) -> bool {
+    static FOREIGN: Words = Words::named("foreign-articles");
+    let text = grammar::statement(document, lines);
+    let has = |word: &&str| words::find_word(&text, word).is_some();
+    let foreign_letters = text.chars().filter(|c| c.is_alphabetic() && !c.is_ascii()).count();
+    let is_english = foreign_letters * 10 <= text.chars().count() && (has(&"the") || !FOREIGN.iter().any(has));
     is_english && !["SHALL", "MUST"].iter().any(has)
 }
-
-fn unknown_targets(context: &Context) -> Outcome {
-    if is_archived(context) {
-        return Outcome::NotRun(Message::new("openspec.not-run.archived"));
-    }
-    let mut hits = Vec::new();
-    let current = context.project.memo().get(|| Current(capability_specs(&*context.project, "openspec/specs".into())));
-    for document in &toolkit::spec_documents(context).0 {
-        let is_target = |delta: &Delta| matches!(delta.operation, Some(Operation::Modified | Operation::Removed));
-        let mut targets: Vec<Delta> = deltas::read(document).filter(is_target).collect();
-        if targets.is_empty() {
-            continue;
-        }
-        let folder = format!("openspec/specs/{}", deltas::capability(document));
-        let spec = current.0.iter().find(|path| *path.folder() == *folder).and_then(|path| context.document(path));
-        let Some(spec) = spec else {
-            let message = message!("openspec.unknown-capability", folder = &folder);
-            hits.push(Hit::new(folder, document.place(targets[0].heading.line()), message));
-            continue;
-        };
-        let names = deltas::read(&spec).map(|delta| delta.name).chain(deltas::renamed_to(document).map(|it| it.1));
-        let known: HashSet<String> = names.map(comparable).collect();
-        targets.retain(|delta| !known.contains(&comparable(delta.name)));
-        let message = message!("openspec.unknown-target", path = &spec.path);
-        let own: Vec<Hit> = targets.iter().map(|delta| hit(document, delta, message.clone())).collect();
-        let own = match own.len() > gather::FEW {
-            true => {
-                let id = "openspec.unknown-targets";
-                gather::as_one(&own, id, message!(id, path = &spec.path)).into_iter().collect()
-            }
-            false => own,
-        };
-        hits.extend(own.into_iter().map(|hit| Hit { subject: format!("{folder}: {}", hit.subject), ..hit }));
-    }
-    Outcome::Ran(hits)
-}
-
-/// The specs that the project has today.
-struct Current(Vec<crate::text::FilePath>);
 
 #[cfg(test)]
 mod tests {
@@ -180,34 +124,10 @@ mod tests {
     #[test]
     fn a_removed_requirement_needs_no_scenario_and_a_japanese_one_no_shall() {
         let text = "## ADDED Requirements\n### Requirement: Renew\nThe loan can be renewed.\n\
-                    ### Requirement: 延長\n貸出は延長できる (the API)\n#### Scenario: 期限前\n\
+                    ### Requirement: 延長\n貸出は延長できる (the API)\n#### Scenario: 期限前\n- x\n\
                     ## REMOVED Requirements\n### Requirement: Fax\nThe fax is gone.";
         let context = context(Stage::Spec, &[(DELTA, text)]);
-        assert_eq!(hits(&NO_SCENARIO, &context), ["2 WARNING “Renew” has no scenario"]);
-        assert_eq!(hits(&NO_SHALL, &context), ["2 WARNING “Renew” has neither SHALL nor MUST"]);
-    }
-
-    #[test]
-    fn only_an_open_change_must_find_what_it_modifies() {
-        let text = "## MODIFIED Requirements\n### Requirement: due  DATE\n### Requirement: Renewal\n\
-                    ### Requirement: Fine\n## RENAMED Requirements\n- TO: `### Requirement: Renewal`";
-        let current = ("openspec/specs/loans/spec.md", "## Requirements\n### Requirement: Due date");
-        let expected =
-            "4 WARNING “Fine” is modified or removed, but openspec/specs/loans/spec.md has no such requirement";
-        assert_eq!(hits(&UNKNOWN_TARGET, &context(Stage::Spec, &[(DELTA, text), current])), [expected]);
-        assert_eq!(hits(&UNKNOWN_TARGET, &context(Stage::Spec, &[(DELTA, text)])).len(), 1);
-        let archived = "openspec/changes/archive/2026-01-05-a/specs/loans/spec.md";
-        assert_eq!(hits(&UNKNOWN_TARGET, &context(Stage::Spec, &[(archived, text), current])), [""; 0]);
-    }
-
-    #[test]
-    fn each_spec_of_an_open_change_has_a_delta() {
-        let marked = "## ✨ ADDED Requirements\n### Desk\n#### **Requirement: Renew**";
-        let plain = "## Requirements\n### Requirement: Fine";
-        let files = [(DELTA, marked), ("openspec/changes/a/specs/fines/spec.md", plain)];
-        let expected = "1 WARNING The spec of fines adds, modifies, removes and renames no requirement";
-        assert_eq!(hits(&NO_DELTA, &context(Stage::Spec, &files)), [expected]);
-        let archived = "openspec/changes/archive/2026-01-05-a/specs/fines/spec.md";
-        assert_eq!(hits(&NO_DELTA, &context(Stage::Spec, &[(archived, plain)])), [""; 0]);
+        assert_eq!(hits(&NO_SCENARIO, &context), ["2 CRITICAL “Renew” has no scenario"]);
+        assert_eq!(hits(&NO_SHALL, &context), ["2 CRITICAL “Renew” has neither SHALL nor MUST"]);
     }
 }

@@ -60,5 +60,7 @@ fn read(context: &Context) -> Model {
 }
 
 fn is_in_topic(path: &FilePath) -> bool {
-    path.below("specs").is_some_and(|rest| rest.split('/').rev().skip(1).any(is_numbered))
+    path.below("specs")
+        .or_else(|| Some(path.split_once("/specs/")?.1))
+        .is_some_and(|rest| rest.split('/').rev().skip(1).any(is_numbered))
 }

@@ -6,11 +6,12 @@ use crate::{
     formats::toolkit::STORY_WORDS,
     model::{Item, ItemKind},
     read::{
+        counting::is_mention,
         identifiers, ids,
         items::{by_position, title},
         labels, spec,
     },
-    text::{Document, Heading, blocks},
+    text::{Document, Heading, LineKind, blocks},
 };
 
 const FAMILIES: [&str; 5] = ["FR", "NFR", "SC", "R", "REQ"];
@@ -38,11 +39,11 @@ pub fn scenarios(document: &Document, story: &Heading) -> Vec<blocks::ListItem> 
 /// `- **FR-001**: …`, with or without the emphasis; or a heading, a paragraph or a table's row that starts so.
 fn identified(document: &Document) -> Vec<Item> {
     let read = |item: blocks::ListItem| {
-        let text = item.text.trim_start_matches(['*', '_']);
+        let text = labels::untagged(item.text.trim_start_matches(['*', '_']));
         let id = ids::Id::at_start(text).filter(|id| FAMILIES.contains(&id.family))?;
         let rest = &text[id.text.len()..];
         // "FR-002 covers this" only talks about one.
-        let is_stated = rest.trim_start().starts_with(['*', ':', '：', '(', '—', '–', '-']);
+        let is_stated = rest.trim_start().starts_with(['*', ':', '：', '(', '[', '—', '–', '-']);
         let name = title(rest.trim_start_matches(labels::SEPARATORS));
         let group = document.section_at(item.lines.first).map(|heading| title(&heading.title));
         is_stated.then(|| Item { group, ..Item::new(ItemKind::Requirement, id.text, name, document.span(item.extent)) })
@@ -50,10 +51,26 @@ fn identified(document: &Document) -> Vec<Item> {
     let mut items: Vec<Item> = blocks::list_items(document, document.body()).into_iter().filter_map(read).collect();
     let listed: HashSet<String> = items.iter().map(|item| item.key.clone()).collect();
     let mut others = identifiers::defined(document, document.body(), ItemKind::Requirement);
+    others.extend(paragraphs(document));
+    let mut seen = HashSet::new();
+    others.retain(|it| seen.insert(it.key.clone()));
     others
         .retain(|it| ["FR-", "NFR-", "SC-"].iter().any(|start| it.key.starts_with(start)) && !listed.contains(&it.key));
     items.extend(others);
     items
+}
+
+/// `FR-007 The system MUST …`, as a paragraph of its own.
+fn paragraphs(document: &Document) -> impl Iterator<Item = Item> {
+    let starts = document.prose(document.body()).filter(|line| document.kind(line.number - 1) == LineKind::Blank);
+    starts.filter(|line| line.kind == LineKind::Text).filter_map(|line| {
+        let text = labels::untagged(line.text.trim_start_matches(['*', '_']));
+        let id = ids::Id::at_start(text)?;
+        let rest =
+            Some(&text[id.text.len()..]).filter(|rest| rest.starts_with([' ', '*', ':']) && !is_mention(rest))?;
+        let name = title(rest.trim_start_matches(labels::SEPARATORS));
+        Some(Item::new(ItemKind::Requirement, id.text, name, document.place(line.number)))
+    })
 }
 
 pub fn read(document: &Document) -> Vec<Item> {
@@ -81,6 +98,13 @@ mod tests {
                     * **FR-001**: MUST renew\n- FR-001 is urgent\n- **SC-001:** 9 of 10\n## Use cases";
         let names: Vec<String> = read(&Document::new("spec.md".into(), text.into())).iter().map(Item::name).collect();
         assert_eq!(names, ["US1 Renew", "AC1 Given a loan", "FR-001 MUST renew", "SC-001 9 of 10"]);
+    }
+
+    #[test]
+    fn an_id_may_stand_behind_a_tag_or_open_a_paragraph() {
+        let text = "- **[P2] FR-001**: Waive\n\nFR-002 The desk MUST print.\n\nFR-003 comes later.";
+        let names: Vec<String> = read(&Document::new("spec.md".into(), text.into())).iter().map(Item::name).collect();
+        assert_eq!(names, ["FR-001 Waive", "FR-002 The desk MUST print."]);
     }
 
     #[test]

@@ -1,16 +1,21 @@
 //! The chain's checklists, without the items that only the chain's own template can meet.
 
-use super::rules::{parallel, unfilled};
+use super::{
+    rules::{parallel, strays},
+    waves,
+};
 use crate::{
     engine::{Check, Phase},
-    rules::{changes, checks as shared, citations, coverage, placeholder},
+    rules::{changes, checks as shared, citations, coverage, placeholder, unfilled},
 };
 
-pub const PLACEHOLDERS: Check = Check { rules: &[&placeholder::RULE, &unfilled::RULE], ..shared::PLACEHOLDERS };
+pub const PLACEHOLDERS: Check = Check { rules: &[&placeholder::RULE, &unfilled::TOOLKIT], ..shared::PLACEHOLDERS };
+
+const FILES: Check = Check::new("files", "Every document in the folder is read", const { &[&strays::RULE] });
 
 pub const SPEC_STRUCTURE: Phase = Phase::new(
     "structure",
-    &[PLACEHOLDERS, shared::LINKS, shared::SECTION_NUMBERS, shared::HEADINGS, shared::HAS_REQUIREMENTS],
+    &[PLACEHOLDERS, shared::LINKS, shared::SECTION_NUMBERS, shared::HEADINGS, shared::HAS_REQUIREMENTS, FILES],
 );
 const DESIGN_CITES: Check =
     Check::new("design-citations", "The design cites requirements that exist", const { &[&citations::UNKNOWN] });
@@ -20,8 +25,10 @@ pub const SPEC_COVERAGE: Phase = Phase::new(
 );
 pub const CONSISTENCY: Phase = Phase::new("consistency", &[changes::SUMMARY]);
 
-pub const PLAN_STRUCTURE: Phase =
-    Phase::new("structure", &[PLACEHOLDERS, shared::TASK_NUMBERS, shared::HEADINGS, shared::LINKS, shared::HAS_TASKS]);
+pub const PLAN_STRUCTURE: Phase = Phase::new(
+    "structure",
+    &[PLACEHOLDERS, shared::TASK_NUMBERS, shared::HEADINGS, shared::LINKS, shared::HAS_TASKS, FILES],
+);
 pub const DEPENDENCIES: Phase = Phase::new(
     "dependencies",
     &[
@@ -29,16 +36,13 @@ pub const DEPENDENCIES: Phase = Phase::new(
         shared::CYCLES,
         shared::ARTIFACTS,
         Check::new("parallel", "Parallel tasks write different files", const { &[&parallel::RULE] }),
+        Check::new("waves", "The waves name tasks that exist", const { &[&waves::RULE] }),
     ],
 );
 pub const VERIFIABILITY: Phase = Phase::new("verifiability", &[shared::DONE_DEFINED, shared::RESULTS_NAMED]);
 
 const COVERED: Check = Check { rules: &[&coverage::REQUIREMENT, &citations::UNKNOWN], ..shared::REQUIREMENTS_COVERED };
 
-pub static PLAN: &[Phase] = &[
-    PLAN_STRUCTURE,
-    Phase::new("coverage", &[COVERED, shared::TASKS_BOUND]),
-    DEPENDENCIES,
-    VERIFIABILITY,
-    CONSISTENCY,
-];
+pub const PLAN_COVERAGE: Phase = Phase::new("coverage", &[COVERED, shared::TASKS_BOUND]);
+
+pub static PLAN: &[Phase] = &[PLAN_STRUCTURE, PLAN_COVERAGE, DEPENDENCIES, VERIFIABILITY, CONSISTENCY];

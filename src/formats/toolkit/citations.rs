@@ -11,8 +11,11 @@ use super::{
 };
 use crate::{
     model::{Citation, Item, ItemKind},
-    read::ids::{self, Id, Span},
-    text::{Document, Lines, words},
+    read::{
+        foreign,
+        ids::{self, Id, Span},
+    },
+    text::{Document, Line, Lines, words},
 };
 
 /// Finds items by their ids, in which `2` stands for all of `2.1` to `2.5`.
@@ -46,6 +49,11 @@ impl Index {
     fn of(&self, id: &str) -> Option<&Range<usize>> {
         let whole = || id.rsplit_once('.').map(|(whole, _)| whole).filter(|whole| self.exact.contains(*whole));
         self.positions.get(id).or_else(|| self.positions.get(whole()?))
+    }
+
+    /// The item with this very id, or the items of that group.
+    pub fn exactly(&self, id: &str) -> Range<usize> {
+        self.positions.get(id).cloned().unwrap_or_default()
     }
 
     /// What lies between two ids, and the end that names nothing, if one does.
@@ -103,7 +111,10 @@ impl<'a> Requirements<'a> {
     /// Each requirement that these lines name, with its line.
     pub fn named(&self, document: &Document, lines: Lines) -> Vec<(Named<'a>, usize)> {
         let (mut found, mut list_is_open, usual) = (Vec::new(), false, self.usual_family());
+        let own = self.items.first().map_or("", |item| &item.place.path);
         for line in document.prose(lines) {
+            let text = foreign::without_ids(line.text, own);
+            let line = Line { text: &text, ..line };
             let prose = words::without_code(line.text);
             // In a list, a number may stand in backticks.
             let list = listed(&prose).and_then(|list| line.text.get(prose.len() - list.len()..));

@@ -22,18 +22,29 @@ impl Toolkit {
         units
     }
 
+    /// The folder that holds the home which a path lies in. It is empty at the project's root.
+    pub fn root_of(&self, path: &FilePath) -> Option<FilePath> {
+        if self.homes.iter().any(|home| path.below(home).is_some()) {
+            return Some(FilePath::default());
+        }
+        let root = self.homes.iter().filter_map(|home| Some(path.split_once(&format!("/{home}/"))?.0)).min()?;
+        // `specs` is also a folder of Kiro, of OpenSpec and of the chain.
+        let is_anothers = |part: &str| part.starts_with('.') || ["openspec", "superpowers"].contains(&part);
+        (!root.split('/').any(is_anothers)).then(|| root.into())
+    }
+
     /// Archived topics come first, so that archiving renames none.
-    pub(super) fn find(&self, project: &dyn Project) -> Vec<(FilePath, Topic)> {
+    pub(super) fn find(&self, project: &dyn Project, root: &FilePath) -> Vec<(FilePath, Topic)> {
         let (mut archived, mut open) = (Vec::new(), Vec::new());
         let read = |folder: FilePath| (self.units(project, &folder), folder);
-        for (units, folder) in self.homes.iter().flat_map(|home| subfolders(project, home)).map(read) {
+        for (units, folder) in self.homes.iter().flat_map(|home| subfolders(project, &root.join(home))).map(read) {
             match units.is_empty() {
                 true => archived.extend(subfolders(project, &folder).into_iter().map(read)),
                 false => open.push((units, folder)),
             }
         }
         let topic = |(units, folder): (Vec<Unit>, FilePath)| {
-            let name = without_date(folder.name()).to_owned();
+            let name = root.join(without_date(folder.name())).to_string();
             (folder, Topic { format: self.itself, name, units })
         };
         let mut found: Vec<_> =

@@ -10,6 +10,7 @@ mod order;
 mod paths;
 mod rules;
 mod tasks;
+mod waves;
 
 use std::sync::Arc;
 
@@ -25,7 +26,7 @@ use crate::{
 pub use self::{
     citations::named_in,
     lists::{REQUIREMENT_WORDS, STORY_WORDS},
-    tasks::TaskList,
+    tasks::{TaskList, boxed},
 };
 
 /// All that sets one toolkit apart from the others.
@@ -55,21 +56,26 @@ impl Format for Toolkit {
         self.root_markers
     }
 
+    fn other_homes(&self) -> &'static [&'static str] {
+        self.homes
+    }
+
     fn owns(&self, path: &FilePath) -> bool {
         self.root_markers.iter().any(|folder| path.below(folder).is_some()) || (self.also_owns)(path)
     }
 
     fn topics(&self, project: &dyn Project) -> Vec<Topic> {
-        self.find(project).into_iter().map(|(_, topic)| topic).collect()
+        self.find(project, &FilePath::default()).into_iter().map(|(_, topic)| topic).collect()
     }
 
     fn recognise(&self, project: &dyn Project, path: &FilePath, _stage: Option<Stage>) -> Option<Topic> {
-        self.homes.iter().find(|home| path.below(home).is_some())?;
-        self.find(project).into_iter().find(|(folder, topic)| folder == path || topic.has(path)).map(|(_, topic)| topic)
+        let found = self.find(project, &self.root_of(path)?);
+        found.into_iter().find(|(folder, topic)| folder == path || topic.has(path)).map(|(_, topic)| topic)
     }
 
     fn folder_of(&self, project: &dyn Project, topic: &Topic) -> Option<FilePath> {
-        self.find(project).into_iter().find(|(_, own)| own.name == topic.name).map(|(folder, _)| folder)
+        let root = self.root_of(&topic.units.first()?.path)?;
+        self.find(project, &root).into_iter().find(|(_, own)| own.name == topic.name).map(|(folder, _)| folder)
     }
 
     fn abilities(&self) -> Abilities {
@@ -135,7 +141,7 @@ fn complete(context: &Context, mut model: Model) -> Model {
             model.tasks = list.tasks(plan, &*context.project);
             model.edges = order::stated(plan, &list, &model.tasks);
             model.edges.extend(edges::from_files(&model.tasks));
-            model.edges.extend(order::listed(&list, &model.tasks));
+            model.edges.extend(waves::order(plan, &model.tasks).unwrap_or_else(|| order::listed(&list, &model.tasks)));
             model.citations.extend(citations::of_plan(plan, &list, &model.items));
         }
     }

@@ -9,7 +9,7 @@ use crate::{
     read::{
         ids,
         items::{by_position, make_keys_unique, title},
-        labels,
+        labels, tasks,
     },
     text::{Document, Heading, Line, LineKind, Lines, Words, blocks},
 };
@@ -76,12 +76,17 @@ fn split_id(text: &str) -> (Option<&str>, &str) {
     )
 }
 
+/// What follows the checkbox that a text starts with. Any one mark will do, padded or not, but `[P]` is a tag and
+/// `[1](…)` a link.
+pub fn boxed(text: &str) -> Option<&str> {
+    let (mark, after) = text.strip_prefix('[')?.split_once(']')?;
+    (mark.trim().chars().nth(1).is_none() && mark != "P" && !after.starts_with('(')).then_some(after)
+}
+
 fn list_start(line: Line<'_>) -> Option<Start<'_>> {
     let rest = blocks::after_marker(line.text).filter(|rest| line.kind == LineKind::Text && !rest.is_empty())?;
-    // Any one mark will do, but `[P]` is a tag and `[1](…)` a link.
-    let boxed = rest.strip_prefix('[').and_then(|rest| rest.split_once(']'));
-    let boxed = boxed.filter(|(mark, after)| mark.chars().nth(1).is_none() && *mark != "P" && !after.starts_with('('));
-    let text = boxed.map_or(rest, |(_, after)| after);
+    let boxed = boxed(rest);
+    let text = boxed.unwrap_or(rest);
     let starred = ["* ", "\\* "].iter().find_map(|star| text.strip_prefix(star));
     let (id, text) = split_id(starred.unwrap_or(text).trim());
     let marker = line.text.trim_start().split(['.', ')']).next().filter(|it| it.bytes().all(|b| b.is_ascii_digit()));
@@ -244,6 +249,9 @@ impl TaskList {
                 task.files.extend(paths::named(text, line.number, project));
                 task.verification.extend(text.split("; ").filter(|clause| verifies(clause)).map(title));
             }
+            if task.verification.is_empty() && plan.kind(entry.item.place.line()) == LineKind::Heading {
+                task.verification = tasks::criteria(plan, entry.item.place.lines);
+            }
             if task.verification.is_empty() {
                 task.verification.extend(of_phase.get(&entry.phase).cloned());
             }
@@ -314,6 +322,11 @@ mod tests {
         assert_eq!(read("- [ ] T001 Model\n## Progress\n- [x] T001 done\n- [ ] T002 Route").len(), 2);
         assert_eq!(read("- [ ] T001 Model\n## Deferred\n- [ ] T001 waits for the schema").len(), 1);
         assert_eq!(read("- [ ] T001 Model\n## Routes\n- [ ] T001 Route").len(), 2);
+    }
+
+    #[test]
+    fn a_checkbox_may_be_padded() {
+        assert_eq!(read("- [x] 1.1 A\n- [ x] 1.2 B\n- [x ] 1.3 C\n- [  ] 1.4 D").len(), 4);
     }
 
     #[test]

@@ -8,6 +8,7 @@ use std::{
 use crate::{
     model::{Citation, Item, ItemKind},
     read::{
+        foreign,
         ids::{self, Id, Positions, Span, TaskMention},
         labels, tasks,
     },
@@ -61,6 +62,7 @@ impl<'a> Targets<'a> {
     /// The keys that a text names by id or by `§`. An id of the spec's family that it lacks is given as written.
     pub fn named(&self, text: &str) -> Vec<String> {
         let mut keys = Vec::new();
+        let text = &foreign::without_ids(text, self.items.first().map_or("", |item| &item.place.path));
         let found = if self.families.is_empty() { Vec::new() } else { ids::scan(text) };
         for (id, span) in found.iter().filter(|(id, _)| self.families.contains(id.family)) {
             let range = self.by_id.find(span);

@@ -1,4 +1,4 @@
 //! The rules that the toolkits share, and the chain does not have.
 
 pub mod parallel;
-pub mod unfilled;
+pub mod strays;

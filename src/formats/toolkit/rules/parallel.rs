@@ -6,10 +6,18 @@ use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::toolkit,
     model::Task,
+    read::labels,
     review::Severity,
 };
 
 pub static RULE: Rule = Rule { id: "toolkit-parallel-writes", severity: Severity::Warning, check };
+
+fn is_test(path: &str) -> bool {
+    let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
+    labels::has_any(folders, &["test", "tests", "e2e"])
+        || labels::has_any(name, &["test", "tests"])
+        || ["Test.", "Tests.", ".spec.", "_spec."].iter().any(|ending| name.contains(ending))
+}
 
 fn check(context: &Context) -> Outcome {
     let (list, model) = (toolkit::task_list(context), context.model());
@@ -24,12 +32,15 @@ fn check(context: &Context) -> Outcome {
             written.for_each(|file| writers.entry(&file.path).or_default().push(task));
         }
         writers.retain(|_, tasks| tasks.len() > 1);
-        let place = writers.values().map(|tasks| &tasks[1].item.place).min()?.clone();
         let describe = |(path, tasks): (&&str, &Vec<&Task>)| {
             format!("{path} ({})", tasks.iter().map(|task| &*task.item.label).collect::<Vec<_>>().join(", "))
         };
+        let subject = writers.iter().map(describe).collect::<Vec<_>>().join("; ");
+        // Tests that are added to one file do not depend on each other.
+        writers.retain(|path, _| !is_test(path));
+        let place = writers.values().map(|tasks| &tasks[1].item.place).min()?.clone();
         let clashes = writers.iter().map(describe).collect::<Vec<_>>().join("; ");
-        Some(Hit::new(&clashes, place, message!("toolkit.parallel-writes", clashes = &clashes)))
+        Some(Hit::new(subject, place, message!("toolkit.parallel-writes", clashes = &clashes)))
     };
     parallel.chunk_by(|a, b| (a.0.wave, a.0.parent) == (b.0.wave, b.0.parent)).filter_map(hit).collect()
 }
@@ -43,6 +54,12 @@ mod tests {
         let text =
             format!("## Phase 1\n- [ ] T001 [P] Add x in src/a.py\n{between}\n- [ ] T002 {tag} Add y in src/a.py");
         testing::hits(&RULE, &testing::context(Stage::Plan, &[("specs/001-a/tasks.md", &text)]))
+    }
+
+    #[test]
+    fn tests_may_share_a_file() {
+        let text = "- [ ] T001 [P] Test x in tests/test_a.py\n- [ ] T002 [P] Test y in tests/test_a.py";
+        assert_eq!(testing::hits(&RULE, &testing::context(Stage::Plan, &[("specs/001-a/tasks.md", text)])), [""; 0]);
     }
 
     #[test]
