@@ -16,6 +16,7 @@ mod report;
 mod result;
 mod review;
 mod rules;
+mod source;
 mod store;
 mod tui;
 mod workspace;

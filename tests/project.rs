@@ -11,7 +11,7 @@ use std::{
 use common::Project;
 
 /// Imports point down this list only.
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 15] = [
     "cli",
     "tui",
     "agents",
@@ -21,6 +21,7 @@ const LAYERS: [&str; 14] = [
     "formats",
     "rules",
     "result",
+    "source",
     "read",
     "engine",
     "review",

@@ -12,6 +12,7 @@ mod hook;
 mod ids;
 mod import;
 mod output;
+mod preview;
 mod reply;
 mod report;
 mod review;
@@ -70,6 +71,8 @@ enum Command {
     Sign(sign::Arguments),
     /// Print the dependency graph and the coverage matrices
     Trace(trace::Arguments),
+    /// Print a plan as the diff that it will become; writes and runs nothing
+    Preview(preview::Arguments),
     /// Write the topic's HTML report; records no review
     Report(report::Arguments),
     /// Print a stage's open questions for a coding agent, with the shape of an answer
@@ -137,6 +140,7 @@ fn dispatch(cli: Cli) -> Result<Exit, Error> {
         Some(Command::Reply(arguments)) => reply::run(&arguments, language),
         Some(Command::Sign(arguments)) => sign::run(&arguments, language),
         Some(Command::Trace(arguments)) => trace::run(&arguments, language),
+        Some(Command::Preview(arguments)) => preview::run(&arguments, language),
         Some(Command::Report(arguments)) => report::run(&arguments, language),
         Some(Command::Brief(arguments)) => brief::run(&arguments, language),
         Some(Command::Import(arguments)) => import::run(&arguments, language),

@@ -5,6 +5,7 @@ pub mod github;
 pub mod html;
 pub mod json;
 pub mod markdown;
+pub mod preview;
 pub mod rules;
 pub mod sarif;
 pub mod text;

@@ -4,7 +4,7 @@ use super::{
     broken_link, citations, contradictions, coverage, criteria, duplicate_heading, numbering, order, placeholder,
     recognised, terms, unfilled, unread, vague_word, verification,
 };
-use crate::engine::Check;
+use crate::{engine::Check, source};
 
 pub const PLACEHOLDERS: Check =
     Check::new("placeholders", "No placeholder is left", const { &[&placeholder::RULE, &unfilled::RULE] });
@@ -46,9 +46,21 @@ pub const TASKS_BOUND: Check = Check::new("tasks-bound", "Every task serves a re
 pub const ORDER: Check =
     Check::new("order", "Tasks need only earlier tasks", const { &[&order::LATER_TASK, &order::UNKNOWN_TASK] });
 pub const CYCLES: Check = Check::new("cycles", "No tasks wait for each other", const { &[&order::CYCLE] });
-pub const ARTIFACTS: Check =
-    Check::new("artifacts", "What a task uses exists by then", const { &[&order::USED_EARLY] })
-        .asking("Is every file and function there by the time that a task uses it?", order::evidence);
+pub const ARTIFACTS: Check = Check::new(
+    "artifacts",
+    "What a task uses exists by then",
+    const {
+        &[
+            &order::USED_EARLY,
+            &source::rules::MISSING_FILE,
+            &source::rules::RANGE,
+            &source::rules::SNIPPET,
+            &source::rules::SPEC_FILES,
+            &source::rules::DONE,
+        ]
+    },
+)
+.asking("Is every file and function there by the time that a task uses it?", order::evidence);
 pub const DONE_DEFINED: Check = Check::new("definition-of-done", "Every task says when it is done", &[])
     .asking("Would each task's check fail if the task were done wrong?", verification::evidence);
 pub const RESULTS_NAMED: Check =

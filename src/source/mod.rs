@@ -1,0 +1,26 @@
+//! A plan against the code as it is: where each block of its code goes, and what it names that is not there.
+
+mod blocks;
+mod codebase;
+mod definitions;
+mod draft;
+pub mod evidence;
+mod filing;
+mod instruction;
+mod language;
+mod placing;
+mod preview;
+mod progress;
+pub mod references;
+pub mod rules;
+pub mod search;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod unknown;
+
+pub use codebase::Codebase;
+pub use draft::Hunk;
+pub use placing::Obstacle;
+pub use preview::{Change, ChangeKind, FileDiff, Preview};
+pub use progress::Baseline;

@@ -1,0 +1,332 @@
+//! The rules that read the source: what a plan takes to be there, and is not.
+
+use std::collections::HashSet;
+
+use super::{
+    Baseline, Codebase, Obstacle, Preview, blocks,
+    codebase::{ends_in, inside, nearness},
+    instruction::{self as said, Instruction},
+    progress::Progress,
+};
+use crate::{
+    engine::{Context, Hit, Outcome, Rule},
+    model::{FileAction, FileUse, Item},
+    read::{files, labels},
+    review::{Severity, Stage},
+    text::{FilePath, LineKind, Lines, Message, Place, Words, listing},
+};
+
+pub static MISSING_FILE: Rule = Rule {
+    id: "source-missing-file",
+    severity: Severity::Warning,
+    check: |context| before_the_work(context, missing_files),
+};
+pub static RANGE: Rule = Rule {
+    id: "source-range-past-end",
+    severity: Severity::Warning,
+    check: |context| before_the_work(context, ranges_past_the_end),
+};
+pub static SNIPPET: Rule = Rule {
+    id: "source-snippet-missing",
+    severity: Severity::Warning,
+    check: |context| before_the_work(context, missing_snippet),
+};
+pub static DONE: Rule = Rule { id: "source-already-done", severity: Severity::Info, check: already_done };
+pub static SPEC_FILES: Rule = Rule {
+    id: "source-spec-file-unplanned",
+    severity: Severity::Warning,
+    check: |context| before_the_work(context, unplanned_files),
+};
+
+static TOOLS: Words = Words::named("tools");
+static EXCUSES: Words = Words::named("path-excuses");
+static FILE_LISTS: Words = Words::named("file-list-headings");
+
+/// More missing files than this have one cause, and are one finding.
+const FEW: usize = 3;
+
+fn already_done(context: &Context) -> Outcome {
+    let is_done = Progress::in_work_tree(context) == Progress::Done;
+    is_done.then(|| Hit::new("done", context.main().start(), Message::new("source-already-done"))).into_iter().collect()
+}
+
+/// Once the work has begun, a fault counts only if it was there before, too.
+fn before_the_work(context: &Context, find: fn(&Context, &Codebase) -> Vec<Hit>) -> Outcome {
+    let progress = Progress::in_work_tree(context);
+    let mut hits = if progress == Progress::Done { Vec::new() } else { find(context, &Codebase::of(context)) };
+    if progress == Progress::Begun && !hits.is_empty() {
+        let baseline = Baseline::of(context);
+        if baseline.commit.is_none() {
+            return Outcome::NotRun(Message::new("not-run.work-begun"));
+        }
+        let earlier = find(context, &baseline.codebase);
+        hits.retain(|hit| earlier.iter().any(|other| other.subject == hit.subject));
+    }
+    Outcome::Ran(hits)
+}
+
+/// A file that a task lists, with the line that lists it.
+struct Named<'a> {
+    task: &'a Item,
+    file: &'a FileUse,
+    place: Place,
+    line: String,
+}
+
+/// Each file where the plan first lists it. Later tasks find it as the earlier ones left it.
+fn first_uses<'a>(context: &Context, model: &'a crate::model::Model) -> Vec<Named<'a>> {
+    let (mut seen, mut found) = (HashSet::new(), Vec::new());
+    for task in &model.tasks {
+        for file in task.files.iter().filter(|file| file.action != FileAction::Read && seen.insert(&file.path)) {
+            let place = Place { lines: Lines::one(file.line), ..task.item.place.clone() };
+            found.push(Named { task: &task.item, file, line: context.text(&place), place });
+        }
+    }
+    found
+}
+
+impl Named<'_> {
+    /// Whether the plan says in so many words that the file is there.
+    fn is_said_to_exist(&self) -> bool {
+        let words = Instruction::new(self.line.clone());
+        let before_path = self.line.split(&*self.file.path).next().unwrap_or_default();
+        let actions = before_path.split(|c: char| !c.is_alphabetic()).filter_map(files::action);
+        let is_labelled = actions.take(1).any(|action| action == self.file.action);
+        matches!(self.file.action, FileAction::Modify | FileAction::Delete)
+            && !self.file.optional
+            && is_labelled
+            && !words.says(&EXCUSES)
+            && !self.line.contains("(new")
+    }
+}
+
+/// Whether a task, a command or another plan of the project makes the file.
+pub(super) fn is_made_elsewhere(context: &Context, path: &FilePath) -> bool {
+    let model = context.model();
+    let is_new = |file: &&FileUse| file.action == FileAction::Create;
+    let covers =
+        |named: &str| ends_in(named, path) || ends_in(path, named) || named.ends_with('/') && path.starts_with(named);
+    model.tasks.iter().flat_map(|task| &task.files).filter(is_new).any(|file| covers(&file.path))
+        || context.documents.iter().any(|plan| plan.lines(plan.body()).any(|line| makes(line.text, line.kind, path)))
+        || sibling_plans(context).any(|plan| {
+            plan.text().contains(path.name()) && plan.lines(plan.body()).any(|line| makes(line.text, line.kind, path))
+        })
+}
+
+/// The plans that may run before this one: those of its spec, and those beside it that are not carried out yet or are as new.
+fn sibling_plans(context: &Context) -> impl Iterator<Item = std::sync::Arc<crate::text::Document>> {
+    let of_spec = context
+        .model()
+        .items
+        .iter()
+        .filter(|item| item.kind == crate::model::ItemKind::Task)
+        .map(|item| item.place.path.clone())
+        .collect::<Vec<_>>();
+    let of_topic = context.topic.units_of(Stage::Plan).map(|unit| unit.path.clone());
+    let paths: HashSet<FilePath> = of_spec.into_iter().chain(of_topic).filter(|path| !context.unit.has(path)).collect();
+    paths.into_iter().filter_map(|path| context.document(&path))
+}
+
+/// Whether a line creates the file: by saying so, or by a command that writes it or scaffolds its folder.
+fn makes(line: &str, kind: LineKind, path: &FilePath) -> bool {
+    let commands: Vec<&str> = if kind == LineKind::Code {
+        line.split("&&").collect()
+    } else {
+        crate::text::words::code_spans(line).collect()
+    };
+    let is_created = || {
+        files::entry(labels::content(line), 0, FileAction::Read)
+            .iter()
+            .any(|file| file.action == FileAction::Create && ends_in(path, &file.path))
+    };
+    commands.iter().any(|command| command_makes(command, path))
+        || kind != LineKind::Code
+            && line.contains(path.name())
+            && Instruction::new(line.to_owned()).says(&said::CREATES)
+            && is_created()
+}
+
+fn command_makes(command: &str, path: &FilePath) -> bool {
+    let words: Vec<&str> =
+        command.split_whitespace().map(|word| word.trim_matches(['"', '\'']).trim_start_matches("./")).collect();
+    let words = words.strip_prefix(&["git"]).unwrap_or(&words);
+    let holds = |target: &&str| ends_in(path, target) || path.below(target.trim_end_matches('/')).is_some();
+    let is_scaffold = words
+        .iter()
+        .take(4)
+        .any(|word| matches!(*word, "init" | "new" | "create" | "clone") || word.starts_with("create-"));
+    let is_tool = words.first().is_some_and(|word| TOOLS.contains(word) || *word == "clone");
+    match words {
+        ["cp" | "mv" | "ln" | "rsync", .., target] => holds(target),
+        ["touch", targets @ ..] => targets.iter().any(holds),
+        // A scaffold that names no folder fills the one that it runs in.
+        _ if is_scaffold && is_tool => words.iter().any(holds) || !path.contains('/') || words.contains(&"."),
+        _ => words.windows(2).any(|pair| matches!(pair[0], ">" | "tee" | "-o" | "--output") && ends_in(path, pair[1])),
+    }
+}
+
+/// A file of the same name, or of the same stem in the same folder. The nearest comes first.
+fn likely_place(codebase: &Codebase, path: &FilePath) -> Option<FilePath> {
+    let namesakes: Vec<&FilePath> = codebase.named(path.name()).collect();
+    let likeness = |other: &&FilePath| {
+        other.split('/').filter(|part| path.split('/').any(|own| own == *part)).count() + nearness(other, path)
+    };
+    let best = namesakes
+        .iter()
+        .copied()
+        .max_by_key(likeness)
+        .filter(|best| namesakes.iter().filter(|it| likeness(it) == likeness(best)).count() == 1);
+    let start = format!("{}.", path.folder().join(path.stem()));
+    let other_extension = || {
+        codebase.files().iter().find(|other| other.strip_prefix(&start).is_some_and(|rest| !rest.contains(['.', '/'])))
+    };
+    other_extension().or(best).cloned()
+}
+
+fn missing_files(context: &Context, codebase: &Codebase) -> Vec<Hit> {
+    let (model, mut hits) = (context.model(), Vec::new());
+    let uses = first_uses(context, &model);
+    // Plans are also kept away from their code, or speak of another repository.
+    let is_here = |path: &FilePath| {
+        codebase.has_file(path) || path.contains('/') && codebase.has_top_of(path) && !path.starts_with("docs/")
+    };
+    let is_about_this_project = uses.iter().filter_map(|named| inside(&named.file.path)).any(|path| is_here(&path));
+    for named in uses.iter().filter(|named| named.is_said_to_exist()) {
+        let Some(path) =
+            inside(&named.file.path).filter(|path| codebase.kind(path).is_none() && !named.file.path.ends_with('/'))
+        else {
+            continue;
+        };
+        let is_a_file = crate::read::paths::has_extension(&path) || codebase.kind(&path.folder()).is_some();
+        if !is_about_this_project
+            || !is_a_file
+            || !codebase.find(&path).is_empty()
+            || codebase.is_ignored(&path)
+            || is_made_elsewhere(context, &path)
+        {
+            continue;
+        }
+        let message = match likely_place(codebase, &path) {
+            Some(other) => message!("source-missing-file.moved", other = other),
+            None if !codebase.has_top_of(&path) => continue,
+            None => Message::new("source-missing-file"),
+        };
+        let message = message.with("task", &named.task.label).with("path", &path);
+        hits.push(Hit::new(&*path, named.place.clone(), message).quoting(&named.file.path));
+    }
+    as_one_if_many(hits, "source-missing-file.many")
+}
+
+fn as_one_if_many(hits: Vec<Hit>, id: &'static str) -> Vec<Hit> {
+    if hits.len() <= FEW {
+        return hits;
+    }
+    let message =
+        Message::new(id).with("count", hits.len()).with("list", listing::as_code(hits.iter().map(|hit| &hit.subject)));
+    vec![Hit::new(id, hits[0].place.clone(), message)]
+}
+
+fn ranges_past_the_end(context: &Context, codebase: &Codebase) -> Vec<Hit> {
+    let model = context.model();
+    let hit = |named: &Named| {
+        let lines =
+            said::lines_after(&named.line, &named.file.path).filter(|_| named.file.action != FileAction::Create)?;
+        let [path] = &codebase.find(&named.file.path)[..] else { return None };
+        let length = codebase.read(path).ok()?.line_count();
+        // The line after the last is where an addition starts.
+        (lines.first > length + 2).then(|| {
+            let message = message!(
+                "source-range-past-end",
+                task = &named.task.label,
+                path = path,
+                line = lines.first,
+                length = length
+            );
+            Hit::new(&**path, named.place.clone(), message).quoting(&named.file.path)
+        })
+    };
+    as_one_if_many(first_uses(context, &model).iter().filter_map(hit).collect(), "source-range-past-end.many")
+}
+
+/// Once a plan: a snippet that is gone means that the plan is older than the code, and more will be gone.
+fn missing_snippet(context: &Context, codebase: &Codebase) -> Vec<Hit> {
+    let quotes = |blocks: &Vec<blocks::Block>| {
+        blocks.iter().any(blocks::Block::is_diff)
+            || blocks.windows(2).any(|pair| pair[0].is_said_to_be_replaced_by(&pair[1]))
+    };
+    if !blocks::of_tasks(context, &context.model().tasks).iter().any(quotes) {
+        return Vec::new();
+    }
+    let (preview, mut unsure, mut missing) = (Preview::against(context, codebase), HashSet::new(), Vec::new());
+    for task in &preview.tasks {
+        for (change, path) in task.changes.iter().filter_map(|change| Some((change, change.path.as_ref()?))) {
+            match change.placed {
+                Err(Obstacle::SnippetMissing(line)) if !unsure.contains(path) => missing.push((&task.task, path, line)),
+                // What came before may have made the snippet.
+                Err(_) => _ = unsure.insert(path),
+                Ok(_) => {}
+            }
+        }
+        unsure.extend(&task.without_code);
+    }
+    let Some(&(task, path, line)) = missing.first() else { return Vec::new() };
+    let message = if missing.len() == 1 {
+        Message::new("source-snippet-missing")
+    } else {
+        message!("source-snippet-missing.many", count = missing.len())
+    };
+    let place = Place { lines: Lines::one(line + 1), ..task.place.clone() };
+    let quote = context.text(&place).trim().to_owned();
+    vec![Hit::new("snippet", place, message.with("task", &task.label).with("path", path)).quoting(quote)]
+}
+
+/// The files that the spec lists under a heading for them, and says are to change.
+pub(super) fn files_of_spec(context: &Context) -> Vec<(String, Place)> {
+    let mut found = Vec::new();
+    for spec in context.documents_of(Stage::Spec) {
+        let is_list = |title: &str| {
+            Instruction::new(title.to_owned()).says(&FILE_LISTS)
+                && !labels::has_any(title, &["not", "unchanged", "untouched", "no"])
+        };
+        for heading in spec.headings().iter().filter(|heading| is_list(&heading.title)) {
+            for line in spec.prose(spec.passage_at(heading.line())).skip(1) {
+                let cells = if line.kind == LineKind::Table {
+                    crate::text::blocks::cells(line.text)
+                } else {
+                    crate::text::blocks::after_marker(line.text).into_iter().collect()
+                };
+                let is_excused = Instruction::new(line.text.to_owned()).says(&EXCUSES)
+                    || labels::has_any(line.text, &["unchanged", "none", "no", "not"]);
+                let first =
+                    cells.iter().take(2).flat_map(|cell| files::entry(cell, line.number, FileAction::Modify)).next();
+                let file = first.filter(|file| {
+                    !file.optional
+                        && !is_excused
+                        && crate::read::paths::has_extension(&file.path)
+                        && inside(&file.path).is_some()
+                });
+                found.extend(file.map(|file| (file.path, spec.place(line.number))));
+            }
+        }
+    }
+    found
+}
+
+fn unplanned_files(context: &Context, _: &Codebase) -> Vec<Hit> {
+    let listed = files_of_spec(context);
+    let plans: Vec<_> =
+        context.documents.iter().cloned().chain(sibling_plans(context).filter(|_| !listed.is_empty())).collect();
+    let is_planned =
+        |path: &str| plans.iter().any(|plan| plan.text().contains(path.rsplit('/').next().unwrap_or(path)));
+    let mut unplanned: Vec<&str> = listed.iter().map(|(path, _)| &**path).filter(|path| !is_planned(path)).collect();
+    unplanned.dedup();
+    // A plan that leaves out most of the list is one part of the work.
+    if unplanned.is_empty() || unplanned.len() * 2 > listed.len() {
+        return Vec::new();
+    }
+    vec![Hit::new(
+        "files",
+        context.main().start(),
+        message!("source-spec-file-unplanned", list = listing::as_code(unplanned)),
+    )]
+}
