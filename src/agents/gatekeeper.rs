@@ -213,6 +213,7 @@ impl Gatekeeper {
             return None;
         }
         let reason = match session.current(index) {
+            Ok(current) if let Some(changed) = current.work_changed() => changed.say(self.workspace.language()),
             Ok(current) => current
                 .stored
                 .gate

@@ -1,7 +1,7 @@
 //! What a format declares that it can do, so that nothing above it asks which format it is.
 
 use super::{Context, HistoryError, Phase, Rule};
-use crate::model::Reconciliation;
+use crate::model::{ChangedFile, Reconciliation, SignedWork};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Storage {
@@ -15,6 +15,10 @@ pub enum Storage {
 pub struct ResultStage {
     pub phases: &'static [Phase],
     pub reconcile: fn(&Context) -> Result<Reconciliation, HistoryError>,
+    /// The work as it stands, for a signature to record.
+    pub work: fn(&Context) -> Result<SignedWork, HistoryError>,
+    /// What has changed in the plan's own work since then.
+    pub changes_since: fn(&Context, &SignedWork) -> Result<Vec<ChangedFile>, HistoryError>,
 }
 
 #[derive(Clone, Copy)]

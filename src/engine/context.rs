@@ -30,6 +30,8 @@ pub struct Decisions {
     pub overrules: Vec<Overrule>,
     /// The base that was chosen for the result; `--since` comes before it.
     pub base: Option<String>,
+    /// The last commit that was chosen for it; `--until` comes before it.
+    pub until: Option<String>,
     /// The passages, here and upstream, that differ from the text as last signed.
     pub changed: Vec<Place>,
 }
@@ -170,6 +172,9 @@ impl Context {
     /// The revisions that a result compares.
     pub fn range(&self) -> RevisionRange {
         let RevisionRange { since, until } = self.inputs.range.clone();
-        RevisionRange { since: since.or_else(|| self.decisions.base.clone()), until }
+        RevisionRange {
+            since: since.or_else(|| self.decisions.base.clone()),
+            until: until.or_else(|| self.decisions.until.clone()),
+        }
     }
 }

@@ -9,6 +9,7 @@ mod format;
 mod guard;
 mod page;
 mod project;
+mod signed_work;
 mod standing;
 mod stored;
 mod topic;

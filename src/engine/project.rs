@@ -9,7 +9,7 @@ use std::{
 
 use super::{Format, Tree};
 use crate::{
-    model::{Changes, Commit, Hunk, RevisionRange},
+    model::{ChangedFile, Commit, Hunk, Timeline, Version},
     text::{Document, FilePath},
 };
 
@@ -70,19 +70,48 @@ pub enum HistoryError {
 
 /// The project's git repository. Paths count from the project root, which may lie below the repository's.
 pub trait History: Send + Sync {
-    /// Without `range.since`, from the commit that added `plan`, or from HEAD if it is not committed.
-    fn changes(&self, plan: &FilePath, range: &RevisionRange) -> Result<Changes, HistoryError>;
+    fn resolve(&self, revision: &str) -> Result<Commit, HistoryError>;
+
+    /// The history up to `until` or the work tree. It reaches back past the commit that added `plan`, and to `since`.
+    fn timeline(
+        &self,
+        plan: &FilePath,
+        since: Option<&Commit>,
+        until: Option<&Commit>,
+    ) -> Result<Arc<Timeline>, HistoryError>;
+
+    fn merge_base(&self, one: &str, other: &str) -> Option<String>;
+
+    /// Whether a shallow clone's history ends at this commit.
+    fn is_cut_off(&self, commit: &Commit) -> bool;
+
+    /// The name and the commit of each. Empty while HEAD is detached, as it then stands for one moment of the past.
+    fn local_branches(&self) -> Vec<(String, String)>;
+
+    /// Sorted by path. Without `base` every file is new, and without `until` the work tree is the other side.
+    fn files_between(&self, base: Option<&str>, until: Option<&str>) -> Result<Vec<ChangedFile>, HistoryError>;
+
+    fn version_at(&self, commit: &str, path: &FilePath) -> Version;
+
+    /// `None` if it is not to be had, as in a partial clone.
+    fn content(&self, path: &FilePath, version: &Version) -> Option<Vec<u8>>;
 
     /// Empty for a binary file.
-    fn hunks(&self, changes: &Changes, path: &FilePath) -> Result<Vec<Hunk>, HistoryError>;
+    fn hunks(&self, file: &ChangedFile) -> Result<Vec<Hunk>, HistoryError>;
+
+    /// Puts aside a copy of a file that git has none of yet, to be read later as [`Version::Kept`].
+    fn keep(&self, path: &FilePath, name: &str);
+
+    /// Two readings of the project have the same mark only if HEAD and the work tree were the same for both.
+    fn work_tree_mark(&self) -> Option<String>;
 
     fn is_ignored(&self, path: &str) -> bool;
 
     /// Whether `path` was there in the commit that added `plan`. `None` if there is no such commit.
     fn existed_when_added(&self, plan: &FilePath, path: &str) -> Option<bool>;
 
-    /// Newest first.
-    fn log(&self, limit: usize) -> Vec<Commit>;
+    /// When the last commit that touched a file was made, in seconds since 1970. `None` if HEAD does not have it.
+    fn last_changed(&self, path: &FilePath) -> Option<i64>;
 
     /// The newest committed or staged version of a file that `wanted` accepts.
     fn find_version(&self, path: &FilePath, wanted: &dyn Fn(&Document) -> bool) -> Option<Document>;

@@ -66,7 +66,7 @@ impl Current {
         } else if self.review.is_blocked() || !self.has_run_rules() && self.stored.needs_work() {
             State::NeedsWork
         } else if self.review.all_passed() {
-            if self.stale_upstream().is_empty() { State::Ok } else { State::Stale }
+            if self.stale_upstream().is_empty() && self.changed_work().is_empty() { State::Ok } else { State::Stale }
         } else if self.review.baseline.as_ref().is_some_and(|baseline| signed_other_text(&baseline.hash)) {
             State::Stale
         } else {

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::{Check, Context, Phase, Storage, context::Decisions};
 use crate::{
-    model::LinkChoice,
+    model::{ChangedFile, LinkChoice},
     review::{self, Closed, Edit, Finding, PhaseSpec, Placing, Review, Sections, Severity, Stage, Stamp, Texts},
     text::yaml::Node,
 };
@@ -20,6 +20,7 @@ pub struct Stored {
     pub review: Review,
     pub gate: Result<(), Closed>,
     placed: OnceLock<Review>,
+    pub(super) changed_work: OnceLock<Vec<ChangedFile>>,
 }
 
 impl Stored {
@@ -37,6 +38,7 @@ impl Stored {
             review: Review::read(&block, unit.layout(), &unit.path.folder()),
             gate: review::gate(&block, unit.layout(), &texts),
             placed: OnceLock::new(),
+            changed_work: OnceLock::new(),
             context,
             texts,
             block,
@@ -71,12 +73,17 @@ impl Stored {
 
     /// What rules have to take into account. `inherited` are the links that were decided upstream.
     pub fn decisions(&self, edits: &[&Edit], inherited: &[LinkChoice]) -> Decisions {
-        let Review { links, overrules, base, .. } = &self.review;
-        let mut choices =
-            Review { links: links.clone(), overrules: overrules.clone(), base: base.clone(), ..Review::default() };
+        let Review { links, overrules, base, until, .. } = &self.review;
+        let mut choices = Review {
+            links: links.clone(),
+            overrules: overrules.clone(),
+            base: base.clone(),
+            until: until.clone(),
+            ..Review::default()
+        };
         choices.apply_choices(edits.iter().copied(), &mut Vec::new());
         let links = [inherited, &choices.links].concat();
-        Decisions { links, overrules: choices.overrules, base: choices.base, changed: Vec::new() }
+        Decisions { links, overrules: choices.overrules, base: choices.base, until: choices.until, changed: Vec::new() }
     }
 
     pub fn phases(&self) -> &'static [Phase] {

@@ -2,16 +2,24 @@
 
 mod changes;
 mod coverage;
+mod delivery;
 mod drawing;
 pub mod edges;
 mod graph;
 mod item;
 mod result;
 mod suggest;
+mod timeline;
 
-pub use changes::{Change, ChangedFile, Changes, Commit, DiffLine, Hunk, RevisionRange};
+pub use changes::{
+    Blind, Change, ChangedFile, Changes, Commit, DiffLine, End, Hunk, RevisionRange, Start, Step, Version,
+};
 pub use coverage::{Coverage, Link, LinkChoice, LinkDecision, LinkKind, Matrix, MatrixKind};
+pub use delivery::{Arrival, Delivery, Piece, Tie};
 pub use drawing::Drawing;
 pub use graph::{Graph, Shape};
 pub use item::{Basis, Citation, Edge, EdgeKind, FileAction, FileUse, Item, ItemKind, Model, Task};
-pub use result::{Overrule, Reconciliation, Reflection, TaskResult, TaskStatus};
+pub use result::{
+    Gap, Overrule, Reconciliation, Reflection, Shortfall, SignedFile, SignedWork, TaskResult, TaskStatus,
+};
+pub use timeline::{Branch, Timeline};

@@ -82,7 +82,8 @@ fn before_comment(text: &str) -> String {
         let starts_comment =
             || [" — ", " – ", " - ", " -- ", ": ", ". ", " # "].iter().any(|it| text[at..].starts_with(it));
         match c {
-            '(' if !in_code => depth += 1,
+            // `app/(shop)/page.tsx` has no remark in it.
+            '(' if !in_code && (depth > 0 || !text[..at].ends_with('/')) => depth += 1,
             ')' if !in_code && depth > 0 => depth -= 1,
             _ if depth > 0 => {}
             ' ' | ':' | '.' if !in_code && at > first_path && starts_comment() => break,
@@ -134,6 +135,7 @@ mod tests {
         assert_eq!(read("`docs/read me.md`"), "Modify docs/read me.md");
         assert_eq!(read("Create: `my docs/a.md`"), "Create my docs/a.md");
         assert_eq!(read("tests/a.py: more cases"), "Modify tests/a.py");
+        assert_eq!(read("Create: app/(shop)/[id]/page.tsx (new)"), "Create app/(shop)/[id]/page.tsx");
         assert_eq!(read("none (by hand)"), "");
     }
 

@@ -1,5 +1,9 @@
 //! Finds paths in text: in a line of a file list, in a sentence, and between commas.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::text::{Words, words};
 
 static EXTENSIONS: Words = Words::named("file-extensions");
@@ -12,12 +16,24 @@ pub fn in_line(text: &str) -> Vec<String> {
         return quoted;
     }
     let prose = words::without_code(text);
-    let words = prose.split([' ', '\t', '(', ')', '[', ']']).map(|word| word.trim_end_matches([',', ';', ':', '.']));
+    let words =
+        prose.split([' ', '\t']).flat_map(between_brackets).map(|word| word.trim_end_matches([',', ';', ':', '.']));
     let words = words.map(|word| bare(word.trim_matches(['"', '\'']).trim_start_matches("**").trim_end_matches("**")));
     // Without backticks, `and/or` is no path.
     let is_plain_path =
         |word: &&str| is_path(word) && (has_extension(word) || word.ends_with('/') || !word.contains('/'));
     words.filter(is_plain_path).map(str::to_owned).collect()
+}
+
+/// The parts of a word between its brackets. A web route keeps those that are part of it: `app/(shop)/[id].tsx`.
+fn between_brackets(word: &str) -> Vec<&str> {
+    static ROUTE: LazyLock<Regex> = pattern!(
+        r"(?:[\w.@$+-]+/)+(?:[\w.@$+/-]|\([\w.-]+\)|\[\[?[\w.=-]+\]\]?)*(?:\([\w.-]+\)/|\]/|\]\.)(?:[\w.@$+/-]|\[\[?[\w.=-]+\]\]?)*"
+    );
+    match Some(word).filter(|word| word.contains(['(', '['])).and_then(|word| ROUTE.find(word)) {
+        Some(route) => vec![route.as_str()],
+        None => word.split(['(', ')', '[', ']']).collect(),
+    }
 }
 
 /// The code spans that are paths.

@@ -7,7 +7,7 @@ use crate::{
     engine::Current,
     model::{Reconciliation, TaskResult},
     review::{Finding, Reply},
-    text::safe,
+    text::{Language, safe},
 };
 
 pub const VERSION: u32 = 1;
@@ -38,6 +38,11 @@ fn document(current: &Current) -> Value {
         let result = current.reconciliation().filter(|result| !result.is_pending()).unwrap_or(&nothing);
         let base = current.reconciliation().and_then(|result| result.changes.base.as_ref()).map(|base| &base.id);
         document["base"] = json!(base.or(current.review.base.as_ref()));
+        document["until"] = json!(result.changes.until.as_ref().map(|until| &until.id));
+        document["range"] =
+            json!((!result.changes.steps.is_empty()).then(|| super::result::range(&result.changes, Language::En)));
+        document["commits"] = result.changes.commits().map(|commit| &*commit.id).collect();
+        document["changed_since_signing"] = current.changed_work().iter().map(|file| &*file.path).collect();
         document["excess"] = json!(result.excess);
         document["tasks"] = result.tasks.iter().map(task).collect();
     }
@@ -79,9 +84,10 @@ fn task(result: &TaskResult) -> Value {
         "title": result.task.title,
         "line": result.task.place.line(),
         "status": result.status,
-        "overruled": result.overrule.as_ref().is_some_and(|overrule| overrule.status.is_some()),
+        "overruled": result.is_overruled(),
         "changed": result.changed,
-        "untouched": result.untouched,
+        "untouched": result.gaps.iter().filter(|gap| gap.shortfall.is_certain()).map(|gap| &gap.path).collect::<Vec<_>>(),
+        "shortfalls": result.gaps.iter().map(|gap| gap.message().say(Language::En)).collect::<Vec<_>>(),
         "commits": result.commits.iter().map(|commit| &commit.subject).collect::<Vec<_>>(),
     })
 }

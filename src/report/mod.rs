@@ -6,6 +6,7 @@ pub mod html;
 pub mod json;
 pub mod markdown;
 pub mod preview;
+pub mod result;
 pub mod rules;
 pub mod sarif;
 pub mod text;

@@ -1,9 +1,8 @@
 //! The verdict lines: a unit's state, the chain's, and the next step.
 
-use super::{Run, Scope};
+use super::{Run, Scope, result};
 use crate::{
     engine::{Current, Outcome, Unreadable},
-    model::{Reconciliation, TaskStatus},
     review::{Severity, Stage, State},
     text::{Language, Message, safe},
 };
@@ -25,6 +24,9 @@ pub fn of_unit(current: &Current) -> Message {
         State::Unreviewed => {
             message!("state.unreviewed", phases = current.unsigned().map(|it| it.1).collect::<Vec<_>>().join(", "))
         }
+        State::Stale if let Some(changed) = current.work_changed() => {
+            Message::new("state.stale-work").with_parts(vec![changed])
+        }
         State::Stale if current.review.all_passed() => {
             message!("state.stale-upstream", stages = stale_stages(current))
         }
@@ -43,9 +45,7 @@ pub fn stale_stages(current: &Current) -> String {
 
 /// What else is worth saying about a unit.
 pub fn remarks(current: &Current, language: Language) -> Vec<Message> {
-    let mut remarks = Vec::new();
-    remarks.extend(current.reconciliation().filter(|result| !result.is_pending()).map(task_counts));
-    remarks.extend(shallow_history(current));
+    let mut remarks = result::remarks(current, language);
     if current.has_run_rules() && !current.is_pending() {
         let left_out = |it: Unreadable| message!("state.left-out", path = it.path, reason = it.reason);
         remarks.extend(current.context.unreadable_upstream().map(left_out));
@@ -74,23 +74,6 @@ pub fn remarks(current: &Current, language: Language) -> Vec<Message> {
     remarks.extend((current.held_back() > 0).then(|| message!("state.held-back", count = current.held_back())));
     remarks.extend(current.context.topic.format.escalation(current.stored.round(), &current.review.findings));
     remarks
-}
-
-/// A result that is pending only as far as a shallow clone can tell.
-pub fn shallow_history(current: &Current) -> Option<Message> {
-    let is_cut_off = current.reconciliation().is_some_and(|result| result.changes.base_is_cut_off);
-    (is_cut_off && current.is_pending()).then(|| Message::new("state.shallow"))
-}
-
-pub fn task_counts(result: &Reconciliation) -> Message {
-    let base = result.changes.base.as_ref().map_or("–", |base| base.short_id());
-    let counts = match &result.changes.until {
-        Some(until) => message!("state.tasks-until", until = until.short_id()),
-        None => Message::new("state.tasks"),
-    };
-    TaskStatus::ALL.into_iter().fold(counts.with("base", base), |message, status| {
-        message.with(status.name(), result.tasks.iter().filter(|task| task.status == status).count())
-    })
 }
 
 /// The command with which a person reviews a unit.
@@ -132,7 +115,7 @@ fn step_after(current: &Current) -> Option<Message> {
     let topic = &current.context.topic;
     let command = |stage: Stage| format!("specwalk {stage} {}", safe::shell_word(&topic.name));
     if current.stage() == Stage::Result && !current.is_pending() {
-        return Some(Message::new("next.merge"));
+        return Some(result::what_was_checked(current));
     }
     let later = |stage: &Stage| {
         (*stage > current.stage() || *stage == Stage::Result) && !topic.format.phases(*stage).is_empty()

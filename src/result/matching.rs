@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use globset::GlobBuilder;
 
-use crate::{engine::Project, model::ChangedFile, text::FilePath};
+use crate::{engine::Project, text::FilePath};
 
-pub struct ChangedPaths<'a> {
-    files: &'a [ChangedFile],
+pub struct PathIndex {
+    files: Vec<FilePath>,
     /// For each name of a file or folder, the files whose path has it.
-    by_part: HashMap<&'a str, Vec<usize>>,
+    by_part: HashMap<Box<str>, Vec<usize>>,
 }
 
 /// The path from the project root; `None` if it lies outside.
@@ -22,12 +22,12 @@ pub fn ends_in(path: &str, end: &str) -> bool {
     path.strip_suffix(end).is_some_and(|start| start.is_empty() || start.ends_with('/'))
 }
 
-impl<'a> ChangedPaths<'a> {
-    pub fn new(files: &'a [ChangedFile]) -> Self {
-        let mut by_part: HashMap<&str, Vec<usize>> = HashMap::new();
+impl PathIndex {
+    pub fn new(files: Vec<FilePath>) -> Self {
+        let mut by_part: HashMap<Box<str>, Vec<usize>> = HashMap::new();
         for (index, file) in files.iter().enumerate() {
-            for part in file.path.split('/') {
-                let having = by_part.entry(part).or_default();
+            for part in file.split('/') {
+                let having = by_part.entry(part.into()).or_default();
                 if having.last() != Some(&index) {
                     having.push(index);
                 }
@@ -36,7 +36,15 @@ impl<'a> ChangedPaths<'a> {
         Self { files, by_part }
     }
 
-    /// Indices into the changed files. The first reading that fits any is taken.
+    /// Sorted.
+    pub fn files_matching(&self, named: &str, project: &dyn Project) -> Vec<FilePath> {
+        let mut files: Vec<FilePath> =
+            self.matching(named, project).into_iter().map(|at| self.files[at].clone()).collect();
+        files.sort();
+        files
+    }
+
+    /// Indices into the files. The first reading that fits any is taken.
     pub fn matching(&self, named: &str, project: &dyn Project) -> Vec<usize> {
         let Some(path) = in_project(named) else {
             // The author's own checkout, spelt out.
@@ -62,7 +70,7 @@ impl<'a> ChangedPaths<'a> {
 
     fn sharing_name(&self, path: &str, fits: impl Fn(&FilePath) -> bool) -> Vec<usize> {
         let candidates = path.rsplit('/').next().and_then(|name| self.by_part.get(name));
-        candidates.into_iter().flatten().copied().filter(|&index| fits(&self.files[index].path)).collect()
+        candidates.into_iter().flatten().copied().filter(|&index| fits(&self.files[index])).collect()
     }
 
     fn by_glob(&self, path: &str) -> Vec<usize> {
@@ -75,20 +83,20 @@ impl<'a> ChangedPaths<'a> {
         let Ok(glob) = globset::GlobSet::builder().add(glob).build() else { return Vec::new() };
         let fits =
             |path: &str| glob.is_match(path) || path.match_indices('/').any(|(at, _)| glob.is_match(&path[..at]));
-        (0..self.files.len()).filter(|&index| fits(&self.files[index].path)).collect()
+        (0..self.files.len()).filter(|&index| fits(&self.files[index])).collect()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{formats::testing::MemoryProject, model::Change};
+    use crate::formats::testing::MemoryProject;
 
     #[test]
     fn a_path_may_be_a_folder_a_glob_or_an_ending() {
         let paths = ["app/[id]/page.ts", "docs/README.md", "src/shelf/holds.py", "src/shelf/loans.py"];
-        let files = paths.map(|path| ChangedFile { path: path.into(), change: Change::Modified });
-        let (changed, project) = (ChangedPaths::new(&files), MemoryProject::new(&[("README.md", "")]));
+        let files = paths.map(FilePath::from).to_vec();
+        let (changed, project) = (PathIndex::new(files), MemoryProject::new(&[("README.md", "")]));
         let cases: [(&str, &[usize]); 14] = [
             ("./src/shelf/loans.py", &[3]),
             ("src/shelf/", &[2, 3]),

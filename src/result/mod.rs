@@ -1,25 +1,38 @@
-//! The result stage: a plan held against the changes in git.
+//! The result stage: a plan compared with the changes in git.
 
+mod commits;
+mod diffs;
 mod excess;
+mod fit;
+mod footprints;
 mod matching;
+mod namesakes;
 mod paperwork;
 mod questions;
+mod range;
 mod reconcile;
 mod reflection;
 mod rules;
+mod signature;
 mod tasks;
 #[cfg(test)]
 mod testing;
 
+pub use self::diffs::Diffs;
 use crate::engine::{Check, Phase, ResultStage};
 
-pub static STAGE: ResultStage = ResultStage { phases: PHASES, reconcile: reconcile::reconcile };
+pub static STAGE: ResultStage = ResultStage {
+    phases: PHASES,
+    reconcile: reconcile::reconcile,
+    work: signature::take,
+    changes_since: signature::changes_since,
+};
 
 static PHASES: &[Phase] = &[Phase::new(
     "result",
     &[
-        Check::new("tasks-in-diff", "Every task shows in the changes", &[&rules::MISSING])
-            .asking("Were the tasks done that no changed file can vouch for?", questions::manual_tasks),
+        Check::new("tasks-in-diff", "Every task shows in the changes", &[&rules::MISSING, &rules::HISTORY])
+            .asking("Were the tasks done of which the changes cannot tell?", questions::manual_tasks),
         Check::new("tasks-complete", "No task is only partly done", &[&rules::PARTIAL]),
         Check::new("no-excess", "Every change belongs to a task", &[&rules::EXCESS]),
         Check::new("outcomes-reflected", "The changes bring about each outcome", &[&rules::OUTCOME])

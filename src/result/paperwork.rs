@@ -1,6 +1,11 @@
 //! The files whose changing implements nothing.
 
-use crate::{engine::Context, read::folders, text::FilePath};
+use crate::{
+    engine::Context,
+    model::{ChangedFile, Step},
+    read::folders,
+    text::FilePath,
+};
 
 /// The documents under review, and what specwalk writes about them. Changing these implements nothing.
 pub fn is_paperwork(context: &Context, path: &FilePath) -> bool {
@@ -11,4 +16,12 @@ pub fn is_paperwork(context: &Context, path: &FilePath) -> bool {
         || path.name().starts_with(".specwalk")
         || context.topic.files().any(|file| file == path)
         || context.project.formats().iter().any(|format| format.owns(path))
+}
+
+pub fn work_in<'a>(context: &'a Context, step: &'a Step) -> impl Iterator<Item = &'a ChangedFile> {
+    step.files.iter().filter(|file| !is_paperwork(context, &file.path))
+}
+
+pub fn has_work(context: &Context, step: &Step) -> bool {
+    work_in(context, step).next().is_some()
 }

@@ -1,14 +1,15 @@
 //! Evidence for what no rule can settle: each open point beside the change that reads most like it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{reconcile::reconciled, reflection};
+use super::{Diffs, reconcile::reconciled, reflection};
 use crate::{
     engine::{Context, Evidence},
     model::{
-        Change, Changes, Coverage, DiffLine, Item, ItemKind, Matrix, MatrixKind, Reflection, TaskResult, TaskStatus,
+        Change, Changes, Coverage, DiffLine, Item, ItemKind, Matrix, MatrixKind, Reflection, Shortfall, TaskResult,
+        TaskStatus,
     },
-    text::{FilePath, Lines, Message, Place, safe},
+    text::{FilePath, Language, Lines, Message, Place, listing, safe},
 };
 
 /// Past these, a change is matched by less than all of its text.
@@ -18,13 +19,28 @@ const LINES_READ: usize = 200;
 
 pub fn manual_tasks(context: &Context) -> Vec<Evidence> {
     let Ok(result) = reconciled(context) else { return Vec::new() };
-    let manual: Vec<&TaskResult> = result.tasks.iter().filter(|task| task.status == TaskStatus::Manual).collect();
-    let why = |it: &TaskResult| match (it.commits.first(), it.changed.first()) {
-        (Some(commit), _) => format!("its commit {} was made", commit.short_id()),
-        (None, Some(path)) => format!("{path} changed, but maybe not for it"),
-        (None, None) => "names no file that must change".to_owned(),
+    let diffs = Diffs::of(context);
+    // Those that the history cannot show have one finding for them all.
+    let is_unseen = |it: &TaskResult| it.gaps.iter().any(|gap| gap.shortfall == Shortfall::Unseen);
+    let manual = result.tasks.iter().enumerate().filter(|(_, it)| it.status == TaskStatus::Manual && !is_unseen(it));
+    let (mut by_file, mut others) = (BTreeMap::<&FilePath, Vec<&Item>>::new(), Vec::new());
+    for (index, task) in manual {
+        let shared = diffs.as_ref().ok().and_then(|diffs| diffs.first_fitting(index));
+        match (task.gaps.first(), shared, task.commits.first()) {
+            (Some(gap), ..) => others.push((task.task.clone(), gap.message().say(Language::En))),
+            (None, Some(path), _) => by_file.entry(path).or_default().push(&task.task),
+            (None, None, Some(commit)) => {
+                others.push((task.task.clone(), format!("its commit {} was made", commit.short_id())))
+            }
+            (None, None, None) => others.push((task.task.clone(), "names no file that must change".to_owned())),
+        }
+    }
+    let of_file = |(path, tasks): (&FilePath, Vec<&Item>)| {
+        let labels = listing::some_of(tasks.iter().map(|task| &task.label));
+        let whose = if tasks.len() == 1 { "this task's" } else { "theirs" };
+        Evidence::new(tasks[0].place.clone(), format!("{labels}: {path} changed, but no hunk of it is clearly {whose}"))
     };
-    beside_changes(context, &result.changes, manual.iter().map(|it| (it.task.clone(), why(it))).collect())
+    by_file.into_iter().map(of_file).chain(beside_changes(context, &result.changes, others)).collect()
 }
 
 pub fn outcomes(context: &Context) -> Vec<Evidence> {
@@ -44,7 +60,7 @@ fn unknown(context: &Context, kinds: &[ItemKind]) -> Vec<Evidence> {
         *how == Reflection::Unknown && kinds.contains(&row.kind) && !parts.contains(at)
     });
     let why = |serving: Vec<&TaskResult>| match serving.first() {
-        Some(it) => format!("rests on {}, which is manual", it.task.label),
+        Some(it) => format!("rests on {}, of which the changes cannot tell", it.task.label),
         None => "linked to no task".to_owned(),
     };
     beside_changes(context, &result.changes, open.map(|(_, (_, (row, serving)))| (row, why(serving))).collect())
@@ -57,8 +73,8 @@ fn hunks(context: &Context, changes: &Changes) -> Hunks {
     let mut found = Hunks(Vec::new(), HashMap::new());
     let Ok(history) = context.project.history() else { return found };
     let item = |path: &FilePath, place: Place| Item::new(ItemKind::File, place.to_string(), &**path, place);
-    for file in changes.files.iter().filter(|file| file.change != Change::Deleted).take(FILES_READ) {
-        for hunk in history.hunks(changes, &file.path).unwrap_or_default().iter().take(HUNKS_READ) {
+    for file in changes.files.iter().filter(|file| file.change() != Change::Deleted).take(FILES_READ) {
+        for hunk in history.hunks(file).unwrap_or_default().iter().take(HUNKS_READ) {
             let length = hunk.lines.iter().filter(|line| !matches!(line, DiffLine::Removed(_))).count();
             let place = Place { path: file.path.clone(), lines: Lines::new(hunk.line, hunk.line + length.max(1) - 1) };
             let added = hunk.lines.iter().filter_map(|line| match line {

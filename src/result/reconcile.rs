@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{excess, matching::ChangedPaths, paperwork::is_paperwork, reflection, tasks};
+use super::{diffs::Diffs, excess, reflection, tasks};
 use crate::{
     engine::{Context, HistoryError},
     model::{LinkChoice, Overrule, Reconciliation, RevisionRange, TaskResult, TaskStatus},
@@ -43,14 +43,10 @@ pub fn reconciled(context: &Context) -> Reconciled {
 
 /// What git and the plan say, before any reviewer does.
 fn by_files(context: &Context) -> Result<Last, HistoryError> {
-    let history = context.project.history()?;
-    let mut changes = history.changes(&context.unit.path, &context.range())?;
-    changes.files.retain(|file| !is_paperwork(context, &file.path));
-    let (mut tasks, mut excess) = (Vec::new(), Vec::new());
-    if !changes.files.is_empty() {
-        tasks = tasks::judge(context, history, &changes, &ChangedPaths::new(&changes.files));
-        excess = excess::find(context, &changes, &tasks);
-    }
+    let diffs = Diffs::of(context)?;
+    let (changes, tasks) = (diffs.work.changes.clone(), tasks::judge(context, &diffs));
+    let mut excess = excess::find(context, &changes, &tasks);
+    excess.retain(|path| !diffs.work.of_others.contains(path));
     let by_files = (tasks.clone(), excess.clone());
     let result = Arc::new(Reconciliation { changes, tasks, excess, reflected: Vec::new() });
     Ok(Last { range: context.range(), decided: None, by_files, result })
@@ -58,7 +54,7 @@ fn by_files(context: &Context) -> Result<Last, HistoryError> {
 
 fn apply(overrule: &Overrule, result: &mut Reconciliation) {
     let Some(task) = result.tasks.iter_mut().find(|it| it.task.key == overrule.task) else { return };
-    let is_changed = |path: &&FilePath| result.changes.files.binary_search_by(|file| file.path.cmp(path)).is_ok();
+    let is_changed = |path: &&FilePath| result.changes.file(path).is_some();
     for path in overrule.attached.iter().map(|(path, _)| path).filter(is_changed) {
         if let Err(at) = task.changed.binary_search(path) {
             task.changed.insert(at, path.clone());

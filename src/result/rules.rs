@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::{reconcile::reconciled, reflection};
 use crate::{
     engine::{Context, HistoryError, Hit, Outcome, Rule},
-    model::{Commit, Item, ItemKind, Reconciliation, Reflection, TaskResult, TaskStatus},
+    model::{Blind, Commit, Gap, Item, ItemKind, Reconciliation, Reflection, Shortfall, TaskResult, TaskStatus},
     review::Severity,
     text::{Message, listing, safe},
 };
@@ -15,6 +15,8 @@ pub static MISSING: Rule = Rule {
     severity: Severity::Critical,
     check: |context| about_tasks(context, TaskStatus::Missing),
 };
+
+pub static HISTORY: Rule = Rule { id: "result-history", severity: Severity::Warning, check: blind_history };
 
 pub static PARTIAL: Rule = Rule {
     id: "result-partial",
@@ -65,7 +67,6 @@ fn about_tasks(context: &Context, status: TaskStatus) -> Outcome {
             let overrule = it.overrule.as_ref().filter(|overrule| overrule.status.is_some());
             let id = match (status, overrule) {
                 (TaskStatus::Missing, Some(_)) => "result.missing-overruled",
-                (TaskStatus::Missing, None) if result.changes.base_is_cut_off => "result.missing-shallow",
                 (TaskStatus::Missing, None) => "result.missing",
                 (_, Some(_)) => "result.partial-overruled",
                 (_, None) => "result.partial",
@@ -73,13 +74,44 @@ fn about_tasks(context: &Context, status: TaskStatus) -> Outcome {
             let message = message!(
                 id,
                 task = safe::shorten(&it.task.name(), 80),
-                paths = listed(it.untouched.iter()),
                 base = result.changes.base.as_ref().map_or("git init", Commit::short_id),
                 by = overrule.map_or("", |overrule| &overrule.by)
             );
-            Hit::new(&it.task.key, it.task.place.clone(), message)
+            Hit::new(&it.task.key, it.task.place.clone(), message.with_parts(shortfalls(it)))
         };
-        result.tasks.iter().filter(|task| task.status == status).map(hit).collect()
+        result.tasks_that_are(status).map(hit).collect()
+    })
+}
+
+/// The paths that nothing touched are named together.
+fn shortfalls(task: &TaskResult) -> Vec<Message> {
+    let certain = task.gaps.iter().filter(|gap| gap.shortfall.is_certain());
+    let (untouched, others): (Vec<&Gap>, Vec<&Gap>) = certain.partition(|gap| gap.shortfall == Shortfall::Untouched);
+    let together = Gap { path: listed(untouched.iter().map(|gap| &gap.path)), shortfall: Shortfall::Untouched };
+    let together = Some(&together).filter(|_| !untouched.is_empty());
+    others.into_iter().take(LISTED).chain(together).map(Gap::message).collect()
+}
+
+/// One finding for all the tasks that the history cannot speak for.
+fn blind_history(context: &Context) -> Outcome {
+    when_implemented(context, |result| {
+        let is_unseen =
+            |task: &&TaskResult| !task.is_overruled() && task.gaps.iter().any(|gap| gap.shortfall == Shortfall::Unseen);
+        let tasks: Vec<&str> = result.tasks.iter().filter(is_unseen).map(|it| &*it.task.label).collect();
+        let blind = result.changes.blind.filter(|_| !tasks.is_empty() || result.changes.files.is_empty());
+        let hit = |blind| {
+            let id = match blind {
+                Blind::Shallow => "result.blind-shallow",
+                Blind::FirstCommit => "result.blind-first-commit",
+                Blind::PlanCameLate => "result.blind-late",
+            };
+            let what = match tasks.is_empty() {
+                true => Message::new("result.blind-plan"),
+                false => Message::new("result.blind-tasks").with("tasks", listed(tasks.iter())),
+            };
+            Hit::new("history", context.main().start(), Message::new(id).with_parts(vec![what]))
+        };
+        blind.map(hit).into_iter().collect()
     })
 }
 

@@ -1,96 +1,45 @@
-//! Each task's status, from the files that it names and the commits that it says to make.
+//! Each task's status, from its files, its commits and its hunks.
 
-use std::collections::{BTreeSet, HashMap};
-
-use super::{
-    matching::{ChangedPaths, in_project},
-    paperwork::is_paperwork,
-};
+use super::{diffs::Diffs, footprints::Footprint};
 use crate::{
-    engine::{Context, History},
-    model::{Change, Changes, Commit, FileAction, FileUse, Task, TaskResult, TaskStatus},
-    text::words,
+    engine::Context,
+    model::{Gap, Shortfall, TaskResult, TaskStatus},
 };
 
-/// Changed files are indices into [`Changes::files`].
-#[derive(Default)]
-struct Footprint {
-    /// Through any path that the task may write.
-    touched: BTreeSet<usize>,
-    /// Through a path that it must write.
-    required: BTreeSet<usize>,
-    untouched: Vec<String>,
+pub fn judge(context: &Context, diffs: &Diffs) -> Vec<TaskResult> {
+    let (model, changes) = (context.model(), &diffs.work.changes);
+    let result = |(index, footprint): (usize, &Footprint)| TaskResult {
+        task: model.tasks[index].item.clone(),
+        status: status(context, diffs, index),
+        overrule: None,
+        changed: footprint.touched.iter().map(|&file| changes.files[file].path.clone()).collect(),
+        gaps: footprint.gaps.clone(),
+        commits: diffs.commits[index].iter().filter_map(|&step| changes.steps[step].commit.clone()).collect(),
+    };
+    diffs.footprints.iter().enumerate().map(result).collect()
 }
 
-pub fn judge(context: &Context, history: &dyn History, changes: &Changes, paths: &ChangedPaths) -> Vec<TaskResult> {
-    let model = context.model();
-    let footprints: Vec<Footprint> =
-        model.tasks.iter().map(|task| footprint(context, history, changes, paths, task)).collect();
-    let mut named_by = vec![0_usize; changes.files.len()];
-    footprints.iter().flat_map(|it| &it.touched).for_each(|&file| named_by[file] += 1);
-    let planned = model.tasks.iter().flat_map(|task| &task.commits);
-    let mut by_subject: HashMap<String, Vec<&Commit>> = planned.map(|it| (comparable(it), Vec::new())).collect();
-    for commit in if by_subject.is_empty() { &[] } else { &changes.commits[..] } {
-        by_subject.entry(comparable(&commit.subject)).and_modify(|made| made.push(commit));
-    }
-    let result = |(task, footprint): (&Task, Footprint)| {
-        let subjects: BTreeSet<String> = task.commits.iter().map(|subject| comparable(subject)).collect();
-        let commits: Vec<Commit> =
-            subjects.iter().filter_map(|it| by_subject.get(it)).flatten().copied().cloned().collect();
-        let Footprint { touched, required, untouched } = footprint;
-        let status = match (required.is_empty(), untouched.is_empty()) {
-            (true, true) => TaskStatus::Manual,
-            (true, false) if commits.is_empty() => TaskStatus::Missing,
-            (_, false) => TaskStatus::Partial,
-            // Another task's work may be all that changed these files.
-            _ if commits.is_empty() && required.iter().all(|&file| named_by[file] > 1) => TaskStatus::Manual,
-            _ => TaskStatus::Done,
+fn status(context: &Context, diffs: &Diffs, task: usize) -> TaskStatus {
+    let Footprint { fitting, gaps, has_undone_work, .. } = &diffs.footprints[task];
+    let (has_commit, has_work) = (!diffs.commits[task].is_empty(), !fitting.is_empty() || *has_undone_work);
+    let is_begun =
+        |gap: &Gap| !matches!(gap.shortfall, Shortfall::Untouched | Shortfall::OnlyWhitespace | Shortfall::Empty);
+    if gaps.iter().any(|gap| gap.shortfall.is_certain()) {
+        return if has_commit || has_work || gaps.iter().any(is_begun) {
+            TaskStatus::Partial
+        } else {
+            TaskStatus::Missing
         };
-        let changed = touched.into_iter().map(|file| changes.files[file].path.clone()).collect();
-        TaskResult { task: task.item.clone(), status, overrule: None, changed, untouched, commits }
-    };
-    model.tasks.iter().zip(footprints).map(result).collect()
-}
-
-fn footprint(
-    context: &Context,
-    history: &dyn History,
-    changes: &Changes,
-    paths: &ChangedPaths,
-    task: &Task,
-) -> Footprint {
-    let mut footprint = Footprint::default();
-    for file in task.files.iter().filter(|file| file.action != FileAction::Read) {
-        let matched = paths.matching(&file.path, &*context.project);
-        let is_old_test = file.action == FileAction::Test
-            && !matched.is_empty()
-            && matched.iter().all(|&index| changes.files[index].change == Change::Modified);
-        if !file.optional && !is_old_test {
-            footprint.required.extend(&matched);
-            if matched.is_empty() && !footprint.untouched.contains(&file.path) && must_change(context, history, file) {
-                footprint.untouched.push(file.path.clone());
-            }
-        }
-        footprint.touched.extend(matched);
     }
-    footprint
-}
-
-/// Whether the changes would have to show a path, were its task done.
-fn must_change(context: &Context, history: &dyn History, file: &FileUse) -> bool {
-    let Some(path) = in_project(&file.path).filter(|path| !path.is_empty()) else { return false };
-    // A test that is there already may only have to be run.
-    let is_old_test = || {
-        file.action == FileAction::Test
-            && (history.existed_when_added(&context.unit.path, &path) == Some(true) || context.project.exists(&path))
+    // In a file that other tasks name too, their work may be all that changed it.
+    let is_shown = || {
+        fitting.iter().any(|&file| diffs.sharers[file].len() == 1)
+            || fitting.iter().any(|&file| diffs.has_own_hunk(context, task, file))
     };
-    !is_paperwork(context, &path) && !is_old_test() && !history.is_ignored(&file.path)
-}
-
-/// A subject without its letter case, its punctuation, and the `(#12)` that a merged request adds.
-fn comparable(subject: &str) -> String {
-    let subject = subject.rsplit_once(" (#").map_or(subject, |(start, _)| start);
-    words::fold(subject).chars().filter(|c| c.is_alphanumeric()).collect()
+    match gaps.is_empty() && has_work && (has_commit || *has_undone_work || is_shown()) {
+        true => TaskStatus::Done,
+        false => TaskStatus::Manual,
+    }
 }
 
 #[cfg(test)]

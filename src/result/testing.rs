@@ -1,11 +1,13 @@
 //! A plan and its changes in memory, with no format's reader and no git.
 
+use std::sync::Arc;
+
 use crate::{
     engine::{Context, History, HistoryError},
     formats::testing::MemoryProject,
     model::{
-        Change, ChangedFile, Changes, Citation, Commit, DiffLine, FileAction, FileUse, Hunk, Item, ItemKind, Model,
-        RevisionRange, Task, TaskStatus,
+        ChangedFile, Citation, Commit, DiffLine, FileAction, FileUse, Hunk, Item, ItemKind, Model, Step, Task,
+        TaskStatus, Timeline, Version,
     },
     review::Stage,
     text::{Document, FilePath, Lines, Place},
@@ -16,7 +18,13 @@ const PLAN: &str = "docs/superpowers/plans/loans.md";
 pub struct Case {
     pub model: Model,
     pub text: String,
-    changes: Changes,
+    /// The subjects of the commits after the plan's.
+    subjects: Vec<String>,
+    uncommitted: Vec<ChangedFile>,
+}
+
+fn added(path: &str) -> ChangedFile {
+    ChangedFile { path: path.into(), old: Version::Absent, new: Version::WorkTree }
 }
 
 fn place(line: usize) -> Place {
@@ -36,18 +44,15 @@ impl Case {
             files: paths.split_whitespace().map(file).collect(),
             ..Task::new(Item::new(ItemKind::Task, format!("T{number}"), "", place(number)))
         };
-        let changes = Changes {
-            base: Some(Commit { id: "0badcafe0".into(), subject: "plan".into() }),
-            files: changed.iter().map(|&path| ChangedFile { path: path.into(), change: Change::Added }).collect(),
-            ..Changes::default()
-        };
+        let mut uncommitted: Vec<ChangedFile> = changed.iter().map(|path| added(path)).collect();
+        uncommitted.sort_by(|a, b| a.path.cmp(&b.path));
         let model = Model { tasks: tasks.iter().zip(1..).map(task).collect(), ..Model::default() };
-        Self { model, text: String::new(), changes }
+        Self { model, text: String::new(), subjects: Vec::new(), uncommitted }
     }
 
     pub fn committed(&mut self, task: usize, planned: &str, made: &str) {
         self.model.tasks[task].commits.push(planned.into());
-        self.changes.commits.push(Commit { id: format!("{task}"), subject: made.into() });
+        self.subjects.push(made.into());
     }
 
     /// Rows stand on the lines from 10 on.
@@ -59,9 +64,15 @@ impl Case {
 
     pub fn context(self) -> Context {
         let mut project = MemoryProject::new(&[(PLAN, &self.text), ("tests/old.py", "")]);
-        project.history = Some(Box::new(Recorded(self.changes)));
+        let mut commits =
+            vec![commit("start", None, Vec::new()), commit("0badcafe0", Some("start"), vec![added(PLAN)])];
+        for subject in &self.subjects {
+            commits.push(commit(subject, commits.last().map(|step| step.subject()), Vec::new()));
+        }
+        commits.reverse();
+        project.history = Some(Box::new(Recorded(Arc::new(Timeline::new(&commits, Some(self.uncommitted), None)))));
         let context = project.context(Stage::Result, PLAN);
-        context.cached(|_| std::sync::Arc::new(self.model));
+        context.cached(|_| Arc::new(self.model));
         context
     }
 
@@ -70,16 +81,56 @@ impl Case {
     }
 }
 
-/// It knows no revision by name, and ignores `dist/`.
-struct Recorded(Changes);
+/// Its id is its subject.
+fn commit(subject: &str, parent: Option<&str>, files: Vec<ChangedFile>) -> Arc<Step> {
+    let commit = Some(Commit { id: subject.into(), subject: subject.into() });
+    Arc::new(Step { commit, parents: parent.map(str::to_owned).into_iter().collect(), time: 0, files })
+}
+
+/// It knows no revision by name, and ignores `dist/`. Every file holds one line.
+struct Recorded(Arc<Timeline>);
 
 impl History for Recorded {
-    fn changes(&self, _: &FilePath, range: &RevisionRange) -> Result<Changes, HistoryError> {
-        range.since.clone().map_or_else(|| Ok(self.0.clone()), |since| Err(HistoryError::UnknownRevision(since)))
+    fn resolve(&self, revision: &str) -> Result<Commit, HistoryError> {
+        Err(HistoryError::UnknownRevision(revision.into()))
     }
 
-    fn hunks(&self, _: &Changes, _: &FilePath) -> Result<Vec<Hunk>, HistoryError> {
-        Ok(vec![Hunk { line: 1, lines: vec![DiffLine::Added("pass".into())] }])
+    fn timeline(&self, _: &FilePath, _: Option<&Commit>, _: Option<&Commit>) -> Result<Arc<Timeline>, HistoryError> {
+        Ok(self.0.clone())
+    }
+
+    fn merge_base(&self, _: &str, _: &str) -> Option<String> {
+        None
+    }
+
+    fn is_cut_off(&self, _: &Commit) -> bool {
+        false
+    }
+
+    fn local_branches(&self) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
+    fn files_between(&self, _: Option<&str>, _: Option<&str>) -> Result<Vec<ChangedFile>, HistoryError> {
+        Ok(Vec::new())
+    }
+
+    fn version_at(&self, _: &str, _: &FilePath) -> Version {
+        Version::Absent
+    }
+
+    fn content(&self, _: &FilePath, _: &Version) -> Option<Vec<u8>> {
+        Some(b"run()\n".to_vec())
+    }
+
+    fn hunks(&self, _: &ChangedFile) -> Result<Vec<Hunk>, HistoryError> {
+        Ok(vec![Hunk { line: 1, lines: vec![DiffLine::Added("run()".into())] }])
+    }
+
+    fn keep(&self, _: &FilePath, _: &str) {}
+
+    fn work_tree_mark(&self) -> Option<String> {
+        None
     }
 
     fn is_ignored(&self, path: &str) -> bool {
@@ -90,8 +141,8 @@ impl History for Recorded {
         None
     }
 
-    fn log(&self, _: usize) -> Vec<Commit> {
-        Vec::new()
+    fn last_changed(&self, _: &FilePath) -> Option<i64> {
+        None
     }
 
     fn find_version(&self, _: &FilePath, _: &dyn Fn(&Document) -> bool) -> Option<Document> {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Finding, FindingKey, Reply, Stage, Stamp, StoredFinding, UnitId, Verdict};
-use crate::model::{LinkChoice, LinkDecision, Overrule};
+use crate::model::{LinkChoice, LinkDecision, Overrule, SignedWork};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Decision {
@@ -66,6 +66,10 @@ pub enum Change {
         to: Overrule,
     },
     Base(Option<String>),
+    /// The last commit that a result takes in.
+    Until(Option<String>),
+    /// A result's signature is for this code.
+    Cover(Box<SignedWork>),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,6 +97,6 @@ impl Change {
 impl Edit {
     /// Whether rules take it into account, and so must run again.
     pub fn informs_rules(&self) -> bool {
-        matches!(self.change, Change::Link { .. } | Change::Overrule { .. } | Change::Base(_))
+        matches!(self.change, Change::Link { .. } | Change::Overrule { .. } | Change::Base(_) | Change::Until(_))
     }
 }

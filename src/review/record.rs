@@ -1,7 +1,7 @@
 //! A unit's review, and how its phases follow from its findings and signatures.
 
 use super::{Finding, FindingKey, PhaseSpec, Signing, Stage, Stamp};
-use crate::model::{LinkChoice, Overrule};
+use crate::model::{LinkChoice, Overrule, SignedWork};
 
 /// Worst last.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,6 +53,10 @@ pub struct Review {
     pub overrules: Vec<Overrule>,
     /// The revision that a result is compared with, if one was chosen.
     pub base: Option<String>,
+    /// The last commit that it takes in, if one was chosen.
+    pub until: Option<String>,
+    /// The code that a result was last signed for.
+    pub work: Option<SignedWork>,
     pub round: Option<u32>,
 }
 

@@ -81,6 +81,7 @@ impl Review {
                     }
                 }
                 Change::Base(base) => self.base.clone_from(base),
+                Change::Until(until) => self.until.clone_from(until),
                 _ => {}
             }
         }
@@ -116,7 +117,7 @@ impl Review {
                     index.by_key.insert(finding.key.clone(), self.findings.len());
                     self.findings.push(raised(finding, on));
                 }
-                Change::Sign { .. } | Change::Vouch { .. } if edit.seen != on.seen => {
+                Change::Sign { .. } | Change::Vouch { .. } | Change::Cover(_) if edit.seen != on.seen => {
                     conflicts.retain(|known| *known != Conflict::Lapsed);
                     conflicts.push(Conflict::Lapsed);
                 }
@@ -125,7 +126,15 @@ impl Review {
                     self.sign(phase, &edit.by, on.specs);
                 }
                 Change::Vouch { upstream } => self.vouch(upstream, on),
-                Change::Raise(_) | Change::Link { .. } | Change::Overrule { .. } | Change::Base(_) => {}
+                Change::Cover(work) => {
+                    self.work = Some((**work).clone());
+                    self.phases.iter_mut().for_each(|phase| phase.signed_by = Some(edit.by.clone()));
+                }
+                Change::Raise(_)
+                | Change::Link { .. }
+                | Change::Overrule { .. }
+                | Change::Base(_)
+                | Change::Until(_) => {}
             }
         }
         self.settle(on.specs);

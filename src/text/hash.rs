@@ -10,6 +10,10 @@ pub fn of(text: &str) -> String {
     finish(Sha256::new_with_prefix(text))
 }
 
+pub fn of_bytes(bytes: &[u8]) -> String {
+    finish(Sha256::new_with_prefix(bytes))
+}
+
 /// Each line plus `\n`.
 pub fn of_lines<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
     let mut digest = Sha256::new();

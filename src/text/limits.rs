@@ -7,6 +7,8 @@ pub const DOCUMENT_BYTES: u64 = 16 << 20;
 pub const FRONTMATTER_BYTES: usize = 4 << 20;
 pub const NESTING_DEPTH: usize = 64;
 pub const TASKS: usize = 5_000;
+/// How far back the work of a plan that was committed late is looked for.
+pub const COMMITS_BEFORE_A_PLAN: usize = 100;
 
 /// Whether a text has twice too many lines that start a task in some format. Reading it to count would take long.
 pub fn has_far_too_many_tasks(text: &str) -> bool {

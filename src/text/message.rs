@@ -61,11 +61,17 @@ fn entries(catalog: &str) -> impl Iterator<Item = (&str, &str)> {
 pub struct Message {
     id: &'static str,
     arguments: Vec<(&'static str, String)>,
+    /// What `{parts}` stands for: other messages, said in the same language.
+    parts: Vec<Message>,
 }
 
 impl Message {
     pub fn new(id: &'static str) -> Self {
-        Self { id, arguments: Vec::new() }
+        Self { id, arguments: Vec::new(), parts: Vec::new() }
+    }
+
+    pub fn with_parts(self, parts: Vec<Self>) -> Self {
+        Self { parts, ..self }
     }
 
     pub fn with(mut self, name: &'static str, value: impl Display) -> Self {
@@ -79,7 +85,12 @@ impl Message {
 
     pub fn say(&self, language: Language) -> String {
         debug_assert!(language.template(self.id).is_some(), "no wording for {}", self.id);
-        self.fill(language.template(self.id).unwrap_or(self.id))
+        let template = language.template(self.id).unwrap_or(self.id);
+        if self.parts.is_empty() {
+            return self.fill(template);
+        }
+        let parts: Vec<String> = self.parts.iter().map(|part| part.say(language)).collect();
+        self.clone().with("parts", parts.join("; ")).fill(template)
     }
 
     /// The way to mend it: the entry `ID.fix`, if there is one.
@@ -145,7 +156,7 @@ mod tests {
 
     #[test]
     fn an_argument_is_never_read_as_a_template() {
-        let message = Message { id: "", arguments: vec![("a", "{b}".into()), ("b", "x".into())] };
+        let message = Message::new("").with("a", "{b}").with("b", "x");
         assert_eq!(message.fill("{a} {b} {c, d}"), "{b} x {c, d}");
     }
 

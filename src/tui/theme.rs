@@ -90,7 +90,7 @@ pub fn status(status: TaskStatus) -> Span<'static> {
         TaskStatus::Missing => ("✗", BAD),
         TaskStatus::Manual => ("?", QUESTION),
     };
-    Span::styled(format!("{sign} {:7}", status.name()), style)
+    Span::styled(format!("{sign} {:7}", status.label()), style)
 }
 
 /// What the screen calls a decision. "Accepted" would read as agreeing with the finding.

@@ -164,7 +164,9 @@ impl Session {
         if let Some(error) = current.history_error().filter(|_| current.is_pending()) {
             return Err(error.clone().into());
         }
-        if current.is_pending() {
+        if current.is_pending()
+            || current.reconciliation().is_some_and(|it| it.is_pending() && !current.changed_work().is_empty())
+        {
             return Error::refused(
                 "nothing has changed since the plan, so there is no result to sign; implement it, or choose another base",
             );
@@ -183,6 +185,9 @@ impl Session {
             // Signing the last phase again passes the phases that other tools added.
             let again = current.stored.specs.last().filter(|_| signed.is_empty() && !current.review.all_passed());
             changes.extend(again.map(|spec| Change::Sign { phase: spec.name.to_owned() }));
+            if !changes.is_empty() || !current.changed_work().is_empty() {
+                changes.extend(current.work_to_sign().transpose()?.map(|work| Change::Cover(Box::new(work))));
+            }
             if !changes.is_empty() || !current.upstream_faults().is_empty() {
                 changes.push(Change::Vouch { upstream: current.stored.upstream_stamps() });
             }
@@ -232,11 +237,20 @@ impl Session {
         self.edit(index, changes)
     }
 
-    /// `None` goes back to the commit that added the plan.
+    /// `None` lets specwalk find both ends of the plan's work again.
     pub fn choose_base(&mut self, index: usize, base: Option<String>) -> Result<(), Error> {
         if self.workspace.inputs.range.since.is_some() {
             return Error::refused("--since has fixed the base; start specwalk without it to choose another");
         }
-        self.edit(index, vec![Change::Base(base)])
+        let end = (base.is_none() && self.current(index)?.review.until.is_some()).then_some(Change::Until(None));
+        self.edit(index, [Change::Base(base)].into_iter().chain(end).collect())
+    }
+
+    /// `None` goes back to the end that specwalk finds.
+    pub fn choose_end(&mut self, index: usize, until: Option<String>) -> Result<(), Error> {
+        if self.workspace.inputs.range.until.is_some() {
+            return Error::refused("--until has fixed the last commit; start specwalk without it to choose another");
+        }
+        self.edit(index, vec![Change::Until(until)])
     }
 }

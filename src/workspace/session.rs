@@ -151,7 +151,11 @@ impl Session {
         let inputs = &self.workspace.inputs;
         let has_range = !current.stage().is_document() && inputs.range != Default::default();
         let has_baseline = inputs.requirements.is_some() || inputs.request.is_some();
-        current.stored.gate.is_ok() && !has_range && !has_baseline && current.stale_upstream().is_empty()
+        current.stored.gate.is_ok()
+            && !has_range
+            && !has_baseline
+            && current.stale_upstream().is_empty()
+            && current.changed_work().is_empty()
     }
 
     fn links_upstream_of(&self, index: usize) -> Vec<LinkChoice> {

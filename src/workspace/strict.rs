@@ -20,6 +20,9 @@ pub struct Doubt {
 impl Session {
     /// A document stands on its upstream documents, and a result on its plan and on all that the plan stands on.
     pub fn strict_doubt(&self, index: usize) -> Option<Doubt> {
+        if let Some(reason) = self.current(index).ok().and_then(Current::work_changed) {
+            return Some(Doubt { reason, index });
+        }
         let unit = &self.slots[index].unit;
         let subject = self.index_of(&UnitId { stage: unit.subject, path: unit.path.clone() })?;
         let current = self.current(subject).ok()?;

@@ -1,6 +1,10 @@
 //! The paths in a task's prose. With no list of files to go by, one is required only where the sentence plainly
 //! says that it is written: "Create `a.py`", "Add a route in a.py", or "… · a.py" at its end.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::{
     engine::Project,
     model::{FileAction, FileUse},
@@ -11,6 +15,7 @@ use crate::{
     text::Words,
 };
 
+static FILES_LABELS: Words = Words::named("file-labels");
 static LOOKS: Words = Words::named("looking-verbs");
 static HEDGES: Words = Words::named("path-hedges");
 static CONDITIONS: Words = Words::named("task-conditions");
@@ -63,7 +68,27 @@ fn is_hedged(text: &str, before: &str) -> bool {
     remark.is_some_and(|remark| labels::has_any(remark, &HEDGES)) || CONDITIONS.iter().any(|it| text.contains(it))
 }
 
+/// Not a glob, and with nothing left to fill in. `$id` and `[...slug]` are how routes are named.
+fn is_exact(path: &str) -> bool {
+    static OPEN: LazyLock<Regex> = pattern!(r"[*<{~]|^\$|\$[A-Z]{2}|(?:^|[^\[.])\.\.");
+    paths::has_extension(path) && !OPEN.is_match(path)
+}
+
+/// "File: a.py" and "Files to create: `a.py`, `b.py`", on a line of their own.
+fn listed(text: &str, line: usize) -> Option<Vec<FileUse>> {
+    let (label, value) = labels::labelled(text)?;
+    let words: Vec<&str> = label.split_whitespace().collect();
+    let is_list = words.len() <= 3 && labels::has_any(label, &FILES_LABELS);
+    let action = words.iter().find_map(|word| files::action(word)).unwrap_or(FileAction::Modify);
+    let mut uses = files::entry(Some(value).filter(|_| is_list)?, line, action);
+    uses.iter_mut().for_each(|file| file.optional |= !is_exact(&file.path));
+    Some(uses)
+}
+
 pub fn named(text: &str, line: usize, project: &dyn Project) -> Vec<FileUse> {
+    if let Some(uses) = listed(text, line) {
+        return uses;
+    }
     let text = text.trim_start_matches(['*', '_']);
     let found = if text.contains(['.', '/']) { paths::in_prose(text) } else { Vec::new() };
     let verb = labels::after_word(text, &LOOKS).map(|_| FileAction::Read).or_else(|| files::action(text));
@@ -83,8 +108,7 @@ pub fn named(text: &str, line: usize, project: &dyn Project) -> Vec<FileUse> {
             Some(action @ (FileAction::Create | FileAction::Delete)) if is_object => action,
             _ => FileAction::Modify,
         };
-        let is_exact = paths::has_extension(&path) && !path.contains(['*', '<', '{', '~', '$']) && !path.contains("..");
-        let is_required = is_target && is_exact && action != FileAction::Read && !is_hedged(text, before);
+        let is_required = is_target && is_exact(&path) && action != FileAction::Read && !is_hedged(text, before);
         FileUse { optional: !is_required, path, action, line }
     };
     found.into_iter().map(describe).collect()
@@ -112,6 +136,12 @@ mod tests {
             ("Write the list to `out/holds.csv`, kept in state.json", "Modify? out/holds.csv, Modify? state.json"),
             ("Verify the margins in web/app.css", "Read? web/app.css"),
             ("予約クラスをholds.pyに実装", "Modify holds.py"),
+            ("File: src/holds.py", "Modify src/holds.py"),
+            ("**Files to create:** `a/b.py`, `a/*.sql`", "Create a/b.py, Create? a/*.sql"),
+            ("Create app/(shop)/[id]/page.tsx", "Create app/(shop)/[id]/page.tsx"),
+            ("Add a route in app/api/[...slug]/route.ts.", "Modify app/api/[...slug]/route.ts"),
+            ("Create routes/$id.edit.tsx (like pages/[id].vue)", "Create routes/$id.edit.tsx, Modify? pages/[id].vue"),
+            ("Create $HOME/holds.py", "Create? $HOME/holds.py"),
             ("Serve `/holds` with Node.js and/or Deno", ""),
         ];
         for (text, expected) in cases {

@@ -1,11 +1,11 @@
 //! A `tasks.md`: `- [ ] 3.1 Title`, `- [ ] T014 [P] [US1] Title`, or headings and plain lists in their place.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::{lists, paths};
 use crate::{
     engine::Project,
-    model::{Item, ItemKind, Task},
+    model::{FileUse, Item, ItemKind, Task},
     read::{
         ids,
         items::{by_position, make_keys_unique, title},
@@ -262,7 +262,25 @@ impl TaskList {
             task.files.iter_mut().for_each(|file| file.optional |= entry.is_optional);
             task
         };
-        self.leaves().map(task).collect()
+        let mut tasks: Vec<Task> = self.leaves().map(task).collect();
+        self.hand_down_files(&mut tasks, |group| task(group).files);
+        tasks
+    }
+
+    /// The files that a group names and none of its tasks does go to the first of its tasks.
+    fn hand_down_files(&self, tasks: &mut [Task], files_of: impl Fn(&Entry) -> Vec<FileUse>) {
+        let mut members: BTreeMap<usize, (&Entry, Vec<usize>)> = BTreeMap::new();
+        for (index, leaf) in self.leaves().enumerate() {
+            for group in self.lineage(leaf).skip(1) {
+                members.entry(group.item.place.line()).or_insert((group, Vec::new())).1.push(index);
+            }
+        }
+        for (group, members) in members.into_values().rev() {
+            let is_named =
+                |file: &FileUse| members.iter().flat_map(|&at| &tasks[at].files).any(|it| it.path == file.path);
+            let own: Vec<FileUse> = files_of(group).into_iter().filter(|file| !is_named(file)).collect();
+            tasks[members[0]].files.extend(own);
+        }
     }
 }
 

@@ -137,7 +137,7 @@ pub fn verdict(sheet: &Sheet) -> Markup {
     let closed = current.findings().filter(|finding| !finding.is_open()).count();
     let run = Run { units: vec![current], scope: Scope::Named, language: sheet.language, written: &[], notes: &[] };
     // The tasks' counts have a block of their own.
-    let counts = current.reconciliation().map(verdict::task_counts);
+    let counts = current.reconciliation().map(crate::report::result::task_counts);
     let remarks =
         verdict::remarks(current, sheet.language).into_iter().filter(|remark| Some(remark) != counts.as_ref());
     let (sign, _, tone) = looks::look(current.state());

@@ -7,7 +7,7 @@ use super::{
     sheet::{IN_A_CELL, ROWS, Sheet, Tone, badge, chip, named, plain, rich},
 };
 use crate::{
-    model::{Commit, Item, ItemKind, Reconciliation, Reflection, TaskResult, TaskStatus},
+    model::{Commit, Item, ItemKind, Reconciliation, Reflection, Shortfall, TaskResult, TaskStatus},
     review::Severity,
 };
 
@@ -46,6 +46,10 @@ fn summary(sheet: &Sheet, result: Option<&Reconciliation>) -> Markup {
                 dd { @if let Some(base) = &changes.base { (commit(base)) } @else { (sheet.say("report.no-commits")) } }
                 dt { (sheet.say("report.until")) }
                 dd { @if let Some(until) = &changes.until { (commit(until)) } @else { (sheet.say("report.work-tree")) } }
+                @if !changes.is_pending {
+                    dt { (sheet.say("range.title")) }
+                    dd { (plain(&crate::report::result::range(changes, sheet.language))) }
+                }
                 dt { (sheet.say("report.changed-files")) }
                 dd { (changes.files.len()) }
             }
@@ -106,15 +110,19 @@ fn row(sheet: &Sheet, result: &TaskResult) -> Markup {
                     span.line { em { (sheet.say("report.changed")) } " " code { (plain(path)) } }
                 }
                 (sheet.more(result.changed.len(), IN_A_CELL))
-                @for path in result.untouched.iter().take(IN_A_CELL) {
-                    span.line.bad { em { (sheet.say("report.untouched")) } " " code { (plain(path)) } }
+                @for gap in result.gaps.iter().take(IN_A_CELL) {
+                    @if gap.shortfall == Shortfall::Untouched {
+                        span.line.bad { em { (sheet.say("report.untouched")) } " " code { (plain(&gap.path)) } }
+                    } @else {
+                        span.line.bad[gap.shortfall.is_certain()] { (plain(&gap.message().say(sheet.language))) }
+                    }
                 }
-                (sheet.more(result.untouched.len(), IN_A_CELL))
+                (sheet.more(result.gaps.len(), IN_A_CELL))
                 @for own in result.commits.iter().take(COMMITS_SHOWN) {
                     span.line { em { (sheet.say("report.commit")) } " " (commit(own)) }
                 }
                 (sheet.more(result.commits.len(), COMMITS_SHOWN))
-                @if result.changed.is_empty() && result.untouched.is_empty() && result.commits.is_empty() {
+                @if result.changed.is_empty() && result.gaps.is_empty() && result.commits.is_empty() {
                     span.nothing { (sheet.say("report.no-evidence")) }
                 }
             }

@@ -1,6 +1,7 @@
 //! A review as a YAML block. docs/stored-state.md describes its keys.
 
 mod read;
+mod work;
 mod write;
 
 use super::{Stage, Stamp};

@@ -54,6 +54,8 @@ impl Review {
             links: block.get("links").items().iter().filter_map(link).collect(),
             overrules: block.get("overruled").items().iter().filter_map(overrule).collect(),
             base: text(block, "base"),
+            until: text(block, "until"),
+            work: super::work::read(block.get("signed_work")),
             round: block.get("round").text().and_then(|round| round.parse().ok()),
         }
     }

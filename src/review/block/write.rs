@@ -94,6 +94,8 @@ impl Review {
         fields([
             ("round", self.round.map(|round| Node::Bare(round.to_string()))),
             ("base", optional(self.base.as_ref())),
+            ("until", optional(self.until.as_ref())),
+            ("signed_work", self.work.as_ref().map(super::work::write)),
             ("links", list(self.links.iter().map(link))),
             ("overruled", list(self.overrules.iter().map(overrule))),
             ("signed_hash", optional(self.baseline.as_ref().map(|baseline| &baseline.hash))),

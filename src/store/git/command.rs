@@ -7,10 +7,10 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use super::{Answer, Backend, Cache, Edit};
+use super::{Answer, Backend, Cache};
 use crate::{
     engine::HistoryError,
-    model::{Change, Commit},
+    model::{Change, ChangedFile, Commit, Step, Version},
     text::FilePath,
 };
 
@@ -26,8 +26,10 @@ const SETTINGS: [&str; 6] = [
 /// git sets these for its hooks. They would point the command at another repository, or count from another folder.
 const INHERITED: [&str; 6] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_LITERAL_PATHSPECS", "GIT_DIFF_OPTS"];
-const LOG: [&str; 4] = ["log", "-z", "--encoding=UTF-8", "--format=%H %s"];
-const DIFF: [&str; 5] = ["--no-renames", "--no-ext-diff", "--no-textconv", "--no-abbrev", "--relative"];
+const LOG: [&str; 4] = ["log", "-z", "--encoding=UTF-8", "--format=%H %ct %P:%s"];
+const DIFF: [&str; 6] =
+    ["--no-renames", "--no-ext-diff", "--no-textconv", "--no-abbrev", "--relative", "--ignore-submodules=dirty"];
+const SUBMODULE_MODE: &str = "160000";
 
 fn run(folder: &Path, words: &[&[&str]]) -> Answer<Vec<u8>> {
     let mut git = process::Command::new("git");
@@ -43,20 +45,29 @@ fn run(folder: &Path, words: &[&[&str]]) -> Answer<Vec<u8>> {
     if output.status.success() {
         return Ok(output.stdout);
     }
-    let said = String::from_utf8_lossy(&output.stderr);
-    let reason = said.lines().find_map(|line| line.strip_prefix("fatal: ")).or(said.lines().next());
-    Err(HistoryError::Failed(reason.map_or_else(|| output.status.to_string(), str::to_owned)))
+    let reason = reason(&String::from_utf8_lossy(&output.stderr));
+    Err(HistoryError::Failed(reason.unwrap_or_else(|| output.status.to_string())))
+}
+
+/// What git says went wrong, with the command that it offers as the way out.
+fn reason(said: &str) -> Option<String> {
+    let reason = said.lines().find_map(|line| line.strip_prefix("fatal: ")).or(said.lines().next())?;
+    Some(match said.lines().map(str::trim).find(|line| line.starts_with("git config ")) {
+        Some(remedy) => format!("{reason}; if you trust this folder, run: {remedy}"),
+        None => reason.to_owned(),
+    })
 }
 
 pub fn user_name(root: &Path) -> Option<String> {
     Some(String::from_utf8_lossy(&run(root, &[&["config", "user.name"]]).ok()?).trim().to_owned())
 }
 
+type Listing = HashMap<FilePath, (String, String)>;
+
 pub struct Command {
     root: PathBuf,
     prefix: FilePath,
-    /// For a commit, the id of each of its files and folders.
-    listings: Cache<String, Arc<HashMap<FilePath, String>>>,
+    listings: Cache<String, Answer<Arc<Listing>>>,
     shallow: OnceLock<String>,
 }
 
@@ -70,36 +81,40 @@ impl Command {
         Ok(String::from_utf8_lossy(&run(&self.root, words)?).into_owned())
     }
 
-    fn commits(&self, words: &[&str]) -> Answer<Vec<Commit>> {
-        Ok(self.text(&[&LOG, words, &["--"]])?.split_terminator('\0').map(commit).collect())
-    }
-
-    fn id_at(&self, commit: &str, path: &FilePath) -> Option<String> {
-        let list = || {
-            let listing = self.text(&[&["ls-tree", "-r", "-t", "-z", commit]]).unwrap_or_default();
-            let entries = listing.split('\0').filter_map(|entry| entry.split_once('\t'));
-            Arc::new(
-                entries.filter_map(|(about, path)| Some((path.into(), about.rsplit(' ').next()?.into()))).collect(),
-            )
-        };
-        self.listings.get(commit.to_owned(), list).get(path).cloned()
+    /// The mode and the id of each file and folder of a commit.
+    fn listing(&self, commit: &str) -> Answer<Arc<Listing>> {
+        self.listings.get(commit.to_owned(), || {
+            let listing = self.text(&[&["ls-tree", "-r", "-t", "-z", commit]])?;
+            let read = |entry: &str| {
+                let (about, path) = entry.split_once('\t')?;
+                Some((path.into(), (about.split(' ').next()?.to_owned(), about.rsplit(' ').next()?.to_owned())))
+            };
+            Ok(Arc::new(listing.split('\0').filter_map(read).collect()))
+        })
     }
 }
 
-fn commit(record: &str) -> Commit {
-    let (id, subject) = record.split_once(' ').unwrap_or((record, ""));
-    Commit { id: id.to_owned(), subject: subject.to_owned() }
+/// `record` is `ID TIME PARENTS:SUBJECT`.
+fn step(record: &str) -> Step {
+    let (head, subject) = record.split_once(':').unwrap_or((record, ""));
+    let mut words = head.split_whitespace();
+    let commit = words.next().map(|id| Commit { id: id.to_owned(), subject: subject.to_owned() });
+    let time = words.next().and_then(|time| time.parse().ok()).unwrap_or(0);
+    Step { commit, time, parents: words.map(str::to_owned).collect(), files: Vec::new() }
+}
+
+fn version(mode: &str, id: &str) -> Version {
+    match mode {
+        "000000" => Version::Absent,
+        SUBMODULE_MODE => Version::Submodule(id.into()),
+        _ => Version::Stored(id.into()),
+    }
 }
 
 /// `record` is `:MODE MODE OLD NEW STATUS`.
-fn edit(record: &str, path: &str) -> Option<Edit> {
-    let [_, _, old, new, status] = record.split(' ').collect::<Vec<_>>()[..] else { return None };
-    let (change, blob) = match status {
-        "A" => (Change::Added, new),
-        "D" => (Change::Deleted, old),
-        _ => (Change::Modified, new),
-    };
-    Some(Edit { path: path.into(), change, blob: blob.to_owned() })
+fn changed_file(record: &str, path: &str) -> Option<ChangedFile> {
+    let [old_mode, new_mode, old, new, _] = record.get(1..)?.split(' ').collect::<Vec<_>>()[..] else { return None };
+    Some(ChangedFile { path: path.into(), old: version(old_mode, old), new: version(new_mode, new) })
 }
 
 fn exactly(path: &FilePath) -> String {
@@ -110,17 +125,22 @@ impl Backend for Command {
     fn resolve(&self, revision: &str) -> Answer<Commit> {
         let find = || {
             let id = self.text(&[&["rev-parse", "--verify", "--quiet", revision]]).ok()?;
-            self.commits(&["-1", &format!("{}^{{commit}}", id.trim())]).ok()?.pop()
+            let record = self.text(&[&LOG, &["-1", &format!("{}^{{commit}}", id.trim()), "--"]]).ok()?;
+            step(record.trim_end_matches('\0')).commit
         };
         find().ok_or_else(|| HistoryError::UnknownRevision(revision.to_owned()))
     }
 
-    fn commits_between(&self, base: &str, tip: &str) -> Answer<Vec<Commit>> {
-        self.commits(&["--topo-order", "--reverse", &format!("{base}..{tip}")])
-    }
-
-    fn log(&self, limit: usize) -> Answer<Vec<Commit>> {
-        self.commits(&[&format!("--max-count={}", limit.min(i32::MAX as usize)), "HEAD"])
+    fn steps(&self, tips: &[&str], count: usize) -> Answer<Vec<Step>> {
+        let output = self.text(&[&LOG, &DIFF, &["--raw", "--root", &format!("--max-count={count}")], tips, &["--"]])?;
+        let (mut steps, mut fields) = (Vec::<Step>::new(), output.split_terminator('\0'));
+        while let Some(field) = fields.next().map(str::trim_start) {
+            match steps.last_mut().filter(|_| field.starts_with(':')) {
+                Some(step) => step.files.extend(fields.next().and_then(|path| changed_file(field, path))),
+                None => steps.push(step(field)),
+            }
+        }
+        Ok(steps)
     }
 
     fn merge_base(&self, one: &str, other: &str) -> Option<String> {
@@ -135,23 +155,32 @@ impl Backend for Command {
         self.shallow.get_or_init(|| read().unwrap_or_default()).contains(commit)
     }
 
-    fn edits_between(&self, old: &str, new: &str) -> Answer<Vec<Edit>> {
-        let output = self.text(&[&["diff-tree", "-r", "-z"], &DIFF, &[old, new]])?;
-        let fields: Vec<&str> = output.split('\0').collect();
-        Ok(fields.chunks_exact(2).filter_map(|pair| edit(pair[0], pair[1])).collect())
+    fn branch_name(&self) -> Option<String> {
+        let name = self.text(&[&["symbolic-ref", "--quiet", "HEAD"]]).ok()?;
+        name.trim_end().strip_prefix("refs/heads/").map(str::to_owned)
     }
 
-    fn edits_below(&self, folder: &FilePath) -> Answer<Vec<(Commit, Vec<Edit>)>> {
-        let walk = ["--raw", "--root", "--topo-order", "--reverse", "HEAD", "--", &exactly(folder)];
-        let output = self.text(&[&LOG, &DIFF, &walk])?;
-        let (mut history, mut fields) = (Vec::<(Commit, Vec<Edit>)>::new(), output.split_terminator('\0'));
-        while let Some(field) = fields.next().map(str::trim_start) {
-            match history.last_mut().filter(|_| field.starts_with(':')) {
-                Some((_, edits)) => edits.extend(fields.next().and_then(|path| edit(field, path))),
-                None => history.push((commit(field), Vec::new())),
-            }
-        }
-        Ok(history)
+    fn branches(&self) -> Vec<(String, String)> {
+        let listing =
+            self.text(&[&["for-each-ref", "--format=%(refname) %(objectname)", "refs/heads", "refs/remotes"]]);
+        let read = |line: &str| line.split_once(' ').map(|(name, id)| (name.to_owned(), id.to_owned()));
+        listing.unwrap_or_default().lines().filter_map(read).collect()
+    }
+
+    fn files_between(&self, old: Option<&str>, new: &str) -> Answer<Vec<ChangedFile>> {
+        let Some(old) = old else {
+            let added = |(path, (mode, id)): (&FilePath, &(String, String))| {
+                (mode != "040000").then(|| ChangedFile {
+                    path: path.clone(),
+                    old: Version::Absent,
+                    new: version(mode, id),
+                })
+            };
+            return Ok(self.listing(new)?.iter().filter_map(added).collect());
+        };
+        let output = self.text(&[&["diff-tree", "-r", "-z"], &DIFF, &[old, new]])?;
+        let fields: Vec<&str> = output.split('\0').collect();
+        Ok(fields.chunks_exact(2).filter_map(|pair| changed_file(pair[0], pair[1])).collect())
     }
 
     fn status(&self) -> Answer<Vec<(FilePath, Option<Change>)>> {
@@ -171,25 +200,22 @@ impl Backend for Command {
         Ok(output.split('\0').filter_map(read).collect())
     }
 
-    fn has(&self, commit: &str, path: &FilePath) -> bool {
-        self.id_at(commit, path).is_some()
+    fn id_at(&self, commit: &str, path: &FilePath) -> Option<String> {
+        Some(self.listing(commit).ok()?.get(path)?.1.clone())
     }
 
     fn differs(&self, commit: &str, path: &FilePath) -> Answer<bool> {
         // `hash-object` would follow a link.
         if !self.root.join(&**path).symlink_metadata().is_ok_and(|found| found.is_file()) {
-            return Ok(!self.patch(commit, None, path)?.is_empty());
+            return Ok(!self.text(&[&["diff-index", commit], &DIFF, &["--patch", "--", &exactly(path)]])?.is_empty());
         }
         // By id, as a partial clone may not have the old content.
         Ok(self.id_at(commit, path).as_deref() != Some(self.text(&[&["hash-object", "--", path]])?.trim()))
     }
 
-    fn patch(&self, old: &str, new: Option<&str>, path: &FilePath) -> Answer<Vec<u8>> {
-        let compare: &[&str] = match new {
-            Some(new) => &["diff-tree", "-r", old, new],
-            None => &["diff-index", old],
-        };
-        run(&self.root, &[compare, &DIFF, &["--patch", "--", &exactly(path)]])
+    fn filtered_patch(&self, blob: &str, path: &FilePath) -> Option<Vec<u8>> {
+        let options = ["--no-ext-diff", "--no-textconv", "--unified=3", "--inter-hunk-context=0"];
+        run(&self.root, &[&["diff", blob], &options, &["--", &format!("./{path}")]]).ok()
     }
 
     fn staged(&self, path: &FilePath) -> Option<Vec<u8>> {
@@ -198,12 +224,6 @@ impl Backend for Command {
 
     fn blob(&self, id: &str) -> Option<Vec<u8>> {
         run(&self.root, &[&["cat-file", "blob", id]]).ok()
-    }
-
-    fn blobs_at(&self, commit: &str) -> Answer<Vec<(FilePath, String)>> {
-        let listing = self.text(&[&["ls-tree", "-r", "-z", commit]])?;
-        let entries = listing.split('\0').filter_map(|entry| entry.split_once('\t'));
-        Ok(entries.filter_map(|(about, path)| Some((path.into(), about.rsplit(' ').next()?.into()))).collect())
     }
 
     fn matches_ignore_rule(&self, path: &FilePath) -> bool {

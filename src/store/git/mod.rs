@@ -4,23 +4,25 @@
 //! where it is not. All that follows from the answers is worked out here, once, and the same for both.
 
 mod command;
+mod compare;
+mod contents;
 mod library;
-mod origins;
 mod patch;
 mod snapshot;
+mod submodules;
 #[cfg(test)]
 mod tests;
+mod timelines;
 
 use std::{
-    collections::BTreeMap,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, OnceLock, PoisonError},
+    sync::{Arc, Mutex, OnceLock},
 };
 
-use self::{command::Command, library::Library, origins::Origins, snapshot::Snapshot};
+use self::{command::Command, library::Library, snapshot::Snapshot, submodules::Submodule, timelines::Reading};
 use crate::{
     engine::{Cache, History, HistoryError, Tree},
-    model::{Change, ChangedFile, Changes, Commit, Hunk, RevisionRange},
+    model::{Change, ChangedFile, Commit, Hunk, Step, Timeline, Version},
     text::{Document, FilePath, encoding},
 };
 
@@ -32,58 +34,50 @@ const VERSIONS_SEARCHED: usize = 100;
 /// The repository that `root` lies in. Nothing of it is read until something is asked.
 pub fn open(root: &Path) -> Answer<Box<dyn History>> {
     let root = root.canonicalize().map_err(|_| HistoryError::NoRepository)?;
-    let is_top = |folder: &Path| folder.join(".git").is_file() || folder.join(".git/HEAD").exists();
     let top = root.ancestors().find(|folder| is_top(folder)).ok_or(HistoryError::NoRepository)?.to_owned();
     Ok(Box::new(Repository { root, top, ..Repository::default() }))
 }
 
-/// One file that differs between two commits.
-#[derive(Debug, Clone)]
-struct Edit {
-    path: FilePath,
-    change: Change,
-    /// The id of its new content, or of its last if it was deleted.
-    blob: String,
+fn is_top(folder: &Path) -> bool {
+    folder.join(".git").is_file() || folder.join(".git/HEAD").exists()
 }
 
 /// Commits are named by their full ids, and paths count from the project root.
 trait Backend: Send + Sync {
     fn resolve(&self, revision: &str) -> Answer<Commit>;
 
-    /// Those that `tip` has and `base` has not, oldest first.
-    fn commits_between(&self, base: &str, tip: &str) -> Answer<Vec<Commit>>;
-
-    /// From HEAD, newest first.
-    fn log(&self, limit: usize) -> Answer<Vec<Commit>>;
+    /// The `count` newest commits that `tips` reach, each with its files in any order.
+    fn steps(&self, tips: &[&str], count: usize) -> Answer<Vec<Step>>;
 
     fn merge_base(&self, one: &str, other: &str) -> Option<String>;
 
     /// Whether a shallow clone's history ends at this commit.
     fn is_cut_off(&self, commit: &str) -> bool;
 
-    fn edits_between(&self, old: &str, new: &str) -> Answer<Vec<Edit>>;
+    /// `None` if HEAD is detached.
+    fn branch_name(&self) -> Option<String>;
 
-    /// What each of HEAD's commits did below `folder`, oldest first. Merges are passed over.
-    fn edits_below(&self, folder: &FilePath) -> Answer<Vec<(Commit, Vec<Edit>)>>;
+    /// The full name and the commit of each local and remote branch.
+    fn branches(&self) -> Vec<(String, String)>;
+
+    /// In any order. Without `old`, every file is new.
+    fn files_between(&self, old: Option<&str>, new: &str) -> Answer<Vec<ChangedFile>>;
 
     /// The files that may differ between HEAD and the work tree, with how they do if the status tells.
     fn status(&self) -> Answer<Vec<(FilePath, Option<Change>)>>;
 
-    /// Whether a commit has this file or folder.
-    fn has(&self, commit: &str, path: &FilePath) -> bool;
+    /// The id of a file, a folder or a submodule's commit.
+    fn id_at(&self, commit: &str, path: &FilePath) -> Option<String>;
 
     /// Whether a file that both have differs between a commit and the work tree.
     fn differs(&self, commit: &str, path: &FilePath) -> Answer<bool>;
 
-    /// A unified diff of a file, up to a commit or the work tree.
-    fn patch(&self, old: &str, new: Option<&str>, path: &FilePath) -> Answer<Vec<u8>>;
+    /// A unified diff from a blob to the work tree, for a backend under which a file may pass through a filter.
+    fn filtered_patch(&self, blob: &str, path: &FilePath) -> Option<Vec<u8>>;
 
     fn staged(&self, path: &FilePath) -> Option<Vec<u8>>;
 
     fn blob(&self, id: &str) -> Option<Vec<u8>>;
-
-    /// Each file of a commit, with the id of its content.
-    fn blobs_at(&self, commit: &str) -> Answer<Vec<(FilePath, String)>>;
 
     fn matches_ignore_rule(&self, path: &FilePath) -> bool;
 }
@@ -95,10 +89,11 @@ struct Repository {
     top: PathBuf,
     backend: OnceLock<Answer<Arc<dyn Backend>>>,
     head: OnceLock<Option<Commit>>,
-    uncommitted: OnceLock<Answer<Vec<ChangedFile>>>,
-    origins: Cache<FilePath, Answer<Arc<Origins>>>,
-    /// Plans that were added together are asked about in a row. Keeping every answer would keep the history once for each.
-    last_changes: Mutex<Option<Changes>>,
+    branches: OnceLock<Vec<(String, String)>>,
+    uncommitted: OnceLock<Answer<compare::Uncommitted>>,
+    submodules: OnceLock<Vec<Submodule>>,
+    /// By the commit that each was read back from.
+    readings: Cache<Option<String>, Arc<Mutex<Reading>>>,
     ignored: Cache<FilePath, bool>,
 }
 
@@ -124,80 +119,12 @@ impl Repository {
         self.head.get_or_init(|| self.backend().ok()?.resolve("HEAD").ok()).as_ref()
     }
 
-    fn resolve(&self, revision: &str) -> Answer<Commit> {
-        // git would take it for an option.
-        if revision.is_empty() || revision.starts_with('-') || revision.contains('\0') {
-            return Err(HistoryError::UnknownRevision(revision.to_owned()));
-        }
-        self.backend()?.resolve(revision)
+    fn all_branches(&self) -> &[(String, String)] {
+        self.branches.get_or_init(|| self.backend().map(Backend::branches).unwrap_or_default())
     }
 
-    fn origins(&self, path: &FilePath) -> Answer<Arc<Origins>> {
-        let folder = origins::scope(path);
-        self.origins.get(folder.clone(), || {
-            let backend = self.backend()?;
-            let edits = if self.head().is_some() { backend.edits_below(&folder)? } else { Vec::new() };
-            Ok(Arc::new(Origins::new(edits)))
-        })
-    }
-
-    /// The commit that added a file, under this name or an earlier one.
-    fn added(&self, path: &FilePath) -> Answer<Option<Commit>> {
-        let origins = self.origins(path)?;
-        if let Some(commit) = origins.added(path) {
-            return Ok(Some(commit.clone()));
-        }
-        let gone = self.uncommitted()?.iter().filter(|file| file.change == Change::Deleted).map(|file| &file.path);
-        Ok(origins::earlier_name(path, gone).and_then(|earlier| origins.added(earlier)).cloned())
-    }
-
-    /// How the work tree differs from HEAD.
-    fn uncommitted(&self) -> Answer<&[ChangedFile]> {
-        let read = || {
-            let mut reported: BTreeMap<FilePath, Option<Change>> = BTreeMap::new();
-            for (path, change) in self.backend()?.status()? {
-                // Listed twice, it was taken out of the index and is still on disk.
-                reported.entry(path).and_modify(|known| *known = None).or_insert(change);
-            }
-            self.settle(self.head(), reported)
-        };
-        self.uncommitted.get_or_init(read).as_deref().map_err(Clone::clone)
-    }
-
-    /// Compares the files whose change is not known with what `base` has, and drops those that are the same.
-    fn settle(&self, base: Option<&Commit>, files: BTreeMap<FilePath, Option<Change>>) -> Answer<Vec<ChangedFile>> {
-        let backend = self.backend()?;
-        let compare = |path: &FilePath| -> Answer<Option<Change>> {
-            let is_there = self.root.join(&**path).symlink_metadata().is_ok_and(|found| !found.is_dir());
-            Ok(match (base.filter(|base| backend.has(&base.id, path)), is_there) {
-                (Some(base), true) => backend.differs(&base.id, path)?.then_some(Change::Modified),
-                (Some(_), false) => Some(Change::Deleted),
-                (None, true) => Some(Change::Added),
-                (None, false) => None,
-            })
-        };
-        let mut changed = Vec::with_capacity(files.len());
-        for (path, known) in files {
-            let change = if known.is_some() { known } else { compare(&path)? };
-            changed.extend(change.map(|change| ChangedFile { path, change }));
-        }
-        Ok(changed)
-    }
-
-    fn compare(&self, base: Option<Commit>, until: Option<Commit>) -> Answer<Changes> {
-        let backend = self.backend()?;
-        let (mut files, mut commits) = (BTreeMap::new(), Vec::new());
-        if let (Some(base), Some(tip)) = (&base, until.as_ref().or(self.head())) {
-            let edits = backend.edits_between(&base.id, &tip.id)?;
-            files.extend(edits.into_iter().map(|edit| (edit.path, Some(edit.change))));
-            commits = backend.commits_between(&base.id, &tip.id)?;
-        }
-        for file in if until.is_none() { self.uncommitted()? } else { &[] } {
-            // Changed twice, it may be back where it began.
-            files.entry(file.path.clone()).and_modify(|known| *known = None).or_insert(Some(file.change));
-        }
-        let base_is_cut_off = base.as_ref().is_some_and(|base| backend.is_cut_off(&base.id));
-        Ok(Changes { files: self.settle(base.as_ref(), files)?, base, base_is_cut_off, until, commits })
+    fn has(&self, commit: &Commit, path: &FilePath) -> bool {
+        self.backend().is_ok_and(|backend| backend.id_at(&commit.id, path).is_some())
     }
 }
 
@@ -207,42 +134,72 @@ fn inside(path: &str) -> Option<FilePath> {
 }
 
 impl History for Repository {
-    fn changes(&self, plan: &FilePath, range: &RevisionRange) -> Answer<Changes> {
-        let until = range.until.as_deref().map(|revision| self.resolve(revision)).transpose()?;
-        let base = match &range.since {
-            Some(revision) => Some(self.resolve(revision)?),
-            None => self.added(plan)?.or_else(|| self.head().cloned()),
-        };
-        let last = || self.last_changes.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = last().as_ref().filter(|last| (&last.base, &last.until) == (&base, &until)).cloned();
-        known.map_or_else(|| self.compare(base, until).inspect(|changes| *last() = Some(changes.clone())), Ok)
+    fn resolve(&self, revision: &str) -> Answer<Commit> {
+        // git would take it for an option.
+        if revision.is_empty() || revision.starts_with('-') || revision.contains('\0') {
+            return Err(HistoryError::UnknownRevision(revision.to_owned()));
+        }
+        self.backend()?.resolve(revision)
     }
 
-    fn hunks(&self, changes: &Changes, path: &FilePath) -> Answer<Vec<Hunk>> {
-        let Ok(at) = changes.files.binary_search_by(|file| file.path.cmp(path)) else { return Ok(Vec::new()) };
-        let until = changes.until.as_ref().map(|commit| commit.id.as_str());
-        // git has no diff for a file that it does not track.
-        match changes.base.as_ref().filter(|_| until.is_some() || changes.files[at].change != Change::Added) {
-            Some(base) => Ok(patch::hunks(&self.backend()?.patch(&base.id, until, path)?)),
-            None => Ok(patch::of_new_file(&self.root.join(&**path))),
-        }
+    fn timeline(&self, plan: &FilePath, since: Option<&Commit>, until: Option<&Commit>) -> Answer<Arc<Timeline>> {
+        self.timeline_of_plan(plan, since, until)
+    }
+
+    fn merge_base(&self, one: &str, other: &str) -> Option<String> {
+        self.backend().ok()?.merge_base(one, other)
+    }
+
+    fn is_cut_off(&self, commit: &Commit) -> bool {
+        self.backend().is_ok_and(|backend| backend.is_cut_off(&commit.id))
+    }
+
+    fn local_branches(&self) -> Vec<(String, String)> {
+        let local = |(name, id): &(String, String)| Some((name.strip_prefix("refs/heads/")?.to_owned(), id.clone()));
+        let is_on_a_branch = self.backend().is_ok_and(|backend| backend.branch_name().is_some());
+        self.all_branches().iter().filter(|_| is_on_a_branch).filter_map(local).collect()
+    }
+
+    fn files_between(&self, base: Option<&str>, until: Option<&str>) -> Answer<Vec<ChangedFile>> {
+        self.compare(base, until)
+    }
+
+    fn version_at(&self, commit: &str, path: &FilePath) -> Version {
+        self.stored_version(commit, path)
+    }
+
+    fn content(&self, path: &FilePath, version: &Version) -> Option<Vec<u8>> {
+        self.read(path, version)
+    }
+
+    fn hunks(&self, file: &ChangedFile) -> Answer<Vec<Hunk>> {
+        self.diff(file)
+    }
+
+    fn keep(&self, path: &FilePath, name: &str) {
+        self.keep_if_uncommitted(path, name);
+    }
+
+    fn work_tree_mark(&self) -> Option<String> {
+        Some(self.uncommitted().ok()?.mark.clone())
     }
 
     fn is_ignored(&self, path: &str) -> bool {
         let (Some(own), Ok(backend)) = (inside(path), self.backend()) else { return false };
         let asked = if path.ends_with('/') { own.join("") } else { own.clone() };
         self.ignored.get(asked.clone(), || {
-            backend.matches_ignore_rule(&asked) && !self.head().is_some_and(|head| backend.has(&head.id, &own))
+            backend.matches_ignore_rule(&asked) && !self.head().is_some_and(|head| self.has(head, &own))
         })
     }
 
     fn existed_when_added(&self, plan: &FilePath, path: &str) -> Option<bool> {
-        let (commit, backend) = (self.added(plan).ok()??, self.backend().ok()?);
-        Some(inside(path).is_some_and(|path| backend.has(&commit.id, &path)))
+        let commit = self.added_in(plan)?;
+        Some(inside(path).is_some_and(|path| self.has(&commit, &path)))
     }
 
-    fn log(&self, limit: usize) -> Vec<Commit> {
-        self.backend().and_then(|backend| backend.log(limit)).unwrap_or_default()
+    fn last_changed(&self, path: &FilePath) -> Option<i64> {
+        let timeline = self.committed_back_to(path, |timeline| !timeline.touching(path).is_empty())?;
+        timeline.touching(path).iter().map(|&at| timeline.steps[at].time).max()
     }
 
     fn find_version(&self, path: &FilePath, wanted: &dyn Fn(&Document) -> bool) -> Option<Document> {
@@ -252,8 +209,9 @@ impl History for Repository {
             Some(Document::new(path.clone(), text)).filter(wanted)
         };
         backend.staged(&path).and_then(accept).or_else(|| {
-            let origins = self.origins(&path).ok()?;
-            origins.versions(&path).take(VERSIONS_SEARCHED).filter_map(|id| backend.blob(id)).find_map(accept)
+            let timeline = self.committed_back_to(&path, |timeline| timeline.origin(&path).is_some())?;
+            let versions = timeline.life(&path).into_iter().take(VERSIONS_SEARCHED);
+            versions.filter_map(|(_, file)| self.read(&file.path, &file.new)).find_map(accept)
         })
     }
 
@@ -263,15 +221,17 @@ impl History for Repository {
             None if revision == "HEAD" => None,
             head => {
                 let other = self.resolve(revision)?;
-                Some(head.and_then(|head| self.backend().ok()?.merge_base(&head.id, &other.id)).unwrap_or(other.id))
+                Some(head.and_then(|head| self.merge_base(&head.id, &other.id)).unwrap_or(other.id))
             }
         };
-        let range = RevisionRange { since, until: None };
-        Ok(self.changes(&FilePath::default(), &range)?.files.into_iter().map(|file| file.path).collect())
+        Ok(self.compare(since.as_deref(), None)?.into_iter().map(|file| file.path).collect())
     }
 
     fn added_in(&self, path: &FilePath) -> Option<Commit> {
-        self.added(path).ok()?
+        // Only the work tree can tell that a file which HEAD lacks was moved from somewhere.
+        let committed = self.committed_back_to(path, |timeline| timeline.origin(path).is_some());
+        let timeline = committed.or_else(|| self.timeline_of_plan(path, None, None).ok())?;
+        timeline.steps[timeline.origin(path)?].commit.clone()
     }
 
     fn tree_at(&self, revision: &str) -> Option<(Commit, Arc<dyn Tree>)> {
@@ -281,9 +241,9 @@ impl History for Repository {
     }
 
     fn user_name(&self) -> Option<String> {
-        let name = match git2::Repository::open(&self.top) {
-            Ok(repository) => repository.config().and_then(|config| config.get_string("user.name")).ok(),
-            Err(_) => command::user_name(&self.root),
+        let name = match library::open_repository(&self.top) {
+            Some(repository) => repository.config().and_then(|config| config.get_string("user.name")).ok(),
+            None => command::user_name(&self.root),
         };
         name.filter(|name| !name.trim().is_empty())
     }

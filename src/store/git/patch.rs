@@ -1,7 +1,8 @@
-//! Hunks, from a unified diff or from a file that git does not track.
+//! Hunks, from a unified diff or from two contents.
 
-use std::{fs, path::Path};
+use git2::{DiffOptions, Patch};
 
+use super::Answer;
 use crate::{
     model::{DiffLine, Hunk},
     text::limits,
@@ -37,14 +38,13 @@ pub fn hunks(patch: &[u8]) -> Vec<Hunk> {
     hunks
 }
 
-/// A link shows as its target's name, as it does in git, and is not followed.
-pub fn of_new_file(path: &Path) -> Vec<Hunk> {
-    let bytes = match path.symlink_metadata() {
-        Ok(found) if found.is_symlink() => fs::read_link(path).ok().map(|to| to.into_os_string().into_encoded_bytes()),
-        Ok(found) if found.is_file() && found.len() <= limits::DOCUMENT_BYTES => fs::read(path).ok(),
-        _ => None,
-    };
-    let Some(text) = bytes.filter(|bytes| !bytes.is_empty() && !bytes.contains(&0)) else { return Vec::new() };
-    let lines = String::from_utf8_lossy(&text).lines().map(|line| DiffLine::Added(line.to_owned())).collect();
-    vec![Hunk { line: 1, lines }]
+/// Line endings are no difference. Empty if either side is binary or too large to show.
+pub fn between(old: &[u8], new: &[u8]) -> Answer<Vec<Hunk>> {
+    if [old, new].iter().any(|side| side.len() as u64 > limits::DOCUMENT_BYTES || side.contains(&0)) {
+        return Ok(Vec::new());
+    }
+    let [old, new] = [old, new].map(|side| String::from_utf8_lossy(side).replace("\r\n", "\n"));
+    let mut options = DiffOptions::new();
+    options.indent_heuristic(true).force_text(true);
+    Ok(hunks(&Patch::from_buffers(old.as_bytes(), None, new.as_bytes(), None, Some(&mut options))?.to_buf()?))
 }

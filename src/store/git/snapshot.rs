@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::Backend;
 use crate::{
     engine::{PathKind, SOURCE_BYTES, Tree, Unshown},
+    model::{ChangedFile, Version},
     text::FilePath,
 };
 
@@ -22,7 +23,12 @@ impl Snapshot {
 
     fn blobs(&self) -> &[(FilePath, String)] {
         self.blobs.get_or_init(|| {
-            let mut blobs = self.backend.blobs_at(&self.commit).unwrap_or_default();
+            let files = self.backend.files_between(None, &self.commit).unwrap_or_default();
+            let with_id = |file: ChangedFile| match file.new {
+                Version::Stored(id) | Version::Submodule(id) => Some((file.path, id.to_string())),
+                _ => None,
+            };
+            let mut blobs: Vec<_> = files.into_iter().filter_map(with_id).collect();
             blobs.sort_unstable();
             blobs
         })

@@ -3,7 +3,7 @@
 use std::{fs, process};
 
 use super::*;
-use crate::model::DiffLine;
+use crate::model::{Changes, DiffLine};
 
 const PLAN: &str = "docs/superpowers/plans/loans.md";
 const WORK: [&str; 5] =
@@ -85,33 +85,37 @@ impl Scratch {
     }
 
     fn changes_for(&self, plan: &str) -> Changes {
-        self.ask(|history| history.changes(&plan.into(), &RevisionRange::default()).unwrap())
+        self.ask(|history| {
+            let base = history.added_in(&plan.into()).or_else(|| history.resolve("HEAD").ok());
+            let id = base.as_ref().map(|base| &*base.id);
+            let timeline = history.timeline(&plan.into(), None, None).unwrap();
+            let later = timeline.steps.iter().zip(timeline.reached_from(id)).filter(|(_, is_before)| !is_before);
+            let steps = later.map(|(step, _)| step.clone()).collect();
+            Changes { files: history.files_between(id, None).unwrap(), steps, base, ..Changes::default() }
+        })
     }
 
     fn hunks(&self, path: &str) -> Answer<Vec<Hunk>> {
         let changes = self.changes_for(PLAN);
-        self.ask(|history| history.hunks(&changes, &path.into()))
+        self.ask(|history| history.hunks(changes.file(path).unwrap()))
     }
 
     #[track_caller]
     fn shows_the_work(&self) {
         let changes = self.changes_for(PLAN);
-        assert_eq!(files(&changes), WORK);
-        assert_eq!(subjects(&changes.commits), ["one", "two"]);
+        assert_eq!(files(&changes.files), WORK);
+        assert_eq!(subjects(&changes), ["one", "two"]);
+        assert_eq!(changes.steps.iter().map(|step| step.files.len()).collect::<Vec<_>>(), [2, 2, 1]);
         assert_eq!(changes.base.unwrap().subject, "plan");
     }
 }
 
-fn files(changes: &Changes) -> Vec<String> {
-    changes.files.iter().map(|file| format!("{:?} {}", file.change, file.path)).collect()
+fn files(files: &[ChangedFile]) -> Vec<String> {
+    files.iter().map(|file| format!("{:?} {}", file.change(), file.path)).collect()
 }
 
-fn subjects(commits: &[Commit]) -> Vec<&str> {
-    commits.iter().map(|commit| commit.subject.as_str()).collect()
-}
-
-fn range(since: &str, until: Option<&str>) -> RevisionRange {
-    RevisionRange { since: Some(since.into()), until: until.map(Into::into) }
+fn subjects(changes: &Changes) -> Vec<&str> {
+    changes.commits().map(|commit| commit.subject.as_str()).collect()
 }
 
 #[test]
@@ -131,11 +135,12 @@ fn the_base_is_the_commit_that_added_the_plan() {
 fn a_range_has_two_ends_and_a_bad_one_is_named() {
     let repo = Scratch::new("").with_plan().with_work();
     repo.git("tag -a -m tag v1 HEAD~2");
-    let changes = repo.ask(|history| history.changes(&PLAN.into(), &range("v1", Some("HEAD~1"))).unwrap());
-    assert_eq!(files(&changes), ["Modified src/kept.py", "Added src/new.py"]);
-    assert_eq!(repo.ask(|history| history.hunks(&changes, &"src/new.py".into()).unwrap().len()), 1);
+    let [since, until] = ["v1", "HEAD~1"].map(|revision| repo.ask(|history| history.resolve(revision).unwrap()).id);
+    let changed = repo.ask(|history| history.files_between(Some(&since), Some(&until)).unwrap());
+    assert_eq!(files(&changed), ["Modified src/kept.py", "Added src/new.py"]);
+    assert_eq!(repo.ask(|history| history.hunks(&changed[1]).unwrap().len()), 1);
     for bad in ["nowhere", "--output=x", "-", "", "HEAD:src", "HEAD~1..HEAD", "^HEAD"] {
-        let answer = repo.ask(|history| history.changes(&PLAN.into(), &range(bad, None)));
+        let answer = repo.ask(|history| history.resolve(bad));
         assert_eq!(answer, Err(HistoryError::UnknownRevision(bad.into())));
     }
 }
@@ -155,9 +160,12 @@ fn without_a_commit_every_file_is_new_and_without_git_there_is_no_history() {
     let repo = Scratch::new("");
     repo.write("a.py", "a\n").git("add a.py").write("b.py", "b\n");
     let changes = repo.changes_for(PLAN);
-    assert_eq!((files(&changes), changes.base), (vec!["Added a.py".to_owned(), "Added b.py".to_owned()], None));
+    assert_eq!((files(&changes.files), changes.base), (vec!["Added a.py".to_owned(), "Added b.py".to_owned()], None));
     assert_eq!(repo.hunks("a.py").unwrap().len(), 1);
-    assert_eq!(repo.ask(|history| (history.log(5), history.existed_when_added(&PLAN.into(), "a.py"))), (vec![], None));
+    assert_eq!(
+        repo.ask(|history| (history.last_changed(&"a.py".into()), history.existed_when_added(&PLAN.into(), "a.py"))),
+        (None, None)
+    );
     assert_eq!(open(&repo.beside("plain").root).err(), Some(HistoryError::NoRepository));
 }
 
@@ -184,7 +192,8 @@ fn a_linked_worktree_has_its_own_head() {
 fn a_shallow_clone_starts_where_its_history_does() {
     let clone = Scratch::new("").with_plan().with_work().clone_with("--depth 3");
     clone.shows_the_work();
-    assert!(clone.changes_for(PLAN).base_is_cut_off);
+    let base = clone.changes_for(PLAN).base.unwrap();
+    assert!(clone.ask(|history| history.is_cut_off(&base)));
 }
 
 #[test]
@@ -256,8 +265,10 @@ fn a_plan_from_a_merged_branch_is_found_and_a_branch_knows_its_fork() {
     repo.write("b", "b").commit("side").git("checkout -q main").write("c", "c").commit("main");
     assert_eq!(repo.ask(|history| history.changed_since("side").unwrap()), ["c".into()]);
     let changes = repo.git("merge -q -m merge side").changes_for(PLAN);
-    assert_eq!(subjects(&changes.commits), ["main", "side", "merge"]);
-    assert_eq!(subjects(&repo.ask(|history| history.log(1))), ["merge"]);
+    assert_eq!(subjects(&changes), ["main", "side", "merge"]);
+    let timeline = repo.histories()[0].timeline(&PLAN.into(), None, None).unwrap();
+    let merged_in = (0..timeline.steps.len()).filter(|&at| timeline.is_merged_in(at));
+    assert_eq!(merged_in.map(|at| timeline.steps[at].subject()).collect::<Vec<_>>(), ["plan", "side"]);
 }
 
 #[test]
@@ -286,4 +297,59 @@ fn the_commit_that_added_a_plan_gives_its_files() {
         assert_eq!(tree.bytes(&"src/new.py".into()), Err(Unshown::Missing));
         assert_eq!((tree.kind(&"src".into()), tree.kind(&"sr".into())), (Some(PathKind::Folder), None));
     }
+}
+
+#[test]
+fn a_long_history_is_read_only_as_far_as_a_plan_needs() {
+    let repo = Scratch::new("");
+    let commit = |number: usize| {
+        let path = match number {
+            1 => "docs/old.md".to_owned(),
+            2_990 => PLAN.to_owned(),
+            _ => format!("src/{}.py", number % 7),
+        };
+        let text = format!("data <<END\n{number}\nEND\n");
+        format!("commit refs/heads/main\ncommitter t <t@example.com> {number} +0000\n{text}M 644 inline {path}\n{text}")
+    };
+    let stream = repo.folder.path().join("stream");
+    fs::write(&stream, (0..3_000).map(commit).collect::<String>()).unwrap();
+    let mut import = process::Command::new("git");
+    import.current_dir(&repo.root).env_remove("GIT_DIR").args(["fast-import", "--quiet"]);
+    assert!(import.stdin(fs::File::open(stream).unwrap()).status().unwrap().success());
+    repo.git("reset -q --hard");
+    for history in repo.histories() {
+        assert!(history.timeline(&PLAN.into(), None, None).unwrap().steps.len() < 1_000);
+        assert_eq!([PLAN, "docs/old.md"].map(|path| history.last_changed(&path.into())), [Some(2_990), Some(1)]);
+        let whole = history.timeline(&PLAN.into(), None, None).unwrap();
+        assert!(
+            whole.steps[..3_000].iter().zip(0..).all(|(step, number)| step.time == number && step.files.len() == 1)
+        );
+    }
+}
+
+#[test]
+fn a_nested_ignore_file_lets_a_file_back_in() {
+    let repo = Scratch::new("").with_plan();
+    repo.write(".gitignore", "*.json\n").write("cfg/.gitignore", "!app.json\n").write("cfg/app.json", "1\n");
+    repo.write("cfg/other.json", "1\n");
+    assert!(repo.changes_for(PLAN).file("cfg/app.json").is_some());
+    repo.git("add .gitignore cfg/.gitignore").git("commit -q -m rules");
+    let changes = repo.changes_for(PLAN);
+    assert!(changes.file("cfg/app.json").is_some() && changes.file("cfg/other.json").is_none());
+    assert_eq!(repo.ask(|history| ["cfg/app.json", "cfg/other.json"].map(|it| history.is_ignored(it))), [false, true]);
+}
+
+#[test]
+fn the_files_of_a_submodule_count_as_the_projects_own() {
+    let repo = Scratch::new("");
+    repo.beside("library").git("init -q").write("x.c", "int x;\n").write("y.c", "int y;\n").commit("start");
+    repo.git("-c protocol.file.allow=always submodule add -q ../library vendor");
+    let (repo, inner) = (repo.beside("repo").with_plan(), repo.beside("repo/vendor"));
+    inner.write("x.c", "int x = 2;\n").commit("count");
+    assert_eq!(files(&repo.changes_for(PLAN).files), ["Modified vendor/x.c"]);
+    repo.commit("take it");
+    inner.write("y.c", "int y = 3;\n");
+    assert_eq!(files(&repo.changes_for(PLAN).files), ["Modified vendor/x.c", "Modified vendor/y.c"]);
+    assert_eq!(repo.hunks("vendor/x.c").unwrap()[0].lines[1], DiffLine::Added("int x = 2;".into()));
+    assert_eq!(repo.hunks("vendor/y.c").unwrap()[0].lines[1], DiffLine::Added("int y = 3;".into()));
 }

@@ -48,6 +48,9 @@ pub enum Choice {
     Send(Outcome),
     Advisor(Agent),
     Base(Option<String>),
+    /// Opens the menu for a result's last commit.
+    PickEnd,
+    End(Option<String>),
     /// For these tasks; `None` goes back to what git shows.
     Status(Vec<String>, Option<TaskStatus>),
     Attach {

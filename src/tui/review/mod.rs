@@ -11,6 +11,7 @@ mod modes;
 mod pairing;
 mod update;
 mod watcher;
+mod work_tree_watcher;
 
 use ratatui::{buffer::Buffer, layout::Rect};
 

@@ -114,6 +114,8 @@ impl ReviewScreen {
             Choice::Send(outcome) => self.answering.send(desk, outcome, shell),
             Choice::Advisor(agent) => self.advice.choose(desk, agent, shell),
             Choice::Base(base) => result::set_base(desk, base, shell),
+            Choice::PickEnd => result::start_end(desk, shell),
+            Choice::End(until) => result::set_end(desk, until, shell),
             Choice::Status(tasks, status) => result::choose_status(desk, tasks, status, shell),
             Choice::Attach { task, hunk } => result::attach(desk, task, hunk, shell),
             Choice::Repair(confirmed, rest) => saving::go_on_repairing(desk, confirmed, rest, shell),

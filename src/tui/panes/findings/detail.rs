@@ -207,16 +207,15 @@ fn of_reply(reply: &Reply) -> Paragraph {
 fn of_task(result: &TaskResult) -> Vec<Paragraph> {
     let mut detail = vec![said(&result.task.name(), theme::BOLD).into()];
     if let Some(overrule) = result.overrule.as_ref().filter(|overrule| overrule.status.is_some()) {
-        detail.push(said(&format!("* Set to {} by {}.", result.status.name(), overrule.by), theme::QUESTION).into());
+        detail.push(said(&format!("* Set to {} by {}.", result.status.label(), overrule.by), theme::QUESTION).into());
         detail.extend(overrule.note.iter().map(|note| labelled("Note: ", note)));
     }
     let changed: Vec<&str> = result.changed.iter().take(50).map(|path| &**path).collect();
     let subjects: Vec<&str> = result.commits.iter().map(|commit| commit.subject.as_str()).collect();
-    let lists = [
-        ("Not changed: ", result.untouched.join(", ")),
-        ("Changed: ", changed.join(", ")),
-        ("Commits: ", subjects.join("; ")),
-    ];
+    let gaps: Vec<String> =
+        result.gaps.iter().take(50).map(|gap| gap.message().say(crate::text::Language::En)).collect();
+    let lists =
+        [("Not as planned: ", gaps.join("; ")), ("Changed: ", changed.join(", ")), ("Commits: ", subjects.join("; "))];
     detail.extend(lists.iter().filter(|(_, list)| !list.is_empty()).map(|(label, list)| labelled(label, list)));
     if detail.len() == 1 {
         detail.push(Span::styled("It names no file that could show whether it was done.", theme::MUTED).into());

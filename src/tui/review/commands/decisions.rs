@@ -86,7 +86,7 @@ pub fn keep(desk: &mut Desk, shell: &mut Shell) -> Done {
     if !decisions.is_empty() {
         return commit_decisions(desk, &decisions, shell);
     }
-    if !current.review.all_passed() || current.stale_upstream().is_empty() {
+    if !current.review.all_passed() || current.stale_upstream().is_empty() && current.changed_work().is_empty() {
         return Error::refused("No verdict was reopened, and nothing upstream has changed since a signature.");
     }
     let stage = current.stage();
@@ -116,10 +116,10 @@ pub fn undo(desk: &mut Desk, backward: bool, shell: &mut Shell) -> Done {
         Change::Note { key, .. } => ("the note".into(), Some(key)),
         Change::Reply { key, .. } => ("the reply".into(), Some(key)),
         Change::Raise(finding) => ("the new finding".into(), Some(&finding.key)),
-        Change::Sign { .. } | Change::Vouch { .. } => ("the signature".into(), None),
+        Change::Sign { .. } | Change::Vouch { .. } | Change::Cover(_) => ("the signature".into(), None),
         Change::Link { .. } => ("the decision on the link".into(), None),
         Change::Overrule { .. } => ("the word on the task".into(), None),
-        Change::Base(_) => ("the choice of base".into(), None),
+        Change::Base(_) | Change::Until(_) => ("the choice of commits".into(), None),
     };
     let (verb, reverse) = if backward { ("Undid", Action::Redo) } else { ("Redid", Action::Undo) };
     shell.say(format!("{verb} {what}; {} reverses that.", shell.key(reverse)));

@@ -110,15 +110,13 @@ pub fn next_view(desk: &mut Desk, shell: &mut Shell) -> Done {
 }
 
 pub fn list_view(desk: &mut Desk) -> Done {
-    let result = desk.result_slot().and_then(|index| desk.session.current(index).ok()?.reconciliation());
+    let result = desk.result_slot().and_then(|index| desk.session.current(index).ok());
     match (desk.focus, &mut desk.panes.beside, result) {
         (PaneId::Dependencies, ..) if desk.panes.graph.toggle_neighbours() => {}
         (PaneId::Dependencies, ..) => {
             return Error::refused("The graph is too large to draw whole; `specwalk trace` prints it.");
         }
-        (PaneId::Beside, Some(Beside::Code(code)), Some(result)) => {
-            code.toggle_everything(result, &desk.panes.artifact.place())
-        }
+        (PaneId::Beside, Some(Beside::Code(code)), Some(result)) => code.next_view(result),
         _ => {
             desk.focus_on(PaneId::Coverage)?;
             desk.panes.coverage.toggle_list();

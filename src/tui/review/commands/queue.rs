@@ -68,6 +68,9 @@ pub fn what_is_left(desk: &Desk, shell: &Shell) -> Result<String, Error> {
     let (current, key) = (desk.current()?, |action| shell.key(action));
     let is_filtered = desk.panes.findings.severity.is_some() || desk.panes.findings.verdict.is_some();
     Ok(match () {
+        () if current.review.all_passed() && !current.changed_work().is_empty() => {
+            super::reload::changed_work_advice(current, shell)
+        }
         () if current.review.all_passed() && !desk.session.work.steps().is_empty() => {
             format!("The stage is signed; {} saves.", key(Action::Save))
         }

@@ -115,6 +115,11 @@ fn changed_findings(before: &HashMap<FindingKey, Finding>, now: &[Finding]) -> V
         .collect()
 }
 
+pub fn changed_work_advice(current: &Current, shell: &Shell) -> String {
+    let files = count(current.changed_work().len(), "file");
+    format!("{files} changed after signing, as the diff shows; {} signs that too.", shell.key(Action::SignStage))
+}
+
 pub fn restamp_advice(shell: &Shell) -> String {
     format!("Only checkboxes or spacing changed; {} opens the gate again.", shell.key(Action::Save))
 }

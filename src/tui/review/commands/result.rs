@@ -1,7 +1,11 @@
-//! The result stage's actions: overruling a task's status, attaching a hunk to a task, and choosing the base.
+//! The result stage's actions: overruling a task's status, attaching a hunk to a task, and choosing the commits.
+
+use std::collections::HashSet;
 
 use crate::{
-    model::{Commit, ItemKind, TaskStatus},
+    engine::Current,
+    model::{Changes, Commit, ItemKind, TaskStatus},
+    report,
     review::Stage,
     text::FilePath,
     tui::{
@@ -14,10 +18,10 @@ use crate::{
     workspace::{Depth, Error},
 };
 
-const COMMITS_OFFERED: usize = 500;
+const COMMITS_OFFERED_BEFORE_THE_PLAN: usize = 200;
 const NOT_OVERRULED: &str = "as git shows it";
 
-/// A signed result is not held against git until one of these actions asks for that.
+/// A signed result is not compared with git until one of these actions asks for that.
 fn need_result(desk: &mut Desk, shell: &Shell) -> Done {
     match (desk.panes.unit.stage, desk.result_slot()) {
         (Stage::Result, _) if desk.current()?.checked.result.is_some() => Ok(()),
@@ -56,7 +60,7 @@ pub fn start_overrule(desk: &mut Desk, shell: &mut Shell) -> Done {
         _ => format!("Status of {}", count(tasks.len(), "task")),
     };
     let item = |status: Option<TaskStatus>| MenuItem {
-        label: status.map_or(NOT_OVERRULED, TaskStatus::name).to_owned(),
+        label: status.map_or(NOT_OVERRULED, TaskStatus::label).to_owned(),
         aside: String::new(),
         choice: Choice::Status(tasks.clone(), status),
     };
@@ -66,7 +70,7 @@ pub fn start_overrule(desk: &mut Desk, shell: &mut Shell) -> Done {
 
 pub fn choose_status(desk: &mut Desk, tasks: Vec<String>, status: Option<TaskStatus>, shell: &mut Shell) -> Done {
     let Some(status) = status else { return overrule(desk, &tasks, None, "", shell) };
-    let title = format!("{}: {}", tasks.join(", "), status.name());
+    let title = format!("{}: {}", tasks.join(", "), status.label());
     shell.prompt(desk.draft(Purpose::Overrule(tasks, status), title, Vec::new()));
     Ok(())
 }
@@ -77,7 +81,7 @@ pub fn overrule(desk: &mut Desk, tasks: &[String], status: Option<TaskStatus>, n
     shell.say(format!(
         "{}: {}; {} undoes.",
         tasks.join(", "),
-        status.map_or(NOT_OVERRULED, TaskStatus::name),
+        status.map_or(NOT_OVERRULED, TaskStatus::label),
         shell.key(Action::Undo)
     ));
     desk.refresh_links()
@@ -95,7 +99,7 @@ pub fn start_attach(desk: &mut Desk, shell: &mut Shell) -> Done {
     desk.focus_on(PaneId::Beside)?;
     let items = desk.current()?.reconciliation().into_iter().flat_map(|result| &result.tasks).map(|result| MenuItem {
         label: result.task.name(),
-        aside: result.status.name().to_owned(),
+        aside: result.status.label().to_owned(),
         choice: Choice::Attach { task: result.task.key.clone(), hunk: (path.clone(), line) },
     });
     shell.menu(Menu::new(format!("Attach {path}:{line} to"), items.collect(), 0));
@@ -111,27 +115,74 @@ pub fn attach(desk: &mut Desk, task: String, hunk: (FilePath, usize), shell: &mu
     desk.refresh_links()
 }
 
+/// The commits of the checked-out history, newest first, each with what it is to the plan.
+fn commits_on_offer(current: &Current) -> Result<Vec<(Commit, &'static str)>, Error> {
+    let (plan, changes) = (&current.context.unit.path, current.reconciliation().map(|result| &result.changes));
+    let timeline = current.context.project.history()?.timeline(plan, None, None)?;
+    let taken: HashSet<&str> = changes.iter().flat_map(|it| it.commits()).map(|commit| &*commit.id).collect();
+    let origin = timeline.origin(plan);
+    let oldest = origin.unwrap_or(timeline.steps.len()).saturating_sub(COMMITS_OFFERED_BEFORE_THE_PLAN);
+    let offer = |at: usize| {
+        let commit = timeline.steps[at].commit.clone()?;
+        let role = match (taken.contains(&*commit.id), origin == Some(at)) {
+            (true, true) => "taken; added the plan",
+            (true, false) => "taken",
+            (false, true) => "added the plan",
+            (false, false) => "",
+        };
+        Some((commit, role))
+    };
+    Ok((oldest..timeline.steps.len()).rev().filter_map(offer).collect())
+}
+
+/// `first` stands above the commits, and the cursor starts on `now`.
+fn commit_menu(
+    desk: &Desk,
+    title: &str,
+    first: Vec<(&str, Choice)>,
+    now: fn(&Changes) -> Option<&Commit>,
+    choice: fn(Option<String>) -> Choice,
+) -> Result<Menu, Error> {
+    let current = desk.current()?;
+    let (commits, now) = (commits_on_offer(current)?, current.reconciliation().and_then(|it| now(&it.changes)));
+    let cursor = commits.iter().position(|(commit, _)| Some(commit) == now).map_or(0, |at| at + first.len());
+    let first = first.into_iter().map(|(label, choice)| MenuItem { label: label.into(), aside: String::new(), choice });
+    let item = |(commit, role): (Commit, &str)| MenuItem {
+        label: format!("{} {}", commit.short_id(), commit.subject),
+        aside: role.to_owned(),
+        choice: choice(Some(commit.id)),
+    };
+    Ok(Menu::new(title, first.chain(commits.into_iter().map(item)).collect(), cursor))
+}
+
 pub fn start_base(desk: &mut Desk, shell: &mut Shell) -> Done {
     need_result(desk, shell)?;
-    let current = desk.current()?;
-    let log = current.context.project.history()?.log(COMMITS_OFFERED);
-    let now = current.reconciliation().and_then(|result| result.changes.base.as_ref());
-    let cursor = log.iter().position(|commit| Some(commit) == now).map_or(0, |at| at + 1);
-    let item = |commit: &Commit| MenuItem {
-        label: format!("{} {}", commit.short_id(), commit.subject),
-        aside: if Some(commit) == now { "the base now".into() } else { String::new() },
-        choice: Choice::Base(Some(commit.id.clone())),
-    };
-    let usual =
-        MenuItem { label: "the commit that added the plan".into(), aside: String::new(), choice: Choice::Base(None) };
-    shell.menu(Menu::new("Compare with", std::iter::once(usual).chain(log.iter().map(item)).collect(), cursor));
+    let first = vec![("find the plan's own commits", Choice::Base(None)), ("choose the last commit…", Choice::PickEnd)];
+    shell.menu(commit_menu(desk, "Take the commits after", first, |changes| changes.base.as_ref(), Choice::Base)?);
+    Ok(())
+}
+
+pub fn start_end(desk: &mut Desk, shell: &mut Shell) -> Done {
+    let first = vec![("no chosen end", Choice::End(None))];
+    shell.menu(commit_menu(desk, "Take the commits up to", first, |changes| changes.until.as_ref(), Choice::End)?);
     Ok(())
 }
 
 pub fn set_base(desk: &mut Desk, base: Option<String>, shell: &mut Shell) -> Done {
     desk.session.choose_base(desk.index, base)?;
+    show_new_range(desk, shell)
+}
+
+pub fn set_end(desk: &mut Desk, until: Option<String>, shell: &mut Shell) -> Done {
+    desk.session.choose_end(desk.index, until)?;
+    show_new_range(desk, shell)
+}
+
+fn show_new_range(desk: &mut Desk, shell: &mut Shell) -> Done {
     desk.refresh_links()?;
-    let files = desk.current()?.reconciliation().map_or(0, |result| result.changes.files.len());
-    shell.say(format!("{} changed since that base; {} undoes.", count(files, "file"), shell.key(Action::Undo)));
+    if let Some(result) = desk.current()?.reconciliation() {
+        let range = report::result::range(&result.changes, desk.language());
+        shell.say(format!("Taken: {range}; {} undoes.", shell.key(Action::Undo)));
+    }
     desk.lead_from_findings()
 }

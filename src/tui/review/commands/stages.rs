@@ -2,7 +2,7 @@
 
 use super::{queue, reload};
 use crate::{
-    report::verdict,
+    report::{result, verdict},
     review::{Closed, State},
     tui::{
         action::{Action, PaneId},
@@ -25,11 +25,12 @@ pub fn arrive(desk: &mut Desk, shell: &mut Shell) -> Done {
     match (current.state(), &current.checked.result, escalation) {
         (.., Some(escalation)) => shell.warn(escalation.say(language)),
         (State::Pending, Some(Err(error)), _) => shell.warn(error.to_string()),
-        (State::Pending, ..) if let Some(remark) = verdict::shallow_history(current) => {
-            shell.warn(remark.say(language))
-        }
+        (State::Pending, ..) if let Some(remark) = result::shallow_history(current) => shell.warn(remark.say(language)),
         (State::Pending, ..) => shell
             .say(format!("Nothing has changed since the plan; {again} looks again, and {base} picks another base.")),
+        (State::Stale | State::NeedsWork, ..) if !current.changed_work().is_empty() => {
+            shell.warn(reload::changed_work_advice(current, shell))
+        }
         (State::Stale, ..) if current.review.all_passed() => {
             shell.warn(format!(
                 "Its {} changed after it was signed: {changes} shows how, {keep} says that it still holds.",
@@ -39,6 +40,9 @@ pub fn arrive(desk: &mut Desk, shell: &mut Shell) -> Done {
         (State::Stale, ..) => shell.warn(format!("The text has changed since it was signed; {changes} shows how.")),
         _ if current.stored.gate == Err(Closed::NeedsRestamp) => shell.warn(reload::restamp_advice(shell)),
         (State::Ok, ..) if current.is_cached() => shell.cheer(verdict::of_unit(current).say(language)),
+        (_, Some(Ok(result)), _) => {
+            shell.say(format!("Taken: {}; {base} changes that.", result::range(&result.changes, language)))
+        }
         _ => {}
     }
     queue::prefer_question_with_evidence(desk)?;
@@ -53,7 +57,7 @@ pub fn step_stage(desk: &mut Desk, forward: bool, shell: &mut Shell) -> Done {
     visit(desk, index, shell)
 }
 
-/// Only the documents are watched, so git is asked anew on the way to a result.
+/// The work tree is watched only while a result is open, so git is asked anew on the way to one.
 pub fn visit(desk: &mut Desk, index: usize, shell: &mut Shell) -> Done {
     let unit = desk.session.slots[index].unit.id();
     if !unit.stage.is_document() && index != desk.index {

@@ -165,9 +165,14 @@ impl Panes {
 
     /// A result shows its diff beside the task; any other stage starts without a split.
     pub fn reset_beside(&mut self, current: &Current) {
-        self.beside = current.reconciliation().filter(|result| !result.is_pending()).map(|result| {
+        let result = current.reconciliation().filter(|it| !it.is_pending() || !current.changed_work().is_empty());
+        self.beside = result.map(|result| {
             let mut code = CodePane::default();
             code.show_at(result, &self.artifact.place());
+            if let Some(Beside::Code(earlier)) = &self.beside {
+                code.resume(earlier);
+            }
+            code.follow(&self.artifact.place(), current);
             Beside::Code(code)
         });
     }

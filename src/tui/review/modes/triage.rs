@@ -4,7 +4,6 @@ use ratatui::{layout::Rect, text::Span};
 
 use crate::{
     engine::Current,
-    report::verdict,
     review::{PhaseSpec, Review, Severity, Stage},
     tui::{
         action::{Action, PaneId},
@@ -154,7 +153,10 @@ fn phases(desk: &Desk, current: &Current, width: usize) -> Strip {
         (0..shown_phase).find(|&first| strip.get(first..=shown_phase).is_none_or(|shown| width_of(shown) <= width));
     strip.drain(..first.unwrap_or(shown_phase).min(strip.len()));
     if let Some(result) = current.reconciliation().filter(|result| !result.is_pending()) {
-        strip.push((vec![" ".into(), said(&verdict::task_counts(result).say(desk.language()), theme::MUTED)], None));
+        strip.push((
+            vec![" ".into(), said(&crate::report::result::task_counts(result).say(desk.language()), theme::MUTED)],
+            None,
+        ));
     }
     strip
 }
