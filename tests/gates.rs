@@ -133,6 +133,9 @@ fn a_change_keeps_its_review_while_namesakes_come_and_go() {
     let tasks = |place: &str| format!("openspec/changes/{place}/lockers/tasks.md");
     let (pool, gym) = (tasks("pool"), tasks("gym"));
     let project = Project::new(&[(&pool, "## 1. Build\n\n- [ ] 1.1 Add `pool.py`\n")]);
+    for place in ["pool", "gym"] {
+        project.write(&tasks(place).replace("tasks.md", ".openspec.yaml"), "schema: spec-driven\nskip_specs: true\n");
+    }
     let gate = |path: &str| project.run(&["gate", "plan", path]);
     project.run(&["sign", "plan", &pool]).exits(0);
     project.write(&gym, project.read(&pool));

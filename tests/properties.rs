@@ -31,7 +31,7 @@ fn text() -> impl Strategy<Value = String> {
 fn decide(session: &mut Session, index: usize, finding: &Finding, decision: Decision) {
     let is_allowed = !(finding.fires && decision == Decision::Verdict(Verdict::Fixed));
     assert_eq!(session.decide(index, &[(finding.key.clone(), decision)]).is_ok(), is_allowed);
-    let now = session.current(index).expect("the document").review.finding(&finding.key).map(Decision::on);
+    let now = session.current(index).expect("the document").review.finding(&finding.key).map(|it| Decision::on(it));
     assert_eq!(now, Some(if is_allowed { decision } else { Decision::on(finding) }));
 }
 

@@ -213,7 +213,7 @@ fn the_next_save_mends_a_log_that_could_not_be_written() {
     set_mode(&project, LOG, 0o444);
     project.run(&["sign", PLAN]).complains(&[LOG, "read-only"]).says(&format!("Wrote {PLAN}"));
     set_mode(&project, LOG, 0o644);
-    project.run(&["check", "--write", PLAN]).exits(0).says("cached");
+    project.run(&["check", "--write", PLAN]).exits(0).says("OK: signed, and unchanged since");
     assert!(project.read(LOG).starts_with("Mine.\n") && project.read(LOG).contains("| – | – | ✓ | – |"));
 }
 

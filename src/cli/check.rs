@@ -108,12 +108,17 @@ fn run_in(mut workspace: Workspace, arguments: &Arguments) -> Result<Exit, Error
         (false, true) => Scope::Chain { stopped: walks.iter().any(|walk| walk.stopped) },
         (false, false) => Scope::Named,
     };
+    let removed = sessions.iter().zip(&walks).flat_map(|(session, walk)| {
+        let units = checked(std::slice::from_ref(session), std::slice::from_ref(walk));
+        units.into_iter().filter_map(|current| session.workspace.note_on_removal(current))
+    });
+    let notes: Vec<_> = saved.notes.iter().cloned().chain(removed).collect();
     let run = Run {
         units: checked(&sessions, &walks),
         scope,
         language: workspace.language(),
         written: &saved.written,
-        notes: &saved.notes,
+        notes: &notes,
     };
     for units in run.units.chunk_by(|a, b| a.context.project.package() == b.context.project.package()) {
         let own = sessions.iter().find(|it| it.workspace.files.package() == units[0].context.project.package());

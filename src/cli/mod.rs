@@ -11,10 +11,12 @@ mod gate;
 mod hook;
 mod ids;
 mod import;
+mod merge;
 mod output;
 mod preview;
 mod reply;
 mod report;
+mod restore;
 mod review;
 mod setup;
 mod sign;
@@ -69,6 +71,10 @@ enum Command {
     Reply(reply::Arguments),
     /// Run the rules, sign phase after phase up to the first open CRITICAL, and save
     Sign(sign::Arguments),
+    /// During a conflicted merge, rebase or cherry-pick: resolve and stage the reviews, the task log and the reports
+    Merge,
+    /// Bring back a review that a rewrite or a stash has removed from its file
+    Restore(restore::Arguments),
     /// Print the dependency graph and the coverage matrices
     Trace(trace::Arguments),
     /// Print a plan as the diff that it will become; writes and runs nothing
@@ -139,6 +145,8 @@ fn dispatch(cli: Cli) -> Result<Exit, Error> {
         Some(Command::Verdict(arguments)) => verdict::run(&arguments, language),
         Some(Command::Reply(arguments)) => reply::run(&arguments, language),
         Some(Command::Sign(arguments)) => sign::run(&arguments, language),
+        Some(Command::Merge) => merge::run(language),
+        Some(Command::Restore(arguments)) => restore::run(&arguments, language),
         Some(Command::Trace(arguments)) => trace::run(&arguments, language),
         Some(Command::Preview(arguments)) => preview::run(&arguments, language),
         Some(Command::Report(arguments)) => report::run(&arguments, language),

@@ -32,13 +32,16 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
         return Error::refused("--phase belongs to one stage; put intent, spec, plan or result before the topic");
     }
     let (mut reached, mut stopped) = (Vec::new(), false);
+    let mut notes = Vec::new();
     for (position, &index) in units.iter().enumerate() {
         let current = session.check(index, Depth::Forced)?;
         if is_whole_chain && current.is_pending() {
             continue;
         }
         let only = arguments.phase.as_deref().map(|name| phase_named(current, name)).transpose()?;
-        session.sign(index, only)?;
+        if !session.sign(index, only)?.is_empty() {
+            notes.extend(session.note_on_unseen_changes(index));
+        }
         session.record(index);
         reached.push(session.slots[index].unit.id());
         if is_whole_chain && session.slots[index].state() == State::NeedsWork {
@@ -52,12 +55,13 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
         output::print_lines(output::written(&saved, session.workspace.language()))?;
         return Ok(output::problems(&saved));
     }
+    notes.extend(saved.notes.iter().cloned());
     let run = Run {
         units: reached.iter().filter_map(|unit| session.current(session.index_of(unit)?).ok()).collect(),
         scope: if is_whole_chain { Scope::Chain { stopped } } else { Scope::Named },
         language: session.workspace.language(),
         written: &saved.written,
-        notes: &saved.notes,
+        notes: &notes,
     };
     session.workspace.remember_printed_ids(&run.units);
     output::print(&report::text::render(&run, output::paint()))?;

@@ -194,7 +194,14 @@ mod tests {
                 to,
                 section: finding.anchor.hash.clone(),
             };
-            Edit { unit: first.context.unit.id(), by: "first".into(), date: String::new(), seen: first.seen(), change }
+            Edit {
+                unit: first.context.unit.id(),
+                by: "first".into(),
+                date: String::new(),
+                seen: first.seen(),
+                change,
+                about: None,
+            }
         };
         assert_eq!(checked(&[&accept(0)]).review.findings.len(), 3);
         let cleared = checked(&[&accept(0), &accept(2)]);

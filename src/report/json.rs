@@ -6,7 +6,7 @@ use super::Run;
 use crate::{
     engine::Current,
     model::{Reconciliation, TaskResult},
-    review::{Finding, Reply},
+    review::{Finding, Reply, Stance},
     text::{Language, safe},
 };
 
@@ -70,8 +70,13 @@ pub fn finding(current: &Current, finding: &Finding) -> Value {
         "question": finding.is_question,
         "suggestion": finding.suggestion.as_ref().map(|suggestion| &suggestion.text),
         "replaces": finding.suggestion.as_ref().map(|suggestion| &suggestion.replaces),
+        "disputed": finding.disputed.iter().map(stance).collect::<Vec<_>>(),
         "replies": finding.replies.iter().map(reply).collect::<Vec<_>>(),
     })
+}
+
+fn stance(stance: &Stance) -> Value {
+    json!({ "verdict": stance.decision.name(), "by": stance.by, "at": stance.at })
 }
 
 fn reply(reply: &Reply) -> Value {

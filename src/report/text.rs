@@ -72,6 +72,10 @@ pub fn render(run: &Run, paint: Paint) -> String {
             for (label, text) in [(">", &finding.fragment), ("fix:", &finding.fix), ("note:", &finding.note)] {
                 lines.extend(text.iter().map(|text| format!("      {label} {}", safe::one_line(text))));
             }
+            lines.extend(finding.disputed.iter().map(|it| {
+                let by = safe::one_line(it.by.as_deref().unwrap_or("another tool"));
+                format!("      disputed: {} by {by}", it.decision.name())
+            }));
             let replies = finding.replies.iter().map(|reply| format!("reply from {}: {}", reply.by, reply.text));
             lines.extend(replies.map(|reply| format!("      {}", safe::one_line(&reply))));
         }

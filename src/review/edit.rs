@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, FindingKey, Reply, Stage, Stamp, StoredFinding, UnitId, Verdict};
+use super::{FindingKey, Reply, Stage, Stamp, StoredFinding, UnitId, Verdict};
 use crate::model::{LinkChoice, LinkDecision, Overrule, SignedWork};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,8 +13,12 @@ pub enum Decision {
 }
 
 impl Decision {
-    pub fn on(finding: &Finding) -> Self {
+    pub fn on(finding: &StoredFinding) -> Self {
         if finding.is_open() && finding.fix_requested { Self::AskForFix } else { Self::Verdict(finding.verdict) }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Verdict::named(name).map(Self::Verdict).or((name == Self::AskForFix.name()).then_some(Self::AskForFix))
     }
 
     pub fn name(self) -> &'static str {
@@ -48,6 +52,8 @@ pub enum Change {
         reply: Reply,
     },
     Raise(Box<StoredFinding>),
+    /// Brings back a finding that was removed from the file, or its verdict, note and replies.
+    Restore(Box<StoredFinding>),
     Sign {
         phase: String,
     },
@@ -81,6 +87,9 @@ pub struct Edit {
     /// A hash of the unit as its author saw it.
     pub seen: String,
     pub change: Change,
+    /// The finding that it is about, without any unsaved edits. If that has left the file, the edit brings it along.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub about: Option<Box<StoredFinding>>,
 }
 
 impl Change {
@@ -88,13 +97,26 @@ impl Change {
     pub fn finding(&self) -> Option<&FindingKey> {
         match self {
             Self::Decide { key, .. } | Self::Note { key, .. } | Self::Reply { key, .. } => Some(key),
-            Self::Raise(finding) => Some(&finding.key),
+            Self::Raise(finding) | Self::Restore(finding) => Some(&finding.key),
             _ => None,
         }
     }
 }
 
 impl Edit {
+    /// Whether both decide one thing: a finding's verdict, a link or a task's status.
+    pub fn rivals(&self, other: &Self) -> bool {
+        self.unit == other.unit
+            && match (&self.change, &other.change) {
+                (Change::Decide { key, .. }, Change::Decide { key: other, .. }) => key == other,
+                (Change::Link { row, column, .. }, Change::Link { row: other_row, column: other_column, .. }) => {
+                    (row, column) == (other_row, other_column)
+                }
+                (Change::Overrule { to, .. }, Change::Overrule { to: other, .. }) => to.task == other.task,
+                _ => false,
+            }
+    }
+
     /// Whether rules take it into account, and so must run again.
     pub fn informs_rules(&self) -> bool {
         matches!(self.change, Change::Link { .. } | Change::Overrule { .. } | Change::Base(_) | Change::Until(_))

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FindingKey, Origin, Reply};
+use super::{Decision, FindingKey, Origin, Reply};
 use crate::text::{FilePath, Lines, Place};
 
 /// Gravest first.
@@ -76,6 +76,14 @@ pub struct Suggestion {
     pub text: String,
 }
 
+/// One of the decisions that a merge has brought together on a finding.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stance {
+    pub decision: Decision,
+    pub by: Option<String>,
+    pub at: Option<String>,
+}
+
 /// What a review keeps of a finding.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -107,6 +115,10 @@ pub struct StoredFinding {
     pub fix_requested: bool,
     /// The verdict that it had before its section changed.
     pub earlier_verdict: Option<Verdict>,
+    /// Two branches decided it differently, so it is open until someone chooses.
+    pub disputed: Vec<Stance>,
+    /// A merge brought its verdict from another version of the text, so its section has to be compared again.
+    pub needs_recheck: bool,
     pub note: Option<String>,
     /// `None` if several people wrote it, or it is not known who.
     pub note_by: Option<String>,
@@ -168,6 +180,11 @@ impl StoredFinding {
         self.verdict == Verdict::Open
     }
 
+    /// Open, and no person has ever decided it.
+    pub fn is_undecided(&self) -> bool {
+        self.is_open() && self.verdict_by.is_none() && self.earlier_verdict.is_none() && self.disputed.is_empty()
+    }
+
     pub fn blocks(&self) -> bool {
         self.is_open() && self.severity == Severity::Critical
     }
@@ -176,7 +193,8 @@ impl StoredFinding {
     pub fn overruled_by(&self, by: &str, verdict: Verdict) -> Option<&str> {
         let asker = self.verdict_by.as_deref().filter(|_| self.fix_requested);
         let writer = self.raised_by.as_deref().filter(|_| self.origin() == Origin::Person);
-        let sets_aside = self.blocks() && matches!(verdict, Verdict::Accepted | Verdict::Wontfix);
+        let is_new = self.earlier_verdict != Some(verdict);
+        let sets_aside = is_new && self.blocks() && matches!(verdict, Verdict::Accepted | Verdict::Wontfix);
         [asker, writer].into_iter().flatten().find(|&name| sets_aside && name != by)
     }
 

@@ -41,16 +41,26 @@ pub fn gate(block: &Node, layout: Layout, texts: &Texts) -> Result<(), Closed> {
         }
         phases_passed(block)?;
     }
-    if is_current { Ok(()) } else { Err(Closed::NeedsRestamp) }
+    let needs_recheck = |finding: &Node| finding.find("recheck").is_some() && is_critical(finding);
+    if is_current && !block.get("findings").items().iter().any(needs_recheck) {
+        Ok(())
+    } else {
+        Err(Closed::NeedsRestamp)
+    }
+}
+
+fn is_critical(finding: &Node) -> bool {
+    finding.get("severity").text().and_then(Severity::named) == Some(Severity::Critical)
+}
+
+pub(super) fn is_open_critical(finding: &Node) -> bool {
+    let verdict = finding.get("verdict").text();
+    is_critical(finding) && verdict.is_none_or(|verdict| Verdict::named(verdict) == Some(Verdict::Open))
 }
 
 fn no_open_critical(block: &Node) -> Result<(), Closed> {
-    let blocks = |finding: &&Node| {
-        finding.get("severity").text().and_then(Severity::named) == Some(Severity::Critical)
-            && finding.get("verdict").text().is_none_or(|verdict| Verdict::named(verdict) == Some(Verdict::Open))
-    };
     let id = |finding: &Node| finding.get("id").text().unwrap_or("?").to_owned();
-    let ids: Vec<String> = block.get("findings").items().iter().filter(blocks).map(id).collect();
+    let ids: Vec<String> = block.get("findings").items().iter().filter(|it| is_open_critical(it)).map(id).collect();
     if ids.is_empty() { Ok(()) } else { Err(Closed::Critical(ids)) }
 }
 

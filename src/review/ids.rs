@@ -23,6 +23,12 @@ impl ShownIds {
         if present.iter().any(|&key| !self.0.contains_key(key)) {
             self.0.retain(|key, _| is_live(key));
         }
+        // One that comes back into the file keeps the id that it had there.
+        for finding in new.iter().filter(|it| !it.id.is_empty() && !taken.contains(it.id.as_str())) {
+            if !self.0.contains_key(&finding.key) && self.0.values().all(|id| *id != finding.id) {
+                self.0.insert(finding.key.clone(), finding.id.clone());
+            }
+        }
         let mut next = next_number(taken.into_iter().chain(self.0.values().map(String::as_str)));
         for finding in new {
             finding.stored.id.clone_from(self.0.entry(finding.key.clone()).or_insert_with(|| take_id(&mut next)));

@@ -52,7 +52,8 @@ impl Review {
                 finding.stored.id = ids::take_id(&mut next_number);
             }
             // An upstream section can change while the unit's own text stays.
-            let may_reopen = text_changed || finding.file.is_some();
+            let may_reopen =
+                std::mem::take(&mut finding.stored.needs_recheck) || text_changed || finding.file.is_some();
             if wanted == Placing::OpenOnly && !may_reopen && !finding.is_open() {
                 continue;
             }
@@ -67,13 +68,8 @@ impl Review {
                     finding.anchor.changed = then.anchor.hash != finding.anchor.hash;
                 }
             }
-            if !may_reopen || !finding.anchor.changed || finding.is_open() {
-                continue;
-            }
-            match (finding.verdict, finding.origin()) {
-                (Verdict::Fixed, Origin::Rule(_)) => {}
-                (Verdict::Fixed, _) if finding.anchor.quote_is_gone => {}
-                (verdict, _) => finding.stored.reopen(Some(verdict)),
+            if may_reopen {
+                finding.reopen_if_changed();
             }
         }
     }
@@ -98,12 +94,29 @@ impl Review {
         self.findings.retain_mut(|finding| {
             let passes = finding.rule().is_some_and(|rule| ran.contains(rule)) && !firing.contains(&finding.key);
             if passes && finding.verdict != Verdict::Fixed {
-                finding.stored.reopen(None);
-                (finding.stored.verdict, finding.stored.verdict_at, finding.fires) =
-                    (Verdict::Fixed, Some(today.to_owned()), false);
+                finding.close_as_passed(today);
             }
             !passes || finding.stored_at.is_some()
         });
+    }
+}
+
+impl Finding {
+    /// Takes back a verdict that was given on another text of its section.
+    pub(super) fn reopen_if_changed(&mut self) {
+        match (self.verdict, self.origin()) {
+            _ if !self.anchor.changed => {}
+            (Verdict::Open, _) | (Verdict::Fixed, Origin::Rule(_)) => {}
+            (Verdict::Fixed, _) if self.anchor.quote_is_gone => {}
+            (verdict, _) => self.stored.reopen(Some(verdict)),
+        }
+    }
+
+    /// For a rule's finding that its rule no longer finds.
+    pub(super) fn close_as_passed(&mut self, today: &str) {
+        self.stored.reopen(None);
+        self.stored.disputed.clear();
+        (self.stored.verdict, self.stored.verdict_at, self.fires) = (Verdict::Fixed, Some(today.to_owned()), false);
     }
 }
 
@@ -124,6 +137,7 @@ fn fire_again(known: &mut Finding, found: &Finding) {
         verdict_at: was.verdict_at,
         verdict_by: was.verdict_by,
         earlier_verdict: was.earlier_verdict,
+        disputed: was.disputed,
         note: was.note,
         note_by: was.note_by,
         replies: was.replies,

@@ -18,6 +18,16 @@ pub enum Conflict {
     Overtaken(String),
 }
 
+impl Conflict {
+    pub fn may_come_from(&self, edit: &Edit) -> bool {
+        match self {
+            Self::Verdict { edit: own, .. } => **own == *edit,
+            Self::Lapsed => matches!(edit.change, Change::Sign { .. } | Change::Vouch { .. }),
+            Self::Overtaken(_) => edit.informs_rules(),
+        }
+    }
+}
+
 /// Finds the finding that an edit is about.
 struct Index {
     by_key: HashMap<FindingKey, usize>,
@@ -93,7 +103,7 @@ impl Review {
         for &edit in edits {
             match &edit.change {
                 Change::Decide { key, quote, from, to, section } => {
-                    let Some(finding) = index.find(key, quote).map(|at| &mut self.findings[at]) else { continue };
+                    let Some(finding) = self.subject_of(edit, index.find(key, quote), &mut index, on) else { continue };
                     conflicts.retain(|known| !matches!(known, Conflict::Verdict { key, .. } if *key == finding.key));
                     if !decide(finding, (*from, *to), section, edit) {
                         conflicts.push(Conflict::Verdict {
@@ -104,15 +114,19 @@ impl Review {
                     }
                 }
                 Change::Note { key, quote, from, to } => {
-                    if let Some(at) = index.find(key, quote) {
-                        self.findings[at].stored.change_note(from.as_deref(), to.as_deref(), &edit.by);
+                    if let Some(finding) = self.subject_of(edit, index.find(key, quote), &mut index, on) {
+                        finding.stored.change_note(from.as_deref(), to.as_deref(), &edit.by);
                     }
                 }
                 Change::Reply { key, quote, reply } => {
-                    if let Some(at) = index.find(key, quote) {
-                        self.findings[at].stored.add_reply(reply);
+                    if let Some(finding) = self.subject_of(edit, index.find(key, quote), &mut index, on) {
+                        finding.stored.add_reply(reply);
                     }
                 }
+                Change::Restore(kept) => match index.find(&kept.key, &kept.fragment) {
+                    Some(at) => self.findings[at].restore_from(kept),
+                    None => _ = self.bring_back(kept, &edit.date, &mut index, on),
+                },
                 Change::Raise(finding) if !index.by_key.contains_key(&finding.key) => {
                     index.by_key.insert(finding.key.clone(), self.findings.len());
                     self.findings.push(raised(finding, on));
@@ -138,6 +152,30 @@ impl Review {
             }
         }
         self.settle(on.specs);
+    }
+
+    /// The finding that an edit is about. A stash or a rewrite may have taken it away, or a partner not saved it yet.
+    fn subject_of(
+        &mut self,
+        edit: &Edit,
+        found: Option<usize>,
+        index: &mut Index,
+        on: &Replay,
+    ) -> Option<&mut Finding> {
+        let at = found.or_else(|| Some(self.bring_back(edit.about.as_ref()?, &edit.date, index, on)))?;
+        self.findings.get_mut(at)
+    }
+
+    /// Returns its position. A rule's finding would be there if its rule fired, so it comes back as fixed.
+    fn bring_back(&mut self, stored: &StoredFinding, today: &str, index: &mut Index, on: &Replay) -> usize {
+        let mut finding = raised(stored, on);
+        finding.reopen_if_changed();
+        if finding.rule().is_some() {
+            finding.close_as_passed(today);
+        }
+        index.by_key.insert(stored.key.clone(), self.findings.len());
+        self.findings.push(finding);
+        self.findings.len() - 1
     }
 
     fn sign(&mut self, name: &str, by: &str, specs: &[PhaseSpec]) {
@@ -185,11 +223,13 @@ fn decide(finding: &mut Finding, (from, to): (Decision, Decision), seen: &Option
         finding.anchor.changed |= finding.rule().is_none();
         return true;
     }
-    if now != from && now != to {
+    // What its author saw may never have been saved, or been stashed since. That is nobody's verdict to defend.
+    if now != from && now != to && !finding.is_undecided() {
         return false;
     }
-    if now != to || finding.earlier_verdict.is_some() || finding.anchor.changed {
+    if now != to || finding.earlier_verdict.is_some() || finding.anchor.changed || !finding.disputed.is_empty() {
         finding.stored.reopen(None);
+        finding.stored.disputed.clear();
         match to {
             Decision::Verdict(verdict) => finding.stored.verdict = verdict,
             Decision::AskForFix => finding.stored.fix_requested = true,
@@ -217,6 +257,7 @@ mod tests {
             date: TODAY.into(),
             seen: seen.into(),
             change,
+            about: None,
         }
     }
 

@@ -267,7 +267,7 @@ fn names(title: &str) -> impl Iterator<Item = String> + use<> {
 }
 
 /// `add guard` of `Task 5: Add guard`.
-fn without_number(title: &str) -> String {
+pub fn without_number(title: &str) -> String {
     static NUMBER: LazyLock<Regex> = pattern!(r"^(?:\S+ )?\S*\d\S*\W*");
     NUMBER.replace(&tidy(title), "").into_owned()
 }

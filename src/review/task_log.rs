@@ -4,7 +4,7 @@ use super::Stage;
 use crate::text::{Document, Lines, blocks, safe, words};
 
 const COLUMNS: [&str; 9] = ["Topic", "Status", "Intent", "Spec", "Plan", "Result", "Opened", "Closed", "Notes"];
-const NOT_YET: &str = "–";
+pub(super) const NOT_YET: &str = "–";
 
 /// What is known of one stage.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub enum Mark {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("line {0} is a merge-conflict marker; finish the merge, and save again")]
+#[error("line {0} is a merge-conflict marker; run `specwalk merge` or finish the merge yourself, and save again")]
 pub struct MergeConflict(usize);
 
 /// The log's new text. `marks` has one for each stage.
@@ -35,12 +35,26 @@ pub fn upsert(log: &Document, topic: &str, marks: [Mark; 4], today: &str) -> Res
     Ok(updated.or_else(above).unwrap_or_else(|| log.text().to_owned()))
 }
 
+fn names(cells: &[&str]) -> Vec<String> {
+    cells.iter().map(|cell| words::fold(&words::plain(cell))).collect()
+}
+
+fn is_log(columns: Vec<String>) -> bool {
+    ["topic", "status"].iter().all(|name| columns.iter().any(|own| own == name))
+}
+
+/// The names of the log's columns, and the lines of its rows.
+pub(super) fn table(log: &Document) -> Option<(Vec<String>, Lines)> {
+    let tables = blocks::tables(log, Lines::new(1, log.line_count()));
+    let table = tables.iter().find(|table| is_log(names(&table.header.cells)))?;
+    let rule = table.header.line + 1;
+    Some((names(&table.header.cells), Lines::new(rule + 1, table.rows.last().map_or(rule, |row| row.line))))
+}
+
 /// `None` if the log has no table yet.
 fn with_row(log: &Document, topic: &str, marks: [Mark; 4], today: &str) -> Option<String> {
     let mut lines: Vec<String> = log.text().split_inclusive('\n').map(str::to_owned).collect();
-    let names = |cells: &[&str]| cells.iter().map(|cell| words::fold(&words::plain(cell))).collect::<Vec<_>>();
     let tables = blocks::tables(log, Lines::new(1, log.line_count()));
-    let is_log = |names: Vec<String>| ["topic", "status"].iter().all(|name| names.iter().any(|own| own == name));
     let (table, later) = tables[tables.iter().position(|table| is_log(names(&table.header.cells)))?..].split_first()?;
     let columns = names(&table.header.cells);
     let topic_column = columns.iter().position(|name| name == "topic").unwrap_or_default();

@@ -86,10 +86,24 @@ impl Other {
         self.claim.is_some()
     }
 
-    /// A line that was cut short is passed over.
-    pub fn read<T: DeserializeOwned>(&self) -> Vec<T> {
+    /// `None` for each line that is damaged, or was cut short.
+    pub fn read<T: DeserializeOwned>(&self) -> Vec<Option<T>> {
         let bytes = fs::read(&self.path).unwrap_or_default();
-        bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect()
+        bytes
+            .split(|&byte| byte == b'\n')
+            .filter(|line| !line.is_empty())
+            .map(|line| serde_json::from_slice(line).ok())
+            .collect()
+    }
+
+    /// Keeps it for a person to read, where no later start takes it for a journal. Returns where that is.
+    pub fn set_aside(self) -> PathBuf {
+        let aside = self.path.with_extension("damaged");
+        if fs::rename(&self.path, &aside).is_err() {
+            return self.path;
+        }
+        remove(&self.path);
+        aside
     }
 
     pub fn remove(self) {

@@ -19,6 +19,7 @@ pub mod programs;
 pub mod root;
 pub mod settings_file;
 mod state;
+mod swap;
 pub mod tmux;
 pub mod transcript;
 pub mod unmerged;

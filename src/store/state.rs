@@ -35,6 +35,11 @@ impl StateFolder {
         Self(self.0.join(hash::of(name)))
     }
 
+    /// For a project's folder: one that all projects share.
+    pub fn beside(&self, name: &str) -> Self {
+        Self(self.0.with_file_name(hash::of(name)))
+    }
+
     pub fn path(&self) -> &Path {
         &self.0
     }
@@ -52,6 +57,16 @@ impl StateFolder {
     /// `None` if nothing readable is filed under that name.
     pub fn recall<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
         serde_json::from_slice(&fs::read(self.0.join(file_name(name))).ok()?).ok()
+    }
+
+    /// All that is filed here.
+    pub fn recall_all<T: DeserializeOwned>(&self) -> Vec<T> {
+        let entries = fs::read_dir(&self.0).into_iter().flatten().flatten();
+        entries.filter_map(|entry| serde_json::from_slice(&fs::read(entry.path()).ok()?).ok()).collect()
+    }
+
+    pub fn forget(&self, name: &str) {
+        let _ = fs::remove_file(self.0.join(file_name(name)));
     }
 
     /// For what is a convenience only, and may be lost in a power cut.

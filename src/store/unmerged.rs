@@ -5,22 +5,18 @@
 use std::{
     collections::BTreeMap,
     fs,
-    io::Write,
     path::Path,
     process::{Command, Output, Stdio},
 };
 
-use crate::{engine::HistoryError, text::FilePath};
+use crate::{engine::HistoryError, review::merge::Versions, text::FilePath};
 
 type Answer<T> = Result<T, HistoryError>;
 
-/// The common ancestor, then the branch that is merged into, then the one that is merged.
-pub type Three<T> = [T; 3];
-
 pub struct Unmerged {
     pub path: FilePath,
-    /// `None` where that version has no such file.
-    blobs: Three<Option<String>>,
+    /// Of the common ancestor, ours and theirs; `None` where that version has no such file.
+    blobs: [Option<String>; 3],
 }
 
 fn start(folder: &Path, words: &[&str]) -> Answer<Output> {
@@ -43,7 +39,7 @@ fn run(folder: &Path, words: &[&str]) -> Answer<Vec<u8>> {
 pub fn list(root: &Path) -> Answer<Vec<Unmerged>> {
     super::root::repository(root).ok_or(HistoryError::NoRepository)?;
     let listing = String::from_utf8_lossy(&run(root, &["ls-files", "--unmerged", "-z"])?).into_owned();
-    let mut files: BTreeMap<&str, Three<Option<String>>> = BTreeMap::new();
+    let mut files: BTreeMap<&str, [Option<String>; 3]> = BTreeMap::new();
     for (entry, path) in listing.split('\0').filter_map(|line| line.split_once('\t')) {
         if let [_mode, blob, stage] = entry.split(' ').collect::<Vec<_>>()[..]
             && let Some(version) = ["1", "2", "3"].iter().position(|own| *own == stage)
@@ -55,10 +51,10 @@ pub fn list(root: &Path) -> Answer<Vec<Unmerged>> {
 }
 
 impl Unmerged {
-    pub fn versions(&self, root: &Path) -> Answer<Three<Option<Vec<u8>>>> {
+    pub fn versions(&self, root: &Path) -> Answer<Versions<Option<Vec<u8>>>> {
         let [base, ours, theirs] =
             self.blobs.each_ref().map(|blob| blob.as_ref().map(|id| run(root, &["cat-file", "blob", id])).transpose());
-        Ok([base?, ours?, theirs?])
+        Ok(Versions { base: base?, ours: ours?, theirs: theirs? })
     }
 
     pub fn stage(&self, root: &Path) -> Answer<()> {
@@ -66,21 +62,21 @@ impl Unmerged {
     }
 }
 
-/// Merges lines as git does. What it cannot merge stands between markers, and then the result is not whole.
-pub fn merge_lines(root: &Path, [base, ours, theirs]: Three<&str>) -> Answer<(String, bool)> {
+/// Merges lines as git does. What it cannot merge stands between markers.
+pub fn merge_lines(root: &Path, Versions { base, ours, theirs }: Versions<&str>) -> Answer<String> {
     let failed = |error: std::io::Error| HistoryError::Failed(format!("no temporary file can be written: {error}"));
     let folder = tempfile::tempdir().map_err(failed)?;
     let mut paths = Vec::new();
     for (name, text) in [("ours", ours), ("base", base), ("theirs", theirs)] {
         let path = folder.path().join(name);
-        fs::File::create(&path).and_then(|mut file| file.write_all(text.as_bytes())).map_err(failed)?;
+        fs::write(&path, text).map_err(failed)?;
         paths.push(path.to_string_lossy().into_owned());
     }
     let labels = ["merge-file", "--stdout", "-L", "ours", "-L", "base", "-L", "theirs"];
     let output = start(root, &labels.into_iter().chain(paths.iter().map(String::as_str)).collect::<Vec<_>>())?;
     // Its status is the number of conflicts, and negative for an error.
     match output.status.code() {
-        Some(conflicts @ 0..=127) => Ok((String::from_utf8_lossy(&output.stdout).into_owned(), conflicts == 0)),
+        Some(0..=127) => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
         _ => Err(failure(&output)),
     }
 }

@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use super::{FileError, root};
+use super::{FileError, root, swap};
 
 const TEMPORARY: &str = ".specwalk-saving-";
 
@@ -70,13 +70,11 @@ fn write_beside(target: &Path, folder: &Path, bytes: &[u8], is_still_wanted: &dy
         sibling.as_file().set_permissions(old.permissions())?;
     }
     sibling.as_file().sync_all()?;
+    let expected = fs::read(target).ok();
     if !is_still_wanted() {
         return Ok(false);
     }
-    sibling.persist(target)?;
-    // Makes the rename durable. Not every system can sync a folder.
-    let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(true)
+    swap::into_place(sibling, bytes, target, expected.as_deref())
 }
 
 /// Writing past `ulimit -f` ends a process unless it catches the signal. Then the write fails as on a full disk.

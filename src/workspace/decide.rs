@@ -40,9 +40,35 @@ impl Session {
     fn edit(&mut self, index: usize, changes: Vec<Change>) -> Result<(), Error> {
         let seen = self.check(index, Depth::Checked)?.seen();
         let (unit, by, date) = (&self.slots[index].unit, self.workspace.reviewer(), &self.workspace.settings.today);
-        let edit = |change| Edit { unit: unit.id(), by: by.clone(), date: date.clone(), seen: seen.clone(), change };
-        self.commit(index, changes.into_iter().map(edit).collect());
+        let findings = self.without_unsaved_edits(index)?;
+        let edit = |change: Change| {
+            let about = change.finding().and_then(|key| findings.get(key));
+            // A verdict on a rule's finding ends with that finding, but what was said about it does not.
+            let about = about.filter(|it| it.rule().is_none() || !matches!(change, Change::Decide { .. }));
+            let about = about.map(|&finding| Box::new(finding.clone()));
+            Edit { unit: unit.id(), by: by.clone(), date: date.clone(), seen: seen.clone(), change, about }
+        };
+        let step = changes.into_iter().map(edit).collect();
+        self.commit(index, step);
         Ok(())
+    }
+
+    /// The findings that are stored, that rules found, or that a pairing partner has written and not saved.
+    fn without_unsaved_edits(&self, index: usize) -> Result<HashMap<&FindingKey, &StoredFinding>, Error> {
+        let partners = self.mirrored.iter().filter(|edit| self.slots[index].owns(edit)).filter_map(|edit| {
+            if let Change::Raise(finding) | Change::Restore(finding) = &edit.change { Some(&**finding) } else { None }
+        });
+        let checked = self.current(index)?.checked.review.findings.iter().map(|finding| &finding.stored);
+        Ok(partners.chain(checked).map(|finding| (&finding.key, finding)).collect())
+    }
+
+    /// The decision that a new one replaces when it is saved. A partner's unsaved one is shown, but is not that.
+    fn decision_to_replace(&self, index: usize, finding: &Finding) -> Result<Decision, Error> {
+        let decides = |edit: &Edit| matches!(&edit.change, Change::Decide { key, .. } if *key == finding.key);
+        if !self.mirrored.iter().any(decides) || self.work.edits().any(decides) {
+            return Ok(Decision::on(finding));
+        }
+        Ok(Decision::on(self.without_unsaved_edits(index)?.get(&finding.key).copied().unwrap_or(finding)))
     }
 
     /// `decisions` are by the findings' keys.
@@ -77,7 +103,7 @@ impl Session {
                 return Error::refused(format!("{id} is fixed: its rule passes now"));
             }
             let (key, quote, section) = (finding.key.clone(), finding.fragment.clone(), finding.anchor.hash.clone());
-            changes.push(Change::Decide { key, quote, from: Decision::on(finding), to, section });
+            changes.push(Change::Decide { key, quote, from: self.decision_to_replace(index, finding)?, to, section });
             if let Decision::Verdict(verdict) = to
                 && finding.overruled_by(&by, verdict).is_some()
             {

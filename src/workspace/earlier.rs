@@ -1,16 +1,15 @@
 //! The text as it was last signed, from a snapshot or from git, and what has changed since.
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-    time::Duration,
-};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
-use super::{Session, Workspace};
+use super::{
+    Session, Workspace,
+    passages::{self, Passage, title_of},
+};
 use crate::{
     engine::{Check, Evidence, Project},
-    review::{Stamp, Texts, passages},
-    text::{Document, FilePath, Lines, Place},
+    review::{Stamp, Texts},
+    text::{Document, FilePath, Place},
 };
 
 const SNAPSHOTS_KEPT_FOR: Duration = Duration::from_secs(180 * 24 * 3_600);
@@ -113,40 +112,7 @@ impl Session {
     }
 }
 
-fn title_of(document: &Document, passage: Lines) -> String {
-    document.section_at(passage.first).map_or_else(|| document.path.name().to_owned(), |heading| heading.title.clone())
-}
-
-/// Passages are paired by file and title, and those with one title in their order.
 pub fn compare(then: &Texts, now: &Texts) -> Vec<SectionChange> {
-    let all = |texts: &Texts| -> Vec<(Arc<Document>, Lines, String)> {
-        let of = |file: &Arc<Document>| {
-            passages(file).map(|lines| (file.clone(), lines, title_of(file, lines))).collect::<Vec<_>>()
-        };
-        texts.documents.iter().flat_map(of).collect()
-    };
-    let (old, new) = (all(then), all(now));
-    let mut unpaired: HashMap<(&FilePath, &str), Vec<usize>> = HashMap::new();
-    for (index, (file, _, title)) in old.iter().enumerate().rev() {
-        unpaired.entry((&file.path, title)).or_default().push(index);
-    }
-    let text = |file: &Document, lines| file.slice(lines).trim().to_owned();
-    let mut changes = Vec::new();
-    for (file, lines, title) in &new {
-        let before = unpaired.get_mut(&(&file.path, title)).and_then(Vec::pop).map(|at| text(&old[at].0, old[at].1));
-        let (before, after) = (before.unwrap_or_default(), text(file, *lines));
-        if crate::text::hash::of_content(before.lines()) != crate::text::hash::of_content(after.lines()) {
-            let (path, place) = (file.path.clone(), Some(file.span(*lines)));
-            changes.push(SectionChange { path, title: title.clone(), place, texts: Some((before, after)) });
-        }
-    }
-    let mut removed: Vec<usize> = unpaired.into_values().flatten().collect();
-    removed.sort_unstable();
-    changes.extend(removed.into_iter().map(|at| &old[at]).map(|(file, lines, title)| SectionChange {
-        path: file.path.clone(),
-        title: title.clone(),
-        place: None,
-        texts: Some((text(file, *lines), String::new())),
-    }));
-    changes
+    let (old, new) = (Passage::all_of(then), Passage::all_of(now));
+    passages::changes(&old, &new).into_iter().map(|(_, change)| change).collect()
 }

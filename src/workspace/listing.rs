@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 
-use super::{Session, Workspace};
+use super::{Session, Workspace, recovery};
 use crate::{
     engine::{Topic, Unit},
     review::{Stage, State},
@@ -51,6 +51,7 @@ impl Workspace {
 
     /// Newest first.
     pub fn listing(&self) -> Vec<Listed> {
+        let stranded = recovery::read_orphans(self.possibly_stranded());
         let list = |topic: Topic| {
             let modified = self.newest(topic.files()).map(|(time, _)| time);
             let session = Session::open(self.clone(), self.complete(topic));
@@ -60,7 +61,7 @@ impl Workspace {
                 open_findings: slot.current.iter().flat_map(|it| &it.review.findings).filter(|it| it.is_open()).count(),
                 problem: slot.current.as_ref().err().cloned(),
             });
-            let has_unsaved_work = Journal::is_any_in(&session.state());
+            let has_unsaved_work = Journal::is_any_in(&session.state()) || session.has_stranded_work(&stranded);
             Listed {
                 workspace: self.clone(),
                 topic: (*session.topic).clone(),

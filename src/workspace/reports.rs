@@ -68,14 +68,18 @@ impl Workspace {
         Ok(())
     }
 
-    /// The file to write, as it is now, and the other tool's report that has its usual name.
-    fn report_file(&self, topic: &Topic) -> Result<(Arc<Document>, Option<FilePath>), FileError> {
+    /// The report's usual name, and the one that it takes where another tool has that.
+    pub(super) fn report_paths(&self, topic: &Topic) -> [FilePath; 2] {
         let folder = match topic.format.abilities().storage {
             Storage::Frontmatter => self.files.docs_root().join("reports"),
             Storage::Sidecar => storage::sidecar(topic).folder(),
         };
-        let [usual, second] = ["html", "specwalk.html"]
-            .map(|ending| folder.join(&format!("{}-results.{ending}", storage::file_stem(topic))));
+        ["html", "specwalk.html"].map(|ending| folder.join(&format!("{}-results.{ending}", storage::file_stem(topic))))
+    }
+
+    /// The file to write, as it is now, and the other tool's report that has its usual name.
+    fn report_file(&self, topic: &Topic) -> Result<(Arc<Document>, Option<FilePath>), FileError> {
+        let [usual, second] = self.report_paths(topic);
         let own = |path| self.files.document_or_new(path).ok().filter(|document| html::is_own(document.text()));
         let taken = || FileError::new(&second, "specwalk did not write it, and so leaves it alone; move it away");
         match own(&usual) {

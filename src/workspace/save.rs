@@ -9,7 +9,7 @@ use super::{
 use crate::{
     engine::{Current, Project, Repair, Storage},
     review::{
-        Change, Conflict, Edit, Stage, UnitId,
+        Change, Conflict, Edit, Kept, Review, Stage, UnitId,
         task_log::{self, Mark},
     },
     store::{self, Bounds, FileError, Lock, root},
@@ -134,6 +134,7 @@ impl Session {
             .iter()
             .flat_map(|current| current.stored.upstream.iter().map(|(_, texts)| texts).chain([&current.stored.texts]));
         workspace.keep_snapshots(texts);
+        done.iter().for_each(|current| self.note_saved(current));
         let conflicts: Vec<Conflict> = done.iter().flat_map(|current| current.conflicts.clone()).collect();
         let done: Vec<UnitId> = done.iter().map(|current| current.context.unit.id()).collect();
         let awaits_choice = |edit: &Edit| {
@@ -143,6 +144,13 @@ impl Session {
         self.work.retain(|edit| awaits_choice(edit) || !done.contains(&edit.unit));
         saved.conflicts.extend(conflicts);
         is_settled
+    }
+
+    /// Keeps what the reviewer will need when they come back to a unit.
+    fn note_saved(&self, current: &Current) {
+        let saved = Review { stamp: Some(current.stored.texts.stamp()), ..current.review.clone() };
+        self.workspace.snapshot_review(current, Kept::of(&saved));
+        self.note_text_as_reviewed(current);
     }
 
     /// The file that the user named may be a link to anywhere, and one of the topic's own documents a link to any
@@ -198,7 +206,12 @@ impl Workspace {
             let reason = format!("saving would take it over the limit of {} MB; split the topic", DOCUMENT_BYTES >> 20);
             return Err(FileError::new(&before.path, reason));
         }
-        store::replace(&file, &before.path, &bytes, bounds, &|| !self.files.has_changed(&before.path))
+        // A file's times are too coarse to show a second write within a few milliseconds, so its text is compared too.
+        let reads_the_same =
+            || store::read_document(&file, before.path.clone()).ok().is_none_or(|now| now.text() == before.text());
+        store::replace(&file, &before.path, &bytes, bounds, &|| {
+            reads_the_same() && !self.files.has_changed(&before.path)
+        })
     }
 }
 
@@ -288,7 +301,7 @@ fn save_locked(sessions: &mut [Session], workspace: &Workspace) -> Result<Saved,
     Ok(saved)
 }
 
-fn update_task_log(workspace: &Workspace, sessions: &[Session], units: &[Vec<UnitId>], saved: &mut Saved) {
+pub(super) fn update_task_log(workspace: &Workspace, sessions: &[Session], units: &[Vec<UnitId>], saved: &mut Saved) {
     let is_logged = |(session, units): &(&Session, &Vec<UnitId>)| {
         let is_recorded = |unit: &UnitId| {
             session

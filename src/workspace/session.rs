@@ -41,7 +41,7 @@ impl Slot {
         self.unit.is(&edit.unit)
     }
 
-    fn ids_name(&self) -> String {
+    pub(super) fn ids_name(&self) -> String {
         format!("ids {} {}", self.unit.stage, self.unit.path)
     }
 
@@ -111,15 +111,21 @@ impl Session {
     /// Takes a unit through the pipeline again, as far as its depth and its edits ask for.
     fn evaluate(&mut self, index: usize) {
         let slot = &self.slots[index];
-        let edits: Vec<&Edit> = self.mirrored.iter().chain(self.work.edits()).filter(|edit| slot.owns(edit)).collect();
+        let own: Vec<&Edit> = self.work.edits().filter(|edit| slot.owns(edit)).collect();
+        let partners = self.mirrored.iter().filter(|edit| slot.owns(edit) && !own.iter().any(|own| own.rivals(edit)));
+        let edits: Vec<&Edit> = partners.chain(own.iter().copied()).collect();
         let Ok(before) = &slot.current else { return };
         if slot.depth == Depth::Recorded && edits.is_empty() {
             return;
         }
-        let current = self.checked(index, before, &edits).map(|checked| Current {
+        let mut current = self.checked(index, before, &edits).map(|checked| Current {
             reach: self.reach,
             ..Current::of(checked, &edits, before.shown_ids.clone(), &self.workspace.settings)
         });
+        if let Ok(current) = &mut current {
+            // A partner's conflicts are theirs to settle.
+            current.conflicts.retain(|conflict| own.iter().any(|edit| conflict.may_come_from(edit)));
+        }
         let slot = &mut self.slots[index];
         (slot.current, slot.depth) = (current, slot.depth.max(Depth::Checked));
     }
@@ -169,7 +175,7 @@ impl Session {
         earlier.flat_map(|current| current.review.links.clone()).collect()
     }
 
-    fn evaluate_from(&mut self, first: usize) {
+    pub(super) fn evaluate_from(&mut self, first: usize) {
         (first..self.slots.len()).for_each(|index| self.evaluate(index));
     }
 
@@ -179,7 +185,8 @@ impl Session {
         }
         self.work.push(step.clone());
         let edits: Vec<&Edit> = step.iter().collect();
-        if !self.slots[index].current.as_mut().is_ok_and(|current| current.extend(&edits)) {
+        if !self.mirrored.is_empty() || !self.slots[index].current.as_mut().is_ok_and(|current| current.extend(&edits))
+        {
             self.replay_for(&step);
         }
         let (state, slot) = (self.state(), &mut self.slots[index]);
@@ -227,31 +234,11 @@ impl Session {
         self.workspace.state.below(&self.topic_id())
     }
 
-    /// Starts journalling, and leaves what others left unsaved to them.
-    pub fn keep_journal(&mut self) {
-        self.work.keep_journal(self.state());
-    }
-
     /// Throws the unsaved work away.
     pub fn discard(&mut self) {
         self.work.set_draft(None);
         self.work.retain(|_| false);
         self.evaluate_from(0);
-    }
-
-    /// Starts journalling, and brings back what an earlier process left unsaved. Returns how many steps that was.
-    pub fn recover(&mut self) -> usize {
-        let recovered = self.work.recover(self.state());
-        if recovered > 0 {
-            let state = self.state();
-            for slot in self.slots.iter_mut().filter(|slot| self.work.edits().any(|edit| slot.owns(edit))) {
-                if let (Some(ids), Ok(current)) = (state.recall(&slot.ids_name()), &mut slot.current) {
-                    current.shown_ids = ids;
-                }
-            }
-            self.evaluate_from(0);
-        }
-        recovered
     }
 
     /// Whether any file that this was read from has changed since.
@@ -269,7 +256,8 @@ impl Session {
         let mut slots = read_slots(&workspace, &topic);
         for unit in needed {
             let slot = slots.iter().find(|slot| slot.unit.is(unit));
-            let gone = || FileError::new(&unit.path, "it is gone; bring it back to go on with its review");
+            let way_out = "bring it back, or keep your edits for later and open it under its new name";
+            let gone = || FileError::new(&unit.path, format!("it is gone; {way_out}"));
             slot.ok_or_else(gone)?.current.as_ref().map_err(Clone::clone)?;
         }
         for slot in &mut slots {
@@ -284,12 +272,17 @@ impl Session {
             }
         }
         (self.workspace, self.topic, self.slots) = (workspace, topic, slots);
+        self.note_whereabouts();
         self.evaluate_from(0);
         Ok(())
     }
 
     pub fn reload(&mut self, needed: &[UnitId]) -> Result<(), FileError> {
-        self.reload_from(self.workspace.fresh(), needed)
+        self.reload_from(self.workspace.fresh(), needed)?;
+        if self.work.is_journalled() {
+            self.snapshot_stored_reviews();
+        }
+        Ok(())
     }
 
     /// The first unit that needs someone; if none does, the last that is done.
@@ -304,7 +297,8 @@ fn concern_unstored_findings(edits: &[&Edit], stored: &Review) -> bool {
     let mut known: HashSet<&FindingKey> = stored.findings.iter().map(|finding| &finding.key).collect();
     edits.iter().any(|edit| match &edit.change {
         Change::Decide { key, .. } | Change::Note { key, .. } | Change::Reply { key, .. } => !known.contains(key),
-        Change::Raise(finding) => {
+        Change::Restore(finding) if finding.rule().is_some() => !known.contains(&finding.key),
+        Change::Raise(finding) | Change::Restore(finding) => {
             known.insert(&finding.key);
             false
         }

@@ -6,7 +6,7 @@ use super::{Session, Workspace};
 use crate::{
     engine::Current,
     review::{Closed, UnitId},
-    store::{FileError, unmerged},
+    store::FileError,
     text::{Document, Message, conflicts},
 };
 
@@ -46,8 +46,7 @@ impl Workspace {
     pub(super) fn refuse_half_merged(&self, documents: &[Arc<Document>]) -> Result<(), FileError> {
         for document in documents {
             let markers: Vec<_> = conflicts::markers(document).collect();
-            let is_unmerged =
-                || unmerged::list(self.root()).is_ok_and(|all| all.iter().any(|it| it.path == document.path));
+            let is_unmerged = || self.is_unmerged(&document.path);
             let certain = markers.iter().find(|marker| !marker.may_be_an_example);
             if let Some(marker) = certain.or_else(|| markers.first().filter(|_| is_unmerged())) {
                 let way_out = "finish the merge before signing, or indent the marker if it is an example";

@@ -4,6 +4,7 @@ mod read;
 mod work;
 mod write;
 
+pub(super) use self::read::reply as read_reply;
 use super::{Stage, Stamp};
 use crate::text::{FilePath, yaml::Node};
 

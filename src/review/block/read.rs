@@ -6,7 +6,8 @@ use super::{Layout, hash_key, path_from_stored, phases_as_map, upstream_content_
 use crate::{
     model::{LinkChoice, LinkDecision, Overrule, TaskStatus},
     review::{
-        Baseline, Finding, FindingKey, PhaseRecord, Reply, Review, Severity, Stamp, StoredFinding, Suggestion, Verdict,
+        Baseline, Decision, Finding, FindingKey, PhaseRecord, Reply, Review, Severity, Stamp, Stance, StoredFinding,
+        Suggestion, Verdict,
     },
     text::{FilePath, Lines, hash, yaml::Node},
 };
@@ -93,6 +94,8 @@ fn findings(list: &Node, folder: &FilePath) -> Vec<Finding> {
             verdict_by: text(node, "verdict_by"),
             fix_requested: node.get("fix_requested").text() == Some("true"),
             earlier_verdict: node.get("earlier_verdict").text().and_then(Verdict::named),
+            disputed: node.get("disputed").items().iter().filter_map(stance).collect(),
+            needs_recheck: node.get("recheck").text() == Some("true"),
             note: ["note", "resolution", "verdict_note"].into_iter().find_map(|key| text(node, key)),
             note_by: text(node, "note_by"),
             replies: node.get("replies").items().iter().filter_map(reply).collect(),
@@ -103,11 +106,15 @@ fn findings(list: &Node, folder: &FilePath) -> Vec<Finding> {
 }
 
 /// One that was written by hand may be a bare text, and is known by what it says.
-fn reply(node: &Node) -> Option<Reply> {
+pub fn reply(node: &Node) -> Option<Reply> {
     let said = node.text().or(node.get("text").text())?.to_owned();
     let (by, at) = (text(node, "by").unwrap_or_default(), text(node, "at").unwrap_or_default());
-    let key = text(node, "key").unwrap_or_else(|| hash::of_lines([&*by, &*at, &*said].into_iter()));
+    let key = text(node, "key").unwrap_or_else(|| hash::of_lines([&*by, &*at, &*said]));
     Some(Reply { key, by, at, text: said, verdict: node.get("verdict").text().and_then(Verdict::named) })
+}
+
+fn stance(node: &Node) -> Option<Stance> {
+    Some(Stance { decision: Decision::named(node.get("verdict").text()?)?, by: text(node, "by"), at: text(node, "at") })
 }
 
 fn link(node: &Node) -> Option<LinkChoice> {

@@ -4,7 +4,7 @@
 use super::{Layout, hash_key, phases_as_map, stored_path, upstream_content_key};
 use crate::{
     model::{LinkChoice, LinkDecision, Overrule},
-    review::{Origin, PhaseRecord, Reply, Review, Stage, StoredFinding},
+    review::{Origin, PhaseRecord, Reply, Review, Stage, Stance, StoredFinding},
     text::{FilePath, yaml::Node},
 };
 
@@ -125,7 +125,8 @@ impl Review {
             match found.map(|index| &stored.findings[index]).zip(finding.stored_at) {
                 Some((before, at)) => {
                     let node = std::mem::take(&mut items[at]);
-                    let node = with_changes(node, &entry(before, folder), entry(finding, folder));
+                    let (was, now) = (entry(before, folder), entry(finding, folder));
+                    let node = if is_only_reworded(&was, &now) { node } else { with_changes(node, &was, now) };
                     items[at] = with_replies(node, &before.replies, &finding.replies);
                 }
                 None => {
@@ -163,6 +164,16 @@ fn reply(reply: &Reply) -> Fields {
     ])
 }
 
+fn stance(stance: &Stance) -> Fields {
+    let at = stance.at.as_deref().map(date);
+    fields([("verdict", text(stance.decision.name())), ("by", optional(stance.by.as_ref())), ("at", at)])
+}
+
+/// A rule words its finding anew in each reviewer's language, and that alone would make every branch conflict.
+fn is_only_reworded(before: &Fields, after: &Fields) -> bool {
+    before.iter().zip(after).all(|(was, now)| was == now || matches!(&*now.0, "text" | "fix"))
+}
+
 fn date(date: &str) -> Node {
     if date.parse::<jiff::civil::Date>().is_ok() { Node::Bare(date.to_owned()) } else { date.into() }
 }
@@ -196,6 +207,8 @@ fn entry(finding: &StoredFinding, folder: &FilePath) -> Fields {
         ("verdict_by", optional(finding.verdict_by.as_ref())),
         ("fix_requested", flag(finding.fix_requested)),
         ("earlier_verdict", finding.earlier_verdict.and_then(|verdict| text(verdict.name()))),
+        ("disputed", list(finding.disputed.iter().map(stance))),
+        ("recheck", flag(finding.needs_recheck)),
         ("note", optional(finding.note.as_ref())),
         ("note_by", optional(finding.note_by.as_ref())),
     ])

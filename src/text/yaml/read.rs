@@ -12,7 +12,7 @@ use crate::text::limits::{FRONTMATTER_BYTES, NESTING_DEPTH};
 pub enum YamlError {
     #[error("line {line} is not valid YAML ({reason}); mend that line")]
     Syntax { line: usize, reason: String },
-    #[error("line {0} is a merge-conflict marker; finish the merge first")]
+    #[error("line {0} is a merge-conflict marker; finish the merge first, which `specwalk merge` does for reviews")]
     MergeConflict(usize),
     #[error("its YAML is not a map of keys; mend it, or remove the `---` on the first line")]
     NotAMap,

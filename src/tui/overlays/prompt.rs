@@ -22,7 +22,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Purpose {
-    Finding(NewFinding),
+    Finding(Box<NewFinding>),
     /// On the findings with these keys.
     Note(Vec<FindingKey>),
     /// Why these tasks have this status.

@@ -128,13 +128,13 @@ impl ReviewScreen {
         let text = draft.texts.first().map_or("", |text| text.trim());
         let done = match draft.purpose.clone() {
             Purpose::Finding(finding) if finding.suggestion.is_some() => {
-                commenting::add_suggestion(desk, finding, &draft.texts, shell)
+                commenting::add_suggestion(desk, *finding, &draft.texts, shell)
             }
             Purpose::Finding(finding) if text.is_empty() && finding.is_question => {
                 Error::refused("Write the question first; Esc cancels.")
             }
             Purpose::Finding(_) if text.is_empty() => Error::refused("Say what is wrong first; Esc cancels."),
-            Purpose::Finding(finding) => writing::add_finding(desk, finding, &draft.texts, shell),
+            Purpose::Finding(finding) => writing::add_finding(desk, *finding, &draft.texts, shell),
             Purpose::Note(keys) => writing::add_note(desk, &keys, text, shell),
             Purpose::Overrule(tasks, status) => result::overrule(desk, &tasks, Some(status), text, shell),
             Purpose::Search { whole_chain } => return reading::search_for(desk, text, whole_chain, shell),

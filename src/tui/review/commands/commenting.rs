@@ -49,7 +49,7 @@ pub fn start_question(desk: &mut Desk, shell: &mut Shell) -> Done {
     let finding = NewFinding { is_question: true, severity: Severity::Info, ..writing::on_selection(desk)? };
     let title = format!("Question on {}", lines_of(&finding));
     let texts = abandoned_texts(desk, &finding).unwrap_or_default();
-    shell.prompt(desk.draft(Purpose::Finding(finding), title, texts));
+    shell.prompt(desk.draft(Purpose::Finding(finding.into()), title, texts));
     Ok(())
 }
 
@@ -68,7 +68,7 @@ pub fn start_suggestion(desk: &mut Desk, shell: &mut Shell) -> Done {
     let (finding, selected) = replacing(desk)?;
     let title = format!("Suggested text for {}", lines_of(&finding));
     let texts = abandoned_texts(desk, &finding).unwrap_or_else(|| vec![selected]);
-    shell.prompt(desk.draft(Purpose::Finding(finding), title, texts));
+    shell.prompt(desk.draft(Purpose::Finding(finding.into()), title, texts));
     Ok(())
 }
 

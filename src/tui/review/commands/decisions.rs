@@ -115,6 +115,7 @@ pub fn undo(desk: &mut Desk, backward: bool, shell: &mut Shell) -> Done {
         Change::Decide { key, to, .. } => (format!("“{}”", theme::decision(*to)), Some(key)),
         Change::Note { key, .. } => ("the note".into(), Some(key)),
         Change::Reply { key, .. } => ("the reply".into(), Some(key)),
+        Change::Restore(_) => ("bringing the review back".into(), None),
         Change::Raise(finding) => ("the new finding".into(), Some(&finding.key)),
         Change::Sign { .. } | Change::Vouch { .. } | Change::Cover(_) => ("the signature".into(), None),
         Change::Link { .. } => ("the decision on the link".into(), None),

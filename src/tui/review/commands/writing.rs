@@ -76,7 +76,7 @@ pub fn start_finding(desk: &mut Desk, shell: &mut Shell) -> Done {
     };
     let opening = code.map(|(path, _, line)| format!("`{path}:{line}`: "));
     let texts = commenting::abandoned_texts(desk, &finding).unwrap_or_else(|| opening.into_iter().collect());
-    shell.prompt(desk.draft(Purpose::Finding(finding), title, texts));
+    shell.prompt(desk.draft(Purpose::Finding(finding.into()), title, texts));
     Ok(())
 }
 

@@ -1,0 +1,14 @@
+//! `specwalk merge`
+
+use super::{
+    Exit,
+    arguments::{Where, Who},
+    output,
+};
+use crate::{text::Language, workspace::Error};
+
+pub fn run(language: Option<Language>) -> Result<Exit, Error> {
+    let merged = Where::default().workspace(language, &Who::default())?.merge()?;
+    output::print_lines(merged.lines())?;
+    Ok(Exit::blocked_if(!merged.left.is_empty()))
+}
