@@ -41,7 +41,7 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 /// Each file of a layer, with its code before its tests.
 fn sources(layer: &str) -> impl Iterator<Item = (PathBuf, String)> {
     let files = files(&root().join("src").join(layer)).into_iter();
-    files.filter(|path| !path.ends_with("testing.rs")).map(|path| {
+    files.filter(|path| !path.ends_with("testing.rs") && !path.ends_with("tests.rs")).map(|path| {
         let source = fs::read_to_string(&path).expect("text");
         let code = source.split("#[cfg(test)]\nmod tests").next().unwrap_or_default().to_owned();
         (path, code)

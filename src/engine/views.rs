@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Context;
 use crate::{
-    model::{Citation, FileAction, Graph, Item, ItemKind, Matrix, MatrixKind, Model, Reconciliation},
+    model::{Citation, FileAction, Graph, Item, ItemKind, Matrix, MatrixKind, Model, Reconciliation, edges},
     review::Stage,
     text::{Message, Place},
 };
@@ -21,7 +21,9 @@ pub fn graphs(context: &Context) -> Vec<Graph> {
 }
 
 pub fn task_graph(model: &Model) -> Graph {
-    Graph::new(Message::new("graph.tasks"), own_tasks(model), &model.edges)
+    let known = Graph::new(Message::new("graph.tasks"), own_tasks(model), &model.edges);
+    let shared = edges::from_shared_files(&model.tasks, &known.ends);
+    Graph::new(known.title, known.nodes, known.edges.iter().chain(&shared))
 }
 
 pub fn matrices(context: &Context) -> Vec<Matrix> {

@@ -1,6 +1,6 @@
 //! Edges between items, and above all between a plan's own tasks.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Edge, EdgeKind, FileAction, Item, Task};
 use crate::text::{Lines, Message, Place};
@@ -53,6 +53,41 @@ pub fn from_files(tasks: &[Task]) -> Vec<Edge> {
         })
     };
     uses().filter_map(edge).collect()
+}
+
+/// Looking for a way between two tasks takes too long in a larger plan.
+const MOST_TASKS_WITH_SHARED_FILES: usize = 300;
+
+/// Joins the tasks that change one file, in the order of the plan, unless `known` orders them already.
+pub fn from_shared_files(tasks: &[Task], known: &[(usize, usize)]) -> Vec<Edge> {
+    if tasks.len() > MOST_TASKS_WITH_SHARED_FILES {
+        return Vec::new();
+    }
+    let (mut onward, mut last_writer, mut found) = (vec![Vec::new(); tasks.len()], HashMap::new(), Vec::new());
+    known.iter().for_each(|&(before, after)| onward[before].push(after));
+    for (after, task) in tasks.iter().enumerate() {
+        let written = task.files.iter().filter(|file| !file.optional && !file.path.ends_with('/'));
+        let mut shared: Vec<_> =
+            written.filter_map(|file| Some((last_writer.insert(&file.path, after)?, file))).collect();
+        // The latest writer comes first, as it may follow the others.
+        shared.sort_by_key(|(before, _)| std::cmp::Reverse(*before));
+        for (before, file) in shared {
+            if !leads_to(&onward, before, after) && !leads_to(&onward, after, before) {
+                onward[before].push(after);
+                let reason = message!("edge.shared-file", name = &file.path);
+                found.push(between(tasks, before, after, EdgeKind::SharedFile, reason, file.line));
+            }
+        }
+    }
+    found
+}
+
+fn leads_to(onward: &[Vec<usize>], start: usize, goal: usize) -> bool {
+    let (mut seen, mut open) = (HashSet::from([start]), vec![start]);
+    while let Some(node) = open.pop() {
+        open.extend(onward[node].iter().filter(|&&next| seen.insert(next)));
+    }
+    seen.contains(&goal)
 }
 
 /// `after` is said to need something that is no task here. The edge gives that name in place of a key.

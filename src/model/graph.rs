@@ -29,7 +29,7 @@ pub struct Shape {
     pub in_cycle: Vec<bool>,
     /// Every node after those that it needs, and otherwise in document order.
     pub order: Vec<usize>,
-    /// For each node, the length of the longest chain before it. Nodes of one level can run side by side.
+    /// For each node, the length of the longest chain before it. No edge joins the nodes of one level.
     pub levels: Vec<usize>,
     pub longest_chain: Vec<usize>,
 }

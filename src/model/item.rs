@@ -119,6 +119,8 @@ pub enum EdgeKind {
     Uses(String),
     /// It only stands below the other in a list. Such an edge is drawn and walked, but no rule goes by it.
     Listed,
+    /// Both change one file, so they cannot run side by side. Only a graph has such edges.
+    SharedFile,
     /// Their texts suggest it.
     Suggested,
 }

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::{recognised, uncited};
+use super::{drift, pairing, recognised, uncited};
 use crate::{
     engine::{Context, Evidence, Hit, Outcome, Rule, views},
-    model::{Coverage, Item, ItemKind, LinkKind, Matrix, Model},
-    read::paths,
+    model::{Coverage, Item, ItemKind, Link, LinkKind, Matrix},
     review::{Severity, Stage},
+    source,
     text::{Message, Place, words},
 };
 
@@ -107,98 +107,80 @@ fn outcomes(context: &Context) -> Outcome {
     gaps.into_iter().map(hit).collect()
 }
 
-/// Rows with no link, those with no suggestion first; then those whose link has turned suspect.
-fn open_rows(context: &Context, matrix: Matrix) -> Vec<Evidence> {
+/// A suggestion that shares this many words says that the two are about the same thing.
+const MANY_WORDS: usize = 3;
+
+/// Rows that nothing seems to serve, and those whose link was confirmed on other text. A row that is plainly
+/// served, though not cited, is left out: the matrix shows it.
+fn open_rows(context: &Context, matrix: Matrix, column: &str) -> Vec<Evidence> {
     let coverage = context.suggested_coverage(matrix);
     let Matrix { rows, columns, .. } = &coverage.matrix;
+    let is_citing_a_habit = Gaps::among(&coverage, |_| true).links_most;
     let mut ranked = Vec::new();
     for (row, (item, links)) in rows.iter().zip(&coverage.links).enumerate() {
         let first = |kind| links.iter().find(|link| link.kind == kind).map(|link| (link, &columns[link.column]));
         let evidence = |note: String| Evidence::new(item.place.clone(), format!("{}: {note}", item.name()));
+        let is_promise = has_id(item) || item.kind == ItemKind::Outcome;
         match (first(LinkKind::Suspect), first(LinkKind::Suggested)) {
             (Some((_, other)), _) => {
-                ranked.push((
-                    1,
-                    evidence(format!("its link to {} was confirmed on other text", other.label))
-                        .beside(other.place.clone()),
-                ));
+                let note = format!("its text or that of {} has changed since their link was confirmed", other.label);
+                ranked.push((1, evidence(note).beside(other.place.clone())));
             }
             _ if coverage.is_covered(row) => {}
-            (_, Some((link, other))) => {
-                let note = format!("no link; {} shares {}", other.label, link.words.join(", "));
-                ranked.push((2 + usize::from(link.strong), evidence(note).beside(other.place.clone())));
+            (_, None) => ranked.push((0, evidence(format!("no {column} speaks of it")))),
+            (_, Some((link, other)))
+                if link.words.len() < MANY_WORDS || is_promise && (is_citing_a_habit || !link.strong) =>
+            {
+                let note = format!("no {column} cites it; the closest is {}", other.name());
+                ranked.push((2 + link.words.len(), evidence(note).beside(other.place.clone())));
             }
-            (_, None) => ranked.push((0, evidence("no link, and nothing shares its words".into()))),
+            (_, Some(_)) => {}
         }
     }
     ranked.sort_by_key(|(rank, _)| *rank);
     ranked.into_iter().map(|(_, evidence)| evidence).collect()
 }
 
-/// Columns that serve no row, those that no row suggests first.
-fn extra_columns(context: &Context, matrix: Matrix) -> Vec<Evidence> {
-    let coverage = context.suggested_coverage(matrix);
+/// Columns that seem to serve no row: all that cite none where most do, and otherwise those that are like none.
+fn extra_columns(context: &Context, matrix: Matrix, note: &str) -> Vec<Evidence> {
+    let coverage = context.coverage(matrix);
     let Matrix { rows, columns, .. } = &coverage.matrix;
-    let mut best = vec![None; columns.len()];
-    for (row, links) in coverage.links.iter().enumerate() {
-        for (rank, link) in links.iter().enumerate().filter(|(_, link)| link.kind != LinkKind::Rejected) {
-            let own = (!link.kind.covers(), rank, row);
-            best[link.column] = Some(best[link.column].map_or(own, |other| own.min(other)));
-        }
-    }
-    let is_own = |item: &Item| context.unit.has(&item.place.path);
-    let mut open: Vec<_> =
-        columns.iter().zip(best).filter(|(item, best)| is_own(item) && best.is_none_or(|it| it.0)).collect();
-    open.sort_by_key(|(_, best)| best.map(|(_, rank, _)| std::cmp::Reverse(rank)));
-    let evidence = |(item, best): (&Item, Option<(bool, usize, usize)>)| {
-        let note = |note: String| Evidence::new(item.place.clone(), format!("{}: {note}", item.name()));
-        match best.map(|(_, _, row)| &rows[row]) {
-            Some(row) => note(format!("no link; it may serve {}", row.label)).beside(row.place.clone()),
-            None if rows.is_empty() => Evidence::new(item.place.clone(), item.name()),
-            None => note("no link, and none is suggested".into()),
-        }
+    let linked: HashSet<usize> =
+        coverage.links.iter().flatten().filter(|it| it.kind.covers()).map(|it| it.column).collect();
+    let is_open = |(column, item): &(usize, &Item)| context.unit.has(&item.place.path) && !linked.contains(column);
+    let open = columns.iter().enumerate().filter(|it| !rows.is_empty() && is_open(it)).map(|(_, item)| item.clone());
+    let is_citing_a_habit = linked.len() * 2 > columns.len();
+    let describe = |(item, nearest): (Item, Option<(Item, Link)>)| {
+        let is_alike = nearest.as_ref().is_some_and(|(_, link)| link.words.len() >= MANY_WORDS);
+        let evidence = Evidence::new(item.place.clone(), format!("{}: {note}", item.name()));
+        (!is_alike || is_citing_a_habit && item.kind == ItemKind::Task)
+            .then(|| Evidence { beside: nearest.map(|(row, _)| row.place), ..evidence })
     };
-    open.into_iter().map(evidence).collect()
+    pairing::nearest(context, open.collect(), rows).into_iter().filter_map(describe).collect()
 }
 
 pub fn open_outcomes(context: &Context) -> Vec<Evidence> {
-    open_rows(context, views::outcomes_by_requirements(&context.model()))
+    open_rows(context, views::outcomes_by_requirements(&context.model()), "requirement")
 }
 
 pub fn extra_requirements(context: &Context) -> Vec<Evidence> {
-    extra_columns(context, views::outcomes_by_requirements(&context.model()))
+    extra_columns(context, views::outcomes_by_requirements(&context.model()), "no outcome seems to call for it")
 }
 
+/// Where the plan differs from its spec, where its code leaves work undone, and what it does not take up.
 pub fn open_requirements(context: &Context) -> Vec<Evidence> {
-    let model = context.model();
-    let mut evidence = open_rows(context, views::requirements_by_tasks(&model));
-    evidence.extend(untouched_files(context, &model));
-    evidence
+    let open = open_rows(context, views::requirements_by_tasks(&context.model()), "task");
+    [drift::differences(context), source::evidence::stubs(context), open, drift::omissions(context)].concat()
 }
 
 pub fn extra_tasks(context: &Context) -> Vec<Evidence> {
-    extra_columns(context, views::requirements_by_tasks(&context.model()))
-}
-
-/// Files that a requirement names and no task does.
-fn untouched_files(context: &Context, model: &Model) -> Vec<Evidence> {
-    let name = |path: &str| path.rsplit('/').next().unwrap_or(path).to_owned();
-    let mut known: HashSet<String> =
-        model.tasks.iter().flat_map(|task| &task.files).map(|file| name(&file.path)).collect();
-    let mut found = Vec::new();
-    for item in model.items.iter().filter(|item| item.kind == ItemKind::Requirement) {
-        let Some(document) = context.document(&item.place.path) else { continue };
-        for line in document.prose(item.place.lines) {
-            let is_source =
-                |path: &&str| path.contains('/') && paths::has_extension(path) && !path.contains(['<', '*', '{']);
-            for path in paths::quoted_paths(line.text).filter(is_source).filter(|path| known.insert(name(path))) {
-                found.push(Evidence::new(
-                    document.place(line.number),
-                    format!("{} names {path}, which no task touches", item.label),
-                ));
-            }
-        }
+    let model = context.model();
+    let mut found = extra_columns(context, views::requirements_by_tasks(&model), "it is linked to no requirement");
+    // Where tasks list their files, one without any only checks or ships the work of the others.
+    if model.tasks.iter().filter(|task| !task.files.is_empty()).count() * 2 > model.tasks.len() {
+        found.retain(|it| model.tasks.iter().any(|task| task.item.place == it.place && !task.files.is_empty()));
     }
+    found.extend(source::evidence::files_beyond_spec(context));
     found
 }
 
@@ -238,10 +220,10 @@ mod tests {
         assert!(matches!((REQUIREMENT.check)(&context), Outcome::NotRun(_)));
         let notes: Vec<String> = open_requirements(&context).into_iter().map(|it| it.note).collect();
         assert!(
-            notes[0].starts_with("R3") && notes[1].contains("T2 shares") && notes[2].contains("src/mail.py"),
+            notes[0].starts_with("R3") && notes[1].contains("the closest is T2") && notes[2].contains("mail.py"),
             "{notes:?}"
         );
-        assert_eq!(extra_tasks(&context)[0].note, "T2 Work: no link; it may serve R2");
+        assert_eq!(extra_tasks(&context)[0].note, "T2 Work: it is linked to no requirement");
     }
 
     #[test]

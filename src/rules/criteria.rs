@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{gather::one_if_many, pairing};
+use super::{coverage, gather::one_if_many, pairing};
 use crate::{
     engine::{Context, Evidence, Hit, Outcome, Rule},
-    model::{Item, ItemKind, Link},
+    model::{Item, ItemKind},
     review::Severity,
     text::{Message, Place},
 };
@@ -31,21 +31,20 @@ fn check(context: &Context) -> Outcome {
     Outcome::Ran(one_if_many(lacking.iter().map(hit).collect(), "missing-criterion.many"))
 }
 
-/// Each requirement without a criterion of its own, beside the likeliest of the spec's general ones.
+/// The requirements that no criterion is about. A spec without any criteria is shown once.
 pub fn evidence(context: &Context) -> Vec<Evidence> {
-    let mut general = context.own_items(&[ItemKind::Criterion]);
-    general.retain(|criterion| criterion.context.is_none());
-    let describe = |(item, nearest): (Item, Option<(Item, Link)>)| {
-        let evidence = |note: &str| Evidence::new(item.place.clone(), format!("{}: {note}", item.name()));
-        match nearest {
-            Some((other, _)) => evidence(&format!("the nearest criterion is {}", other.name())).beside(other.place),
-            None => evidence("no criterion shares its words"),
-        }
-    };
-    let pairs = pairing::nearest(context, without_criteria(context).1, &general);
-    let mut found: Vec<Evidence> = pairs.into_iter().map(describe).collect();
-    found.sort_by_key(|evidence| evidence.beside.is_some());
-    found
+    let (mut criteria, (_, mut lacking)) = (context.own_items(&[ItemKind::Criterion]), without_criteria(context));
+    if criteria.is_empty() {
+        let note = "The spec has no acceptance criteria, so each requirement has to be its own test";
+        return lacking.first().map(|first| Evidence::new(first.place.clone(), note)).into_iter().collect();
+    }
+    criteria.retain(|criterion| criterion.context.is_none());
+    // A section that only explains the design needs none.
+    lacking.retain(coverage::has_id);
+    let unmatched = pairing::nearest(context, lacking, &criteria).into_iter().filter(|(_, nearest)| nearest.is_none());
+    unmatched
+        .map(|(item, _)| Evidence::new(item.place.clone(), format!("{}: no criterion is about it", item.name())))
+        .collect()
 }
 
 #[cfg(test)]
@@ -59,6 +58,10 @@ mod tests {
         assert_eq!(hits(&RULE, &context), ["6 WARNING R3 has no acceptance criterion, though most requirements do"]);
         let context = spec("# S\n## R1. Fines\nx\n## R2. Holds\ny\n## Success Criteria\n- A fine is shown\n");
         assert!(hits(&RULE, &context).is_empty());
-        assert_eq!(evidence(&context).iter().map(|it| it.beside.is_some()).collect::<Vec<_>>(), [false, true]);
+        assert_eq!(
+            evidence(&context).iter().map(|it| &*it.note).collect::<Vec<_>>(),
+            ["R2 Holds: no criterion is about it"]
+        );
+        assert_eq!(evidence(&spec("# S\n## R1. Fines\nx\n## R2. Holds\ny\n")).len(), 1);
     }
 }

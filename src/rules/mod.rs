@@ -9,6 +9,8 @@ pub mod contradictions;
 pub mod coverage;
 pub mod criteria;
 pub mod cycles;
+mod dangling;
+mod drift;
 pub mod duplicate_heading;
 pub mod gather;
 pub mod needs;

@@ -4,14 +4,16 @@ use std::collections::{HashMap, HashSet};
 
 use super::{
     cycles::{self, Reach, Wording},
+    dangling,
     gather::one_if_many,
     needs, recognised,
 };
 use crate::{
     engine::{Context, Evidence, Hit, Outcome, Rule},
-    model::{Basis, Edge, EdgeKind, FileAction, Item},
+    model::{Basis, Edge, EdgeKind, Item},
     read::labels,
     review::Severity,
+    source,
     text::{Language, Lines, Message, Place},
 };
 
@@ -48,7 +50,9 @@ fn out_of_order(context: &Context, basis: Basis) -> Outcome {
             EdgeKind::Stated => (Message::new("needs-later-task"), pair()),
             // Several tasks that use one thing too early have one cause.
             EdgeKind::Uses(name) => (message!("used-before-created", name = name), name.clone()),
-            EdgeKind::Listed | EdgeKind::Suggested => (Message::new("used-before-created.unnamed"), pair()),
+            EdgeKind::Listed | EdgeKind::SharedFile | EdgeKind::Suggested => {
+                (Message::new("used-before-created.unnamed"), pair())
+            }
         };
         let message = message.with("after", &after.label).with("before", &before.label);
         seen.insert(subject.clone())
@@ -72,38 +76,16 @@ fn cycles(context: &Context) -> Outcome {
     recognised::without_tasks(context).unwrap_or_else(|| Outcome::Ran(cycles::among_tasks(context, &wording)))
 }
 
-/// Files that a task modifies, that git did not have when the plan was added, and that no task creates; then the
-/// dependencies that the plan leaves unsaid.
+/// Names, tasks and steps that the plan uses and that are nowhere; then what seems to be used before it is made.
 pub fn evidence(context: &Context) -> Vec<Evidence> {
     let model = context.model();
-    let mut found = Vec::new();
-    if let Ok(history) = context.project.history() {
-        let files = || model.tasks.iter().flat_map(|task| task.files.iter().map(move |file| (&task.item, file)));
-        let is_made = |action| matches!(action, FileAction::Create | FileAction::Test);
-        let mut known: HashSet<&str> =
-            files().filter(|(_, file)| is_made(file.action)).map(|(_, file)| &*file.path).collect();
-        for (task, file) in
-            files().filter(|(_, file)| !file.optional && !file.path.contains(['*', '{']) && known.insert(&file.path))
-        {
-            if history.existed_when_added(&context.unit.path, &file.path) == Some(false) {
-                let note = format!(
-                    "{} changes {}, which was not in git when the plan was added, and which no task creates",
-                    task.label, file.path
-                );
-                found.push(Evidence::new(Place { lines: Lines::one(file.line), ..task.place.clone() }, note));
-            }
-        }
-    }
     let places: HashMap<&str, &Place> = model.all().map(|item| (&*item.key, &item.place)).collect();
-    let mut inferred: Vec<&Edge> =
-        model.edges.iter().filter(|edge| matches!(edge.kind, EdgeKind::Uses(_) | EdgeKind::Suggested)).collect();
-    inferred.sort_by_key(|edge| !edge.out_of_order);
     let describe = |edge: &Edge| Evidence {
         beside: places.get(&*edge.before).map(|&place| place.clone()),
-        ..Evidence::new(edge.place.clone(), edge.reason.say(Language::En))
+        ..Evidence::new(edge.place.clone(), format!("{}, which comes later", edge.reason.say(Language::En)))
     };
-    found.extend(inferred.into_iter().map(describe));
-    found
+    let too_early = model.edges.iter().filter(|edge| edge.out_of_order && edge.basis() == Basis::Inferred);
+    [source::evidence::unknown_names(context), dangling::evidence(context), too_early.map(describe).collect()].concat()
 }
 
 #[cfg(test)]

@@ -13,12 +13,11 @@ const PAIRS_SHOWN: usize = 12;
 
 struct Name<'a> {
     spelling: &'a str,
-    /// Its words, in lower case.
-    parts: Vec<String>,
     first: Place,
     uses: usize,
 }
 
+/// Its words, in lower case.
 fn parts(name: &str) -> Vec<String> {
     let characters: Vec<char> = name.chars().collect();
     let pieces = characters
@@ -27,54 +26,73 @@ fn parts(name: &str) -> Vec<String> {
     pieces.map(|piece| String::from_iter(piece).to_lowercase()).collect()
 }
 
-/// How two names differ, the likeliest slip first.
-fn difference(one: &Name, other: &Name) -> Option<(u8, &'static str)> {
-    if one.parts.len() != other.parts.len() {
+/// How a name joins its words. Code, JSON, flags and constants each have a way of their own, so a name in another
+/// style is the same name in another place, and no slip.
+fn style(name: &str) -> (bool, bool, bool, bool) {
+    (name.contains('_'), name.contains('-'), name.starts_with(char::is_uppercase), name.contains(char::is_lowercase))
+}
+
+/// How two names differ, if one looks like a slip for the other.
+pub fn difference(one: &str, other: &str) -> Option<&'static str> {
+    if one == other || one.len().abs_diff(other.len()) > 1 || style(one) != style(other) {
         return None;
     }
-    let mut differing = one.parts.iter().zip(&other.parts).filter(|(a, b)| a != b);
+    let (one, other) = (parts(one), parts(other));
+    let mut differing = one.iter().zip(&other).filter(|(a, b)| a != b);
     match (differing.next(), differing.next()) {
-        // A type or a constant and its variable are often spelled like that on purpose.
-        (None, _) if one.spelling.get(1..) == other.spelling.get(1..) => None,
-        (None, _) if [one, other].iter().any(|name| !name.spelling.contains(char::is_lowercase)) => None,
-        (None, _) => Some((1, "only in case or punctuation")),
-        (Some((a, b)), None) if a.starts_with(b.as_str()) || b.starts_with(a.as_str()) => {
-            Some((2, "only in a word's ending"))
-        }
-        (Some((a, b)), None) if a.len() > 3 && similar::TextDiff::from_chars(a.as_str(), b.as_str()).ratio() >= 0.8 => {
-            Some((0, "by a letter or two"))
-        }
-        (Some(_), Some(_)) if one.parts.iter().all(|part| other.parts.contains(part)) => {
-            Some((0, "only in the order of their words"))
-        }
+        _ if one.concat() == other.concat() => Some("only in case or punctuation"),
+        _ if one.len() != other.len() => None,
+        (Some((a, b)), None) if is_misspelt(a, b) => Some("by a letter or two"),
+        (Some(_), Some(_)) if is_reordered(&one, &other) => Some("only in the order of their words"),
         _ => None,
     }
+}
+
+/// A plural, or a word with a prefix or a number, is another thing.
+fn is_misspelt(one: &str, other: &str) -> bool {
+    let is_word = |word: &str| word.len() > 4 && word.chars().all(char::is_alphabetic);
+    let has_same_ends = one.chars().next() == other.chars().next() && one.chars().last() == other.chars().last();
+    is_word(one) && is_word(other) && has_same_ends && similar::TextDiff::from_chars(one, other).ratio() >= 0.85
+}
+
+/// `a_to_b` and `b_to_a` are two things.
+fn is_reordered(one: &[String], other: &[String]) -> bool {
+    one.iter().all(|part| other.contains(part) && !matches!(&**part, "to" | "from" | "by"))
+        && other.iter().all(|part| one.contains(part))
+}
+
+/// The names of several words that a line sets in backticks.
+pub fn names_in(line: &str) -> impl Iterator<Item = &str> {
+    let spans = words::code_spans(line).map(|span| span.split(['(', ':', ' ', '=']).next().unwrap_or(span));
+    let is_name =
+        |it: &&str| (5..60).contains(&it.len()) && it.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+    spans.filter(is_name).filter(|name| parts(name).len() > 1)
 }
 
 pub fn evidence(context: &Context) -> Vec<Evidence> {
     let mut names: BTreeMap<&str, Name> = BTreeMap::new();
     for document in &context.documents {
         for line in document.prose(document.body()) {
-            let spans = words::code_spans(line.text).map(|span| span.split('(').next().unwrap_or(span));
-            for spelling in spans
-                .filter(|it| (5..60).contains(&it.len()) && it.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)))
-            {
-                let new = || Name { spelling, parts: parts(spelling), first: document.place(line.number), uses: 0 };
-                names.entry(spelling).or_insert_with(new).uses += 1;
+            for spelling in names_in(line.text) {
+                names
+                    .entry(spelling)
+                    .or_insert_with(|| Name { spelling, first: document.place(line.number), uses: 0 })
+                    .uses += 1;
             }
         }
     }
-    let names: Vec<&Name> = names.values().filter(|name| name.parts.len() > 1).take(NAMES).collect();
+    let names: Vec<&Name> = names.values().take(NAMES).collect();
     let mut pairs = Vec::new();
     for (index, &one) in names.iter().enumerate() {
-        for (&other, (rank, how)) in names[..index].iter().filter_map(|other| Some((other, difference(one, other)?))) {
+        for &other in &names[..index] {
+            let Some(how) = difference(one.spelling, other.spelling) else { continue };
             let (rare, usual) = if one.uses <= other.uses { (one, other) } else { (other, one) };
             let note =
-                format!("{} ({}×) and {} ({}×) differ {how}", rare.spelling, rare.uses, usual.spelling, usual.uses);
-            pairs.push(((rank, rare.uses), Evidence::new(rare.first.clone(), note).beside(usual.first.clone())));
+                format!("`{}` ({}×) and `{}` ({}×) differ {how}", rare.spelling, rare.uses, usual.spelling, usual.uses);
+            pairs.push((rare.uses, Evidence::new(rare.first.clone(), note).beside(usual.first.clone())));
         }
     }
-    pairs.sort_by_key(|(rank, _)| *rank);
+    pairs.sort_by_key(|(uses, _)| *uses);
     pairs.into_iter().take(PAIRS_SHOWN).map(|(_, evidence)| evidence).collect()
 }
 
@@ -85,8 +103,16 @@ mod tests {
 
     #[test]
     fn the_rarer_of_two_near_names_is_shown() {
-        let found = evidence(&spec("`due_date`, `due_date`, `LoanBook`, `loanBook`\n`dueDate` and `due_fine`\n"));
+        let found = evidence(&spec("`due_date`, `due_date`, `LoanBook`, `loanBook`\n`date_due` and `due_fine`\n"));
         let notes: Vec<_> = found.iter().map(|it| (it.place.line(), &*it.note)).collect();
-        assert_eq!(notes, [(2, "dueDate (1×) and due_date (2×) differ only in case or punctuation")]);
+        assert_eq!(notes, [(2, "`date_due` (1×) and `due_date` (2×) differ only in the order of their words")]);
+    }
+
+    #[test]
+    fn a_name_in_another_style_or_in_the_plural_is_no_slip() {
+        for other in ["--can-renew", "canRenew", "CAN_RENEW", "can_renews", "can_review"] {
+            assert_eq!(difference("can_renew", other), None, "{other}");
+        }
+        assert!(difference("memberId", "memberID").is_some() && difference("cancelled_at", "canceled_at").is_some());
     }
 }

@@ -1,12 +1,16 @@
 //! Tasks that give no way to tell whether they are done.
 
-use super::{gather::one_if_many, recognised};
+use super::{
+    gather::{FEW, one_if_many},
+    recognised,
+};
 use crate::{
     engine::{Context, Evidence, Hit, Outcome, Rule},
-    model::{FileAction, Task},
+    model::{FileAction, Item, Task},
     read::{labels, tasks::is_expectation},
     review::Severity,
-    text::{Message, Words},
+    source,
+    text::{Message, Words, listing},
 };
 
 pub static UNVERIFIED: Rule = Rule {
@@ -48,22 +52,45 @@ fn report(context: &Context, is_at_fault: fn(&Task) -> bool, one: Message, many:
     Outcome::Ran(one_if_many(hits, many))
 }
 
-/// Each task with its last check, the weakest first.
+fn runs_tests(task: &Task) -> bool {
+    let names_test =
+        |line: &String| ["test", "spec", "pass", "check"].iter().any(|it| line.to_lowercase().contains(it));
+    task.verification.iter().any(names_test) || task.files.iter().any(|file| source::is_test_file(&file.path))
+}
+
+/// What is wrong with a task's check, if anything is.
+fn weakness(task: &Task) -> Option<String> {
+    let hides_failure = |line: &&String| line.contains("test") && line.trim_end().ends_with("|| true");
+    match task.verification.last() {
+        None => Some("has nothing that verifies it".to_owned()),
+        Some(_) if let Some(line) = task.verification.iter().find(hides_failure) => {
+            Some(format!("runs a check that cannot fail: `{line}`"))
+        }
+        Some(_) if !has_expectation(task) && !runs_tests(task) => {
+            Some("runs no test, and does not say what its check should show".to_owned())
+        }
+        Some(_) => None,
+    }
+}
+
+/// Tests that assert nothing, and tasks whose check cannot fail. A weakness that most tasks have is shown once.
 pub fn evidence(context: &Context) -> Vec<Evidence> {
-    let describe = |task: &Task| {
-        let runs_tests = task.verification.iter().any(|line| line.contains("test") || line.contains("spec"));
-        let (rank, note) =
-            match task.verification.iter().rfind(|line| is_expectation(line)).or(task.verification.last()) {
-                None => (0, "nothing verifies it".to_owned()),
-                Some(last) if !has_expectation(task) => (1, format!("no expected result is given for {last}")),
-                Some(last) if !runs_tests => (2, format!("no test is run; {last}")),
-                Some(last) => (3, last.clone()),
-            };
-        (rank, Evidence::new(task.item.place.clone(), format!("{}: {note}", task.item.label)))
-    };
-    let mut ranked: Vec<_> = context.model().tasks.iter().map(describe).collect();
-    ranked.sort_by_key(|(rank, _)| *rank);
-    ranked.into_iter().map(|(_, evidence)| evidence).collect()
+    let model = context.model();
+    let mut weak: Vec<(String, &Item)> = model.tasks.iter().filter_map(|it| Some((weakness(it)?, &it.item))).collect();
+    weak.sort_by(|one, other| one.0.cmp(&other.0));
+    let mut found = source::evidence::tests_that_assert_nothing(context);
+    for alike in weak.chunk_by(|one, other| one.0 == other.0) {
+        let (weakness, first) = &alike[0];
+        if alike.len() > FEW {
+            let labels = listing::some_of(alike.iter().map(|(_, task)| &task.label));
+            found.push(Evidence::new(first.place.clone(), format!("Each of {labels} {weakness}")));
+        } else {
+            found.extend(
+                alike.iter().map(|(_, task)| Evidence::new(task.place.clone(), format!("{} {weakness}", task.label))),
+            );
+        }
+    }
+    found
 }
 
 #[cfg(test)]
@@ -75,8 +102,18 @@ mod tests {
     fn a_command_or_an_expectation_is_enough() {
         let context = plan(&tasks(&["Expected: a 404", "Run: `make`", "```sh\ngit commit -m 'x'\n```"]));
         assert_eq!(hits(&UNVERIFIED, &context), ["5 WARNING T3 \"Work\" has no command to run and no expected result"]);
-        assert_eq!(evidence(&context).iter().map(|it| &it.note[..2]).collect::<Vec<_>>(), ["T3", "T2", "T1"]);
+        assert_eq!(evidence(&context).iter().map(|it| &it.note[..2]).collect::<Vec<_>>(), ["T3", "T2"]);
         assert_eq!(hits(&UNVERIFIED, &plan(&tasks(&[""; 5]))).len(), 1);
+    }
+
+    #[test]
+    fn only_a_check_that_cannot_fail_is_evidence() {
+        let notes = |bodies: &[&str]| evidence(&plan(&tasks(bodies))).into_iter().map(|it| it.note).collect::<Vec<_>>();
+        assert_eq!(
+            notes(&["Run: `pytest`\nExpected: PASS", "```sh\npytest || true\n```"]),
+            ["T2 runs a check that cannot fail: `pytest || true`"]
+        );
+        assert_eq!(notes(&[""; 4]), ["Each of T1, T2, T3, T4 has nothing that verifies it"]);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{
-    instruction::{self as said, Instruction},
+    instruction::{self as said, Instruction, Side},
     language::Language,
     syntax,
 };
@@ -26,10 +26,12 @@ pub struct Block {
     pub code: Vec<String>,
     /// The file that the block itself names: in its fence, its first comment or its `cat >`.
     pub own_path: Option<String>,
-    /// The paragraph right above it.
+    /// The paragraph or the list item right above it.
     pub near: Instruction,
-    /// All the prose since the block above, or since its step began.
+    /// [`Self::above`], unless the block stands under an item of a list, where each item is a change of its own.
     pub wide: Instruction,
+    /// All the prose since the block above, or since its step began.
+    pub above: Instruction,
     pub step_title: Instruction,
     /// No step and no heading has begun since the block above.
     pub continues: bool,
@@ -38,6 +40,16 @@ pub struct Block {
 impl Block {
     pub fn language(&self) -> Option<Language> {
         Language::of_fence(&self.fence_language)
+    }
+
+    /// What is said about its place, nearest words first.
+    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+        [&self.near, &self.wide].into_iter().chain((!self.continues).then_some(&self.step_title))
+    }
+
+    /// The lines that it is said to go at, and on which side of them.
+    pub fn line_numbers(&self) -> Option<(Lines, Option<Side>)> {
+        self.near.line_numbers().or_else(|| self.wide.line_numbers().filter(|_| self.near.quotes().is_empty()))
     }
 
     pub fn is_diff(&self) -> bool {
@@ -105,12 +117,15 @@ fn of_task(document: &Document, task: &Task) -> Vec<Block> {
         }
         let first = step.unwrap_or(from).max(fence.lines.first.saturating_sub(LONGEST_INSTRUCTION));
         let above = Lines::new(first, fence.lines.first - 1);
+        let near = last_paragraph(document, above);
+        let is_item = near.first <= near.last && blocks::after_marker(document.line(near.first)).is_some();
         let (code, own_path) = code_of(document, fence);
         found.push(Block {
             place: document.span(fence.lines),
             fence_language: fence.language.clone(),
-            near: prose(document, last_paragraph(document, above)),
-            wide: prose(document, above),
+            near: prose(document, near),
+            wide: prose(document, if is_item { near } else { above }),
+            above: prose(document, above),
             step_title: step_title.clone(),
             continues: step.is_none(),
             code,
@@ -124,7 +139,8 @@ fn of_task(document: &Document, task: &Task) -> Vec<Block> {
 
 fn last_paragraph(document: &Document, lines: Lines) -> Lines {
     let from_below = document.lines(lines).rev().skip_while(|line| line.kind == LineKind::Blank);
-    let first = from_below.take_while(|line| line.kind != LineKind::Blank).last();
+    let paragraph: Vec<_> = from_below.take_while(|line| line.kind != LineKind::Blank).collect();
+    let first = paragraph.iter().find(|line| blocks::after_marker(line.text).is_some()).or(paragraph.last());
     Lines::new(first.map_or(lines.last + 1, |line| line.number), lines.last)
 }
 

@@ -19,11 +19,17 @@ pub static KEYWORDS: Words = Words::named("code-keywords");
 static METHOD: LazyLock<Regex> =
     pattern!(r#"^(?:[A-Za-z0-9_<>\[\],.*&:?]+ +)*[*&]?([A-Za-z_][A-Za-z0-9_]*)(?:<[^(]*>)? ?\([^"'`]*\{$"#);
 
+static SIGNATURE: LazyLock<Regex> = pattern!(r"(?:^| )([A-Za-z_][A-Za-z0-9_]*)(?:<[A-Za-z, ]*>)?\(");
+static EXTENSION: LazyLock<Regex> =
+    pattern!(r"^(?:impl(?:<[^ ]*>|<.*?>)?|extension) (?:.* for )?(?:[a-z_]+::)*([A-Za-z_][A-Za-z0-9_]*).*\{$");
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Function,
     /// It has members: a class, a struct, a module.
     Type,
+    /// More methods for a type that is defined elsewhere: an `impl` or an `extension`.
+    Extension,
     Value,
     /// It is named by its title.
     Test,
@@ -50,7 +56,11 @@ pub fn in_line(line: &str) -> Option<Definition> {
     while let Some((_, rest)) = code.split_once(' ').filter(|(word, _)| MODIFIERS.contains(word)) {
         code = rest;
     }
-    let (name, kind) = by_keyword(code, indent(line) == 0).or_else(|| by_shape(code, indent(line) == 0))?;
+    let (modifiers, is_outermost) = (&line.trim()[..line.trim().len() - code.len()], indent(line) == 0);
+    let (name, kind) = by_keyword(code, is_outermost)
+        .or_else(|| extension(code))
+        .or_else(|| by_shape(code, is_outermost))
+        .or_else(|| by_access(modifiers, code))?;
     (!name.is_empty()).then(|| Definition { name: name.to_owned(), kind })
 }
 
@@ -70,6 +80,33 @@ fn by_keyword(code: &str, is_outermost: bool) -> Option<(&str, Kind)> {
     let is_function = rest.ends_with("=> {") && rest.contains(" = (") || rest.contains(" = async (");
     (VALUES.contains(&word) && (is_outermost || is_function) && !syntax::is_import(code))
         .then(|| (identifier(rest), Kind::Value))
+}
+
+fn extension(code: &str) -> Option<(&str, Kind)> {
+    let head = EXTENSION.captures(Some(code).filter(|it| it.starts_with("impl") || it.starts_with("extension"))?)?;
+    Some((head.get(1)?.as_str(), Kind::Extension))
+}
+
+/// A method whose brace stands on a later line, as in C#, is known by its `public` or `private`.
+fn by_access<'a>(modifiers: &str, code: &'a str) -> Option<(&'a str, Kind)> {
+    let has_access = modifiers
+        .split(' ')
+        .any(|word| ["public", "private", "protected", "internal", "static", "async"].contains(&word));
+    let name = SIGNATURE.captures(Some(code).filter(|_| has_access)?)?.get(1)?;
+    let is_field = code[..name.start()].contains('=') || KEYWORDS.contains(&name.as_str());
+    (!is_field).then_some((name.as_str(), Kind::Function))
+}
+
+/// The type in `func (s *Shelf) lend()`.
+pub fn receiver(line: &str) -> Option<&str> {
+    line.strip_prefix("func (")?.split(')').next()?.rsplit([' ', '*']).next()
+}
+
+/// Whether a line of a function's head makes it a method.
+pub fn takes_self(line: &str) -> bool {
+    let first_parameter = line.split_once('(').map_or(line, |(_, rest)| rest).trim_start().trim_start_matches("&mut ");
+    receiver(line).is_some()
+        || first_parameter.trim_start_matches('&').strip_prefix("self").is_some_and(|it| it.starts_with([',', ')']))
 }
 
 fn by_shape(code: &str, is_outermost: bool) -> Option<(&str, Kind)> {
@@ -139,6 +176,9 @@ mod tests {
             "  const renew = async (loan) => {",
             "type renew struct {",
             "renew() {",
+            "impl<T: Clone> Default for renew<T> {",
+            "pub extern \"C\" fn renew(loan: u32) {",
+            "    private async Task<(Loan Old, int Days)> renew(",
             "  it('renew', () => {",
         ];
         for line in lines {

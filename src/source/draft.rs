@@ -5,7 +5,7 @@ use std::{ops::Range, time::Duration};
 use similar::{ChangeTag, TextDiff};
 
 use super::{
-    definitions::{self, Definition},
+    definitions::{self, Definition, Kind},
     syntax,
 };
 use crate::{
@@ -112,7 +112,22 @@ impl Draft {
 
     /// The lines that define a name.
     pub fn definitions_of(&self, name: &str) -> Vec<usize> {
-        (0..self.len()).filter(|&at| self.defined[at].as_ref().is_some_and(|it| it.name == name)).collect()
+        let defines = |it: &Definition| it.name == name && it.kind != Kind::Extension;
+        (0..self.len()).filter(|&at| self.defined[at].as_ref().is_some_and(defines)).collect()
+    }
+
+    /// The name that a line defines; empty if it defines none.
+    pub fn name_at(&self, line: usize) -> &str {
+        self.defined[line].as_ref().map_or("", |definition| &definition.name)
+    }
+
+    pub fn is_of_kind(&self, line: usize, kind: Kind) -> bool {
+        self.defined[line].as_ref().is_some_and(|definition| definition.kind == kind)
+    }
+
+    /// Like [`Self::index_of`], but for a line that is gone, the next one that is not.
+    pub fn index_near(&self, line: usize) -> usize {
+        self.origins.iter().position(|origin| *origin >= Some(line)).unwrap_or(self.len())
     }
 
     pub fn extent(&self, start: usize) -> Range<usize> {

@@ -8,7 +8,7 @@ use super::{
     codebase::{ends_in, inside, nearness},
     definitions,
     draft::Draft,
-    instruction as said,
+    instruction::{self as said, Instruction},
     language::{self, Language},
     placing::snippet,
     syntax,
@@ -16,6 +16,7 @@ use super::{
 use crate::{
     engine::{PathKind, Unshown},
     model::{FileAction, Task},
+    read::paths,
     text::{FilePath, words},
 };
 
@@ -86,10 +87,21 @@ impl<'a> Workbench<'a> {
         let closeness = |path: &FilePath| self.planned.last().map_or(0, |last| nearness(path, last));
         found.sort_by_key(|path| std::cmp::Reverse(closeness(path)));
         match &found[..] {
-            [] => exact,
+            [] => exact.map(|path| self.in_known_folder(&path).unwrap_or(path)),
             [one, other, ..] if closeness(one) == closeness(other) => None,
             [one, ..] => Some(one.clone()),
         }
+    }
+
+    /// A new file whose folder is written short: `scene/new.rs`, where the only `scene` is in `core/src`.
+    fn in_known_folder(&self, path: &FilePath) -> Option<FilePath> {
+        if self.codebase.has_top_of(path) {
+            return None;
+        }
+        let short = path.folder();
+        let mut folders = self.codebase.files().iter().map(FilePath::folder).filter(|folder| ends_in(folder, &short));
+        let first = folders.next()?;
+        folders.all(|other| other == first).then(|| first.join(path.name()))
     }
 
     /// `previous` is the file of the task's last block that had one.
@@ -134,11 +146,10 @@ impl<'a> Workbench<'a> {
         };
         let sentence = block.near.last_sentence();
         for (instruction, worth) in
-            [(&sentence, NEAR + 2), (&block.near, NEAR), (&block.wide, 7), (&block.step_title, 5)]
+            [(&sentence, NEAR + 2), (&block.near, NEAR), (&block.above, 7), (&block.step_title, 5)]
         {
-            let is_listed = |span: &&str| listed.iter().any(|file| ends_in(&file.path, span));
             let mut named = instruction.paths();
-            named.extend(words::code_spans(&instruction.text).filter(is_listed).map(str::to_owned));
+            named.extend(listed_names(instruction, listed));
             let fitting = named.into_iter().filter_map(|named| self.resolve(&named, listed));
             for (nth, path) in fitting.enumerate() {
                 let is_listed = listed.iter().any(|file| file.path == path);
@@ -165,7 +176,12 @@ impl<'a> Workbench<'a> {
     fn by_code(&mut self, block: &Block, path: &FilePath) -> i32 {
         let is_program = block.language().is_some_and(Language::is_for_programs);
         let is_test = language::is_test_code(&block.code) || block.step_title.text.contains("failing test");
-        let mut points = if is_program && is_test != language::is_test_file(path) { -4 } else { 0 };
+        let mut points =
+            if is_program && is_test != language::is_test_file(path) && !(is_test && path.has_extension("rs")) {
+                -4
+            } else {
+                0
+            };
         points += 2 * i32::from(is_about(block, path));
         let Ok(draft) = self.draft(path) else {
             // A whole file starts with its imports.
@@ -190,6 +206,19 @@ impl<'a> Workbench<'a> {
 /// The points for a path in the paragraph above the block, and for the file of the block above in the same step.
 const NEAR: i32 = 10;
 const SAME_STEP: i32 = 5;
+
+/// The task's files that an instruction names by a word that need not look like a path: `LICENSE`, `.env`, `LoanView`.
+fn listed_names(instruction: &Instruction, listed: &[Listed]) -> Vec<String> {
+    let words: Vec<&str> =
+        instruction.text.split(|c: char| !c.is_ascii_alphanumeric() && !"._-/".contains(c)).collect();
+    let spans: Vec<&str> = words::code_spans(&instruction.text).collect();
+    let is_named = |path: &&FilePath| {
+        let is_type = path.stem().starts_with(char::is_uppercase) && spans.contains(&path.stem());
+        let is_unusual = !paths::is_path(path.name());
+        is_type || is_unusual && words.iter().any(|word| ends_in(path, word.trim_end_matches('.')))
+    };
+    listed.iter().map(|file| &file.path).filter(is_named).map(|path| path.to_string()).collect()
+}
 
 /// Rust keeps its tests in the file that they test.
 fn is_test_for_other_code(block: &Block, path: &FilePath) -> bool {

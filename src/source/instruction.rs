@@ -12,6 +12,12 @@ use crate::{
 pub static ADDS: Words = Words::named("edit-adds");
 pub static AT_END: Words = Words::named("edit-at-end");
 pub static AT_TOP: Words = Words::named("edit-at-top");
+pub static CALL: Words = Words::named("edit-call");
+pub static END_OF_FILE: Words = Words::named("edit-end-of-file");
+pub static IMPORTS: Words = Words::named("edit-imports");
+pub static LAST: Words = Words::named("edit-last");
+pub static THROUGH: Words = Words::named("edit-through");
+static WITHIN: Words = Words::named("edit-within");
 pub static CHANGES: Words = Words::named("edit-changes");
 pub static CREATES: Words = Words::named("edit-creates");
 pub static NEW_FORM: Words = Words::named("edit-new-form");
@@ -27,7 +33,12 @@ static BEFORE_BEHIND: Words = Words::named("edit-before-behind");
 static REFERENCES: Words = Words::named("path-references");
 
 static LINE_NUMBERS: LazyLock<Regex> = pattern!(
-    r"(?:\b(?:[Ll]ines?|строк[аиуе]?) ~?|\bL|\.[a-z]{1,6}:)([0-9]{1,6})(?: ?(?:-|–|to|through) ?L?([0-9]{1,6}))?|([0-9]{1,6})(?:[-–~〜]([0-9]{1,6}))? ?(?:行|번째 줄|행)"
+    r"(?:\b(?:[Ll]ines?|строк[аиуе]?) ~?|行 ?|\bL|\.[a-z]{1,6}:)([0-9]{1,6})(?: ?(?:-|–|to|through) ?L?([0-9]{1,6}))?|([0-9]{1,6})(?:[-–~〜]([0-9]{1,6}))? ?(?:行|번째 줄|행)"
+);
+
+/// A name of code that is written without backticks: `is_dm`, `LoanBook`, `lend()`.
+static BARE_NAME: LazyLock<Regex> = pattern!(
+    r"(?-u)(?:[A-Za-z_][A-Za-z0-9_]*(?:::|\.))?(?:[A-Za-z_][A-Za-z0-9_]*\(\)|[A-Za-z0-9_]*(?:[A-Za-z]_[A-Za-z]|[a-z][A-Z])[A-Za-z0-9_]*)"
 );
 
 /// How far from its "after" or "before" an anchor may stand, in bytes.
@@ -77,8 +88,9 @@ impl Instruction {
     }
 
     pub fn last_sentence(&self) -> Self {
-        let end = self.prose.trim_end_matches([' ', '.', ':', '*']).len();
-        Self::new(self.text[self.prose[..end].rfind(". ").map_or(0, |at| at + 2)..].to_owned())
+        let prose = self.prose.trim_end_matches([' ', '.', ':', '*', '。', '：']);
+        let start = [". ", "。"].iter().filter_map(|stop| Some(prose.rfind(stop)? + stop.len())).max();
+        Self::new(self.text[start.unwrap_or(0)..].to_owned())
     }
 
     /// What it sets in backticks or quotation marks, but no paths; each with where it starts.
@@ -91,6 +103,34 @@ impl Instruction {
             code.chain(quoted).filter(|(_, span)| !is_file(span) && !span.trim().is_empty()).collect();
         quotes.sort_unstable();
         quotes
+    }
+
+    /// Its quotes, and the names of code that it writes bare; each with where it starts.
+    fn names(&self) -> Vec<(usize, &str)> {
+        let (mut names, prose) = (self.quotes(), words::without_code(&self.text));
+        let is_in_path = |name: &regex::Match| {
+            let rest = &prose[name.end()..];
+            prose[..name.start()].ends_with(['/', '"'])
+                || rest.starts_with('/')
+                || rest.strip_prefix('.').is_some_and(|it| it.starts_with(char::is_alphabetic))
+        };
+        let bare = BARE_NAME.find_iter(&prose).filter(|name| !is_in_path(name));
+        names.extend(bare.map(|name| (name.start(), &self.text[name.range()])));
+        names
+    }
+
+    /// The names that the block is not said to follow or precede.
+    pub fn names_without_side(&self) -> Vec<&str> {
+        let has_no_side = |&(at, name): &(usize, &str)| self.side_of(at, at + name.len()).is_none();
+        self.names().into_iter().filter(has_no_side).map(|(_, name)| name).collect()
+    }
+
+    /// The quotes after one of the verbs. In languages that put the verb last, the last quote before it.
+    pub fn objects_of(&self, verbs: &Words) -> Vec<(usize, &str)> {
+        let verb = verbs.iter().filter_map(|verb| position(&self.prose, verb)).min().unwrap_or(0);
+        let (before, after): (Vec<_>, Vec<_>) = self.quotes().into_iter().partition(|(at, _)| *at < verb);
+        let is_verb_last = after.is_empty() && self.prose[verb..].starts_with(|c: char| c >= '\u{2000}');
+        if is_verb_last { before.last().copied().into_iter().collect() } else { after }
     }
 
     /// The paths that it names as its subject, and not for comparison.
@@ -144,9 +184,10 @@ impl Instruction {
                 && start - at <= REACH
                 && !self.prose[at..start].contains([',', ';', ':'])
                 && !self.prose[at..start].contains(". ")
+                && WITHIN.iter().all(|word| position(&self.prose[at..start], word).is_none())
         };
         let behind = &self.text[end..self.text.floor_char_boundary(end + REACH / 2)];
-        let behind = behind.trim_start_matches('`').split('`').next().unwrap_or_default();
+        let behind = behind.trim_start_matches('`').split(['`', '，', '。', '（', '、']).next().unwrap_or_default();
         let postposition = [(&AFTER_BEHIND, Side::After), (&BEFORE_BEHIND, Side::Before)]
             .into_iter()
             .find(|(phrases, _)| phrases.iter().any(|phrase| behind.contains(phrase)));
@@ -155,7 +196,7 @@ impl Instruction {
 
     /// The quotes that the block is said to follow or precede.
     pub fn anchors(&self) -> Vec<(Side, &str)> {
-        self.quotes().into_iter().filter_map(|(at, quote)| Some((self.side_of(at, at + quote.len())?, quote))).collect()
+        self.names().into_iter().filter_map(|(at, quote)| Some((self.side_of(at, at + quote.len())?, quote))).collect()
     }
 
     /// The first line or range of lines that it names, and on which side of that the block goes.

@@ -21,6 +21,7 @@ mod unknown;
 
 pub use codebase::Codebase;
 pub use draft::Hunk;
+pub use language::is_test_file;
 pub use placing::Obstacle;
 pub use preview::{Change, ChangeKind, FileDiff, Preview};
 pub use progress::Baseline;

@@ -7,7 +7,7 @@ use super::{
     blocks::{self, Block},
     draft::{self, Draft, Hunk},
     filing::{Listed, Workbench},
-    instruction::{self as said},
+    instruction::{self as said, Instruction},
     language::Language,
     placing::{self, Basis, Job, Obstacle, Placing, snippet},
     syntax,
@@ -207,24 +207,29 @@ impl<'a, 'b> TaskWork<'a, 'b> {
     /// Whether a block shows the file as it is, for the next block to change.
     fn is_quote(&mut self, block: &Block, next: &Block, path: &FilePath) -> bool {
         let is_pair = next.continues && next.fence_language == block.fence_language && !block.is_diff();
-        let is_for_another = next.wide.paths().iter().chain(&next.own_path).any(|named| {
+        let is_for_another = next.above.paths().iter().chain(&next.own_path).any(|named| {
             !path.ends_with(named)
                 && super::codebase::inside(named)
                     .is_some_and(|other| self.listed.iter().any(|it| it.path.ends_with(&*other)))
         });
         let only_removes = block.near.last_sentence().says(&said::REMOVES) && !next.wide.says(&said::REPLACES);
         let is_there = |draft: &Draft| !snippet::find(draft, &block.code).is_empty();
+        let has_own_place = next.near.only_adds() && !next.near.anchors().is_empty();
         block.is_said_to_be_replaced_by(next)
-            || is_pair && !is_for_another && !only_removes && self.bench.draft(path).as_ref().is_ok_and(is_there)
+            || is_pair
+                && !has_own_place
+                && !is_for_another
+                && !only_removes
+                && self.bench.draft(path).as_ref().is_ok_and(is_there)
     }
 
     fn place(&mut self, block: &Block, quote: Option<&Block>, path: &FilePath) {
         let listed = self.listed.iter().find(|file| file.path == *path);
         let is_first = self.changes.iter().all(|change| change.path.as_ref() != Some(path));
-        let listed_lines = listed.and_then(|file| {
-            let line = self.context.text(&Place { lines: Lines::one(file.line), ..self.task.item.place.clone() });
-            said::lines_after(&line, path.name())
+        let listing = listed.map(|file| {
+            Instruction::new(self.context.text(&Place { lines: Lines::one(file.line), ..self.task.item.place.clone() }))
         });
+        let listed_lines = listing.as_ref().and_then(|line| said::lines_after(&line.text, path.name()));
         let was_there = self.bench.codebase.has_file(path);
         let slot = self.bench.draft(path);
         let must_be_there =
@@ -245,7 +250,14 @@ impl<'a, 'b> TaskWork<'a, 'b> {
             Ok(draft) => {
                 let is_listed_as_new =
                     is_first && listed.is_some_and(|file| file.action == FileAction::Create) && !block.near.only_adds();
-                let job = Job { block, draft, listed_lines, is_listed_as_new };
+                let job = Job {
+                    block,
+                    draft,
+                    listed_lines,
+                    listing: listing.as_ref().filter(|_| is_first),
+                    container: None,
+                    is_listed_as_new,
+                };
                 quote.map_or_else(|| placing::place(&job), |quote| snippet::after_quote(&job, quote))
             }
         };

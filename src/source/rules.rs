@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 
 use super::{
-    Baseline, Codebase, Obstacle, Preview, blocks,
+    Baseline, Change, Codebase, Obstacle, Preview, blocks,
     codebase::{ends_in, inside, nearness},
+    draft::Draft,
     instruction::{self as said, Instruction},
+    placing::snippet,
     progress::Progress,
 };
 use crate::{
@@ -254,16 +256,29 @@ fn missing_snippet(context: &Context, codebase: &Codebase) -> Vec<Hit> {
         blocks.iter().any(blocks::Block::is_diff)
             || blocks.windows(2).any(|pair| pair[0].is_said_to_be_replaced_by(&pair[1]))
     };
-    if !blocks::of_tasks(context, &context.model().tasks).iter().any(quotes) {
+    let all = blocks::of_tasks(context, &context.model().tasks);
+    if !all.iter().any(quotes) {
         return Vec::new();
     }
+    // A snippet that the file has at first is lost only to the preview of an earlier block.
+    let was_there = |change: &Change, line: usize| {
+        let quote =
+            all.iter().flatten().find(|block| block.place.line() == line && block.place.path == change.block.path);
+        let file = change.path.as_ref().and_then(|path| codebase.read(path).ok());
+        quote
+            .zip(file)
+            .is_some_and(|(quote, file)| !snippet::find(&Draft::new(&file.path, file.text()), &quote.code).is_empty())
+    };
     let (preview, mut unsure, mut missing) = (Preview::against(context, codebase), HashSet::new(), Vec::new());
     for task in &preview.tasks {
         for (change, path) in task.changes.iter().filter_map(|change| Some((change, change.path.as_ref()?))) {
             match change.placed {
-                Err(Obstacle::SnippetMissing(line)) if !unsure.contains(path) => missing.push((&task.task, path, line)),
+                Err(Obstacle::SnippetMissing(line)) if !unsure.contains(path) && !was_there(change, line) => {
+                    missing.push((&task.task, path, line));
+                }
                 // What came before may have made the snippet.
                 Err(_) => _ = unsure.insert(path),
+                Ok(_) if change.is_guess() => _ = unsure.insert(path),
                 Ok(_) => {}
             }
         }

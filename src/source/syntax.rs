@@ -1,6 +1,8 @@
 //! The little that placing needs to know of code in any language: comments, imports, elisions and indentation.
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range, sync::LazyLock};
+
+use regex::Regex;
 
 use crate::{
     read::labels,
@@ -9,6 +11,13 @@ use crate::{
 
 static ELISIONS: Words = Words::named("code-elisions");
 static IMPORTS: Words = Words::named("code-imports");
+
+static STRING: LazyLock<Regex> = pattern!(r#""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`| // .*| # .*"#);
+
+/// A line with its strings emptied, and without a comment at its end.
+pub fn without_strings(line: &str) -> Cow<'_, str> {
+    STRING.replace_all(line, "\"\"")
+}
 
 /// A line without its white space, which is how lines are compared.
 pub fn squeezed(line: &str) -> String {
@@ -32,9 +41,17 @@ pub fn comment(line: &str) -> Option<&str> {
     Some(rest.trim_end_matches(['*', '/', '}', '-', '>']).trim_start_matches(['/', '*', '!']).trim())
 }
 
-/// A comment, a decorator or an attribute, which belongs to the definition under it.
+/// `@route`, `#[test]` or `[Fact]`.
+pub fn is_decorator(line: &str) -> bool {
+    let line = line.trim();
+    let is_attribute =
+        line.strip_prefix('[').is_some_and(|rest| rest.starts_with(char::is_uppercase) && rest.ends_with(']'));
+    line.starts_with('@') || line.starts_with("#[") || is_attribute
+}
+
+/// A comment or a decorator, which belongs to the definition under it.
 pub fn is_preamble(line: &str) -> bool {
-    comment(line).is_some() || line.trim_start().starts_with('@') || line.trim_start().starts_with("#[")
+    comment(line).is_some() || is_decorator(line)
 }
 
 /// Whether a line stands for code that is left out.
@@ -48,10 +65,14 @@ pub fn is_elision(line: &str) -> bool {
 }
 
 pub fn is_import(line: &str) -> bool {
-    let is_required = line.starts_with("const ") && line.contains("= require(");
-    is_required
-        || IMPORTS.iter().any(|start| line.starts_with(start))
-            && (!line.starts_with("from ") || line.contains(" import "))
+    let line = line.trim_start();
+    match line.split_once(' ') {
+        Some(("const", rest)) => rest.contains("= require("),
+        Some(("from", rest)) => rest.contains(" import "),
+        Some(("export", rest)) => rest.starts_with(['{', '*']) || rest.starts_with("type {"),
+        Some(("using", rest)) => !rest.contains('('),
+        _ => IMPORTS.iter().any(|start| line.starts_with(start)),
+    }
 }
 
 /// Whether a line ends, or goes on with, what a line of the same depth began.
@@ -70,7 +91,9 @@ pub fn statement(lines: &[impl AsRef<str>], start: usize) -> Range<usize> {
     let depth = indent(lines[start].as_ref());
     let (mut end, mut in_string) = (start + 1, opens_or_closes_string(lines[start].as_ref()));
     for (at, line) in lines.iter().map(AsRef::as_ref).enumerate().skip(start + 1) {
-        if in_string || !is_blank(line) {
+        // Code that is commented out often starts at the left edge.
+        let is_stray_comment = indent(line) <= depth && comment(line).is_some();
+        if in_string || !is_blank(line) && !is_stray_comment {
             if !in_string && (indent(line) < depth || indent(line) == depth && !is_closer(line)) {
                 break;
             }
@@ -99,12 +122,18 @@ pub fn with_preamble(lines: &[impl AsRef<str>], start: usize) -> usize {
     start - lines[..start].iter().rev().take_while(|line| is_preamble(line.as_ref())).count()
 }
 
+/// How many more brackets the code opens than it closes.
+pub fn open_brackets(lines: &[String]) -> isize {
+    let in_line = |line: &String| -> isize {
+        let code = without_strings(line);
+        code.bytes().map(|byte| isize::from(b"{([".contains(&byte)) - isize::from(b"})]".contains(&byte))).sum()
+    };
+    lines.iter().filter(|line| comment(line).is_none()).map(in_line).sum()
+}
+
 /// Whether the code closes every bracket that it opens.
 pub fn is_balanced(lines: &[String]) -> bool {
-    let count = |marks: [char; 3]| {
-        lines.iter().filter(|line| comment(line).is_none()).map(|line| line.matches(marks).count()).sum::<usize>()
-    };
-    count(['{', '(', '[']) <= count(['}', ')', ']'])
+    open_brackets(lines) <= 0
 }
 
 pub fn margin(line: &str) -> &str {

@@ -24,7 +24,6 @@ static LIBRARY_CALLS: Words = Words::named("library-calls");
 static STANDARD_CALLS: Words = Words::named("code-standard-calls");
 
 static NAME: LazyLock<Regex> = pattern!(r"[A-Za-z_][A-Za-z0-9_]*");
-static STRING: LazyLock<Regex> = pattern!(r#""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`| // .*| # .*"#);
 /// `from a.b import c, d`, and `import { c, d } from "./a/b"`.
 static IMPORT: LazyLock<Regex> = pattern!(
     r#"^\s*(?:from (?<python>[\w.]+) import (?<python_names>.+)|(?:import (?:type )?(?:\{(?<names>[^}]*)\}|[^"']*)|\}) from ["'](?<script>\.[^"']*)["'])"#
@@ -118,7 +117,7 @@ impl Names {
             return;
         }
         self.bound.extend(definitions::in_line(line.text).map(|it| it.name));
-        let code = STRING.replace_all(line.text, "\"\"");
+        let code = syntax::without_strings(line.text);
         for found in NAME.find_iter(&code) {
             let (name, before, after) = (found.as_str(), &code[..found.start()], &code[found.end()..]);
             let is_member =

@@ -2,8 +2,11 @@
 
 mod anchors;
 mod guesses;
+mod kin;
+mod landmarks;
 mod merge;
 mod pieces;
+mod replacements;
 mod shared;
 pub mod snippet;
 
@@ -12,7 +15,7 @@ use std::fmt;
 use super::{
     blocks::Block,
     draft::{Draft, Splice},
-    instruction::{self as said, Side},
+    instruction::{self as said, Instruction, Side},
     syntax,
 };
 use crate::{engine::Unshown, text::Lines};
@@ -35,6 +38,7 @@ pub enum Basis {
     End,
     Top,
     Imports,
+    AfterImports,
     Described(Side, String),
     /// After the definition that is most like it.
     Kin(String),
@@ -67,11 +71,16 @@ impl Placing {
 }
 
 /// A block, and the file that it is to go into.
+#[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub block: &'a Block,
     pub draft: &'a Draft,
     /// The lines that the task's list of files gives for it.
     pub listed_lines: Option<Lines>,
+    /// The line that lists the file, for the task's first block for it.
+    pub listing: Option<&'a Instruction>,
+    /// The line that defines the type whose members the block is.
+    pub container: Option<usize>,
     /// The task lists the file as new, and this is its first block for it.
     pub is_listed_as_new: bool,
 }
@@ -83,20 +92,26 @@ pub fn place(job: &Job) -> Result<Placing, Obstacle> {
     if let Some(placed) = snippet::before_and_after(job).or_else(|| snippet::already_there(job)) {
         return placed;
     }
+    if let Some((members, container)) = pieces::members_of_known_type(job) {
+        return place(&Job { block: &members, container: Some(container), ..*job });
+    }
     let clues = [
         whole_file,
         pieces::known_definitions,
-        anchors::named_replacement,
+        replacements::named,
         shared::overlap,
+        replacements::line_range,
+        pieces::only_imports,
         anchors::before_closer,
+        anchors::end_of_file,
         anchors::beside_anchor,
-        anchors::line_range,
+        anchors::beside_line,
+        anchors::after_imports,
         guesses::described_place,
         shared::similar_line,
         anchors::inside_definition,
         anchors::edge_of_file,
-        pieces::only_imports,
-        guesses::beside_kin,
+        kin::beside_kin,
     ];
     clues.iter().find_map(|clue| clue(job)).ok_or(Obstacle::NoClue)
 }
@@ -108,20 +123,26 @@ fn whole_file(job: &Job) -> Option<Placing> {
     let names_only_the_file = sentence.says(&said::REPLACES)
         && !sentence.paths().is_empty()
         && sentence.quotes().is_empty()
+        && sentence.line_numbers().is_none()
         && sentence.word_count() <= 5;
-    let is_said =
-        names_only_the_file || block.wide.says(&said::WHOLE_FILE) && !block.near.only_adds() && starts_like_a_file(job);
-    let is_whole = is_said || job.is_listed_as_new || draft.len() == 0 || has_every_definition(job);
-    let lines = merge::over(&draft.lines, &block.code, merge::Gaps::Dropped).filter(|_| is_whole)?;
+    let is_said = names_only_the_file || block.wide.says(&said::WHOLE_FILE) && !block.near.only_adds();
+    let is_whole =
+        is_said && looks_like_a_file(job) || job.is_listed_as_new || draft.len() == 0 || has_every_definition(job);
+    if !is_whole || job.container.is_some() {
+        return None;
+    }
+    // Dots in a page of prose are its own text.
+    let as_it_is = || draft.is_markdown.then(|| block.code.clone());
+    let lines = merge::over(&draft.lines, &block.code, merge::Gaps::Dropped).or_else(as_it_is)?;
     Some(Placing::one(0..draft.len(), lines, Basis::WholeFile))
 }
 
-fn starts_like_a_file(Job { block, draft, .. }: &Job) -> bool {
-    let first = &block.code[0];
-    block.near.quotes().is_empty()
-        || syntax::is_import(first)
-        || block.is_script()
-        || draft.lines.first() == Some(first)
+/// Words alone are not enough to throw a file's text away.
+fn looks_like_a_file(Job { block, draft, .. }: &Job) -> bool {
+    let has_imports = block.code.iter().take(20).any(|line| syntax::is_import(line));
+    let has_more = pieces::split(&block.code, draft.is_markdown).iter().any(|piece| !piece.is_import);
+    let is_as_long = block.near.quotes().is_empty() && block.code.len() * 2 >= draft.len();
+    has_imports && has_more || block.is_script() || draft.lines.first() == block.code.first() || is_as_long
 }
 
 /// A block that starts as the file does, and has most of what the file defines, is its next version.
@@ -163,6 +184,7 @@ impl fmt::Display for Basis {
             Self::End => write!(out, "at the end of the file, as the plan says"),
             Self::Top => write!(out, "at the top of the file, as the plan says"),
             Self::Imports => write!(out, "with the file's other imports"),
+            Self::AfterImports => write!(out, "after the imports, as the plan says"),
             Self::Described(side, words) => write!(out, "a guess at where the plan means by \"{side} {words}\""),
             Self::Kin(name) => write!(out, "a guess: the plan names no place, so it is shown after `{name}`"),
             Self::NewDefinitions => write!(out, "at the end of what the plan has put into the file so far"),

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     source::{
+        blocks::Block,
         definitions::{self, Definition, Kind},
         draft::{Draft, Splice},
         instruction as said, syntax,
@@ -53,20 +54,58 @@ pub fn in_order(mut splices: Vec<Splice>) -> Option<Vec<Splice>> {
 /// The line of the file that defines what a piece defines. Of namesakes, the one with the same first line.
 fn counterpart(job: &Job, piece: &Piece) -> Option<usize> {
     let (Job { block, draft, .. }, definition) = (job, piece.defines.as_ref()?);
+    let head = &block.code[piece.head];
+    if definition.kind == Kind::Extension {
+        return same_extension(job, piece);
+    }
     let mut found = draft.definitions_of(&definition.name);
-    let receiver = |line: &str| {
-        line.strip_prefix("func (")
-            .and_then(|rest| rest.split(')').next()?.rsplit([' ', '*']).next().map(str::to_owned))
-    };
-    found.retain(|&at| receiver(&draft.lines[at]) == receiver(&block.code[piece.head]));
+    found.retain(|&at| definitions::receiver(&draft.lines[at]) == definitions::receiver(head));
+    found.retain(|at| job.container.is_none_or(|outer| draft.extent(outer).contains(at)));
     if definition.kind == Kind::Value {
         // A local value in a fragment is not the file's constant of that name.
         found.retain(|&at| syntax::are_alike(&draft.lines[at], &block.code[piece.head]) || !block.near.only_adds());
     }
     if found.len() > 1 {
-        found.retain(|&at| draft.keys[at] == syntax::squeezed(&block.code[piece.head]));
+        found.retain(|&at| draft.keys[at] == syntax::squeezed(head));
     }
     found.first().copied().filter(|_| found.len() == 1)
+}
+
+/// A type may have many `impl` blocks. The block's is the file's if it has the same head, and a method in common.
+fn same_extension(Job { block, draft, .. }: &Job, piece: &Piece) -> Option<usize> {
+    let own: Vec<Definition> = body(&block.code, piece).iter().filter_map(|line| definitions::in_line(line)).collect();
+    let head = syntax::squeezed(&block.code[piece.head]);
+    let mut alike = (0..draft.len()).filter(|&at| draft.keys[at] == head);
+    alike.find(|&at| draft.defined[draft.extent(at)].iter().flatten().any(|member| own.contains(member)))
+}
+
+/// A piece without its first line and its closing one.
+fn body<'a>(code: &'a [String], piece: &Piece) -> &'a [String] {
+    let inner = &code[piece.head + 1..piece.lines.end];
+    let is_brace = |line: &String| indent(line) == indent(&code[piece.head]) && syntax::is_closer(line);
+    let inner = &inner[usize::from(inner.first().is_some_and(is_brace))..];
+    &inner[..inner.len() - usize::from(inner.last().is_some_and(is_brace))]
+}
+
+/// A block that wraps a few methods in the head of their type stands for those methods, and leaves the others alone.
+/// It gives them as a block, with the line of the file that defines the type.
+pub fn members_of_known_type(job: &Job) -> Option<(Block, usize)> {
+    let Job { block, draft, .. } = job;
+    let [piece] = &split(&block.code, draft.is_markdown)[..] else { return None };
+    let has_members = matches!(piece.defines.as_ref()?.kind, Kind::Type | Kind::Extension);
+    let head = syntax::squeezed(&block.code[piece.head]);
+    let with_same_head = || (0..draft.len()).rfind(|&at| draft.keys[at] == head);
+    let at = counterpart(job, piece).or_else(with_same_head).filter(|_| has_members && job.container.is_none())?;
+    let inner = body(&block.code, piece);
+    let members = split(inner, false);
+    let is_method = |member: &Piece| member.defines.as_ref().is_some_and(|it| it.kind == Kind::Function);
+    let old_methods = draft.extent(at).filter(|&line| draft.is_of_kind(line, Kind::Function));
+    let kept =
+        |line: usize| members.iter().filter_map(|it| it.defines.as_ref()).any(|it| it.name == draft.name_at(line));
+    let is_excerpt = old_methods.into_iter().any(|line| !kept(line)) && !block.wide.says(&said::REPLACES);
+    let code = inner[members.first()?.lines.start..members.last()?.lines.end].to_vec();
+    (is_excerpt && members.iter().all(|it| is_method(it) || it.is_import))
+        .then(|| (Block { code, ..(*block).clone() }, at))
 }
 
 fn rewrite(job: &Job, piece: &Piece, at: usize) -> Option<Splice> {
@@ -84,8 +123,10 @@ fn rewrite(job: &Job, piece: &Piece, at: usize) -> Option<Splice> {
             super::shared::matching_end(draft, at + 1, &new[piece.head - piece.lines.start + 1..]).min(range.end);
     }
     let old = &draft.lines[range.clone()];
-    let has_members =
-        piece.defines.as_ref().is_some_and(|it| matches!(it.kind, Kind::Type | Kind::Test | Kind::Section));
+    let has_members = piece
+        .defines
+        .as_ref()
+        .is_some_and(|it| matches!(it.kind, Kind::Type | Kind::Extension | Kind::Test | Kind::Section));
     let replaces = block.wide.says(&said::REPLACES);
     let shared = old
         .iter()
@@ -139,7 +180,7 @@ pub fn end_of_imports(draft: &Draft) -> Option<usize> {
 
 /// The module that an import names, which tells its old form in the file.
 fn module(statement: &[String]) -> Option<String> {
-    let text = statement.join(" ");
+    let text = statement.join(" ").trim().to_owned();
     let named = text.strip_prefix("from ").and_then(|rest| rest.split(' ').next());
     named
         .or_else(|| text.rsplit_once(" from ").map(|(_, rest)| rest.trim_matches(['"', '\'', ';'])))
@@ -151,7 +192,9 @@ fn module(statement: &[String]) -> Option<String> {
 pub fn imports(Job { block, draft, .. }: &Job, pieces: &[Piece]) -> Vec<Splice> {
     let (end, mut splices) = (end_of_imports(draft).unwrap_or(0), Vec::new());
     for piece in pieces.iter().filter(|piece| piece.is_import) {
-        let new = &block.code[piece.head..piece.lines.end];
+        let own = &block.code[piece.head..piece.lines.end];
+        let first = draft.lines[..end].iter().find(|line| syntax::is_import(line));
+        let new = &syntax::shifted(own, syntax::margin(&own[0]), first.map_or("", |line| syntax::margin(line)))[..];
         let statements = (0..end).filter(|&at| syntax::is_import(&draft.lines[at])).map(|at| draft.extent(at));
         let words = |lines: &[String]| -> Vec<String> {
             lines.join(" ").split(|c| !definitions::is_name_part(c)).map(str::to_owned).collect()
@@ -183,7 +226,9 @@ pub fn inserted(job: &Job, at: usize, margin: &str, basis: Basis) -> Option<Plac
     let Job { block, draft, .. } = job;
     let pieces = split(&block.code, draft.is_markdown);
     let head = pieces.iter().take_while(|piece| piece.is_import).count();
-    let moves_imports = head < pieces.len() && head > 0 && end_of_imports(draft).is_some_and(|end| end <= at);
+    let is_local = !syntax::margin(&block.code[0]).is_empty();
+    let moves_imports =
+        (1..pieces.len()).contains(&head) && !is_local && end_of_imports(draft).is_some_and(|end| end <= at);
     let mut splices = if moves_imports { imports(job, &pieces[..head]) } else { Vec::new() };
     let code = &block.code[if moves_imports { pieces[head].lines.start } else { 0 }..];
     let code: Vec<String> =
@@ -211,8 +256,10 @@ pub fn inserted(job: &Job, at: usize, margin: &str, basis: Basis) -> Option<Plac
 pub fn is_definitions(Job { block, draft, .. }: &Job) -> bool {
     let pieces = split(&block.code, draft.is_markdown);
     let is_large = |piece: &Piece| piece.defines.as_ref().is_some_and(|it| it.kind != Kind::Value);
+    // A field or a constant may come with them.
+    let others = pieces.iter().filter(|piece| !piece.is_import && piece.defines.is_none());
     pieces.iter().any(is_large)
-        && pieces.iter().all(|piece| piece.is_import || piece.defines.is_some())
+        && others.map(|piece| piece.lines.end - piece.head).sum::<usize>() * 4 <= block.code.len()
         && (draft.is_markdown || syntax::is_balanced(&block.code))
 }
 
@@ -226,6 +273,7 @@ pub fn at_end(job: &Job, basis: Basis) -> Option<Placing> {
 
 pub fn only_imports(job: &Job) -> Option<Placing> {
     let pieces = split(&job.block.code, job.draft.is_markdown);
-    let splices = pieces.iter().all(|piece| piece.is_import).then(|| imports(job, &pieces))?;
+    let is_local = !syntax::margin(&job.block.code[0]).is_empty() && super::landmarks::scope(job).is_some();
+    let splices = (pieces.iter().all(|piece| piece.is_import) && !is_local).then(|| imports(job, &pieces))?;
     Some(Placing { splices: in_order(splices)?, basis: Basis::Imports })
 }

@@ -63,11 +63,21 @@ fn matching<'a>(file: impl Iterator<Item = &'a String>, mut block: impl Iterator
     count
 }
 
+/// A new entry, such as a job or a route, has lines in common with its siblings and replaces none of them.
+fn is_one_new_statement(Job { block, draft, .. }: &Job) -> bool {
+    let [piece] = &pieces::split(&block.code, draft.is_markdown)[..] else { return false };
+    let head = &block.code[piece.head];
+    piece.lines.len() > 3 && !draft.lines.iter().any(|line| syntax::are_alike(line, head))
+}
+
 pub fn overlap(job: &Job) -> Option<Placing> {
     let Job { block, draft, .. } = job;
     let (code, is_elided) = (&block.code, block.code.iter().any(|line| syntax::is_elision(line)));
     // New tests repeat the set-up of old ones.
     if pieces::is_definitions(job) && !block.near.says(&said::REPLACES) {
+        return None;
+    }
+    if block.near.only_adds() && is_one_new_statement(job) {
         return None;
     }
     let is_outline = code[0] == "{" && draft.lines.first() == code.first();

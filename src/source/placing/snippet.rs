@@ -71,7 +71,6 @@ fn at_offsets(draft: &Draft, offsets: Range<usize>) -> Found {
 fn only(job: &Job, quote: &Block, snippet: &[String]) -> Result<Found, Obstacle> {
     let mut found = find(job.draft, snippet);
     let hint = quote
-        .wide
         .line_numbers()
         .map(|(lines, _)| lines)
         .or(job.listed_lines)

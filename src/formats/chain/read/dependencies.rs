@@ -24,6 +24,7 @@ static DEFINITIONS: Words = Words::named("definition-keywords");
 /// Stated edges come first, so that a graph keeps them.
 pub fn read(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
     let mut found = stated(plan, tasks);
+    found.extend(super::stated_order::read(plan, tasks));
     found.extend(edges::from_files(tasks));
     found.extend(from_names(plan, tasks));
     let mut seen = HashSet::new();

@@ -4,9 +4,11 @@ mod citations;
 mod dependencies;
 
 pub mod intent;
+mod paraphrase;
 mod siblings;
 
 mod spec_links;
+mod stated_order;
 
 use crate::{
     engine::Context,

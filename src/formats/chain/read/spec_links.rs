@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::citations::Targets;
+use super::{citations::Targets, paraphrase::Paraphrases};
 use crate::{
     model::{Citation, EdgeKind, Item, ItemKind, Model, edges},
     read::{ids, labels, paths},
-    text::{Document, Message, Words, words},
+    text::{Document, Line, LineKind, Message, Words, blocks, words},
 };
 
 /// More would crowd the drawing.
@@ -25,6 +25,18 @@ fn outcome_numbers(text: &str) -> Vec<usize> {
     ranges.flatten().chain(text.match_indices("utcome").flat_map(listed)).collect()
 }
 
+/// What a row of a table, or a line with an arrow, says in its own words, and the requirements that it names for that.
+fn coverage_row<'a>(line: Line<'a>, targets: &Targets) -> Option<(&'a str, Vec<String>)> {
+    let parts = match line.kind {
+        LineKind::Table => blocks::cells(line.text),
+        _ => line.text.split_once('→').map(|(subject, rest)| vec![subject, rest])?,
+    };
+    let subject =
+        parts.iter().position(|part| part.split_whitespace().count() > 1 && targets.named(part).is_empty())?;
+    let named: Vec<String> = parts.iter().flat_map(|part| targets.named(part)).collect();
+    (!named.is_empty()).then(|| (parts[subject], named))
+}
+
 /// An outcome is cited inside a requirement, or on one line with requirements, by its number or its own words.
 pub fn outcome_citations(spec: &Document, items: &[Item]) -> Vec<Citation> {
     let of_kind = |kind| items.iter().filter(|item| item.kind == kind).collect::<Vec<_>>();
@@ -33,10 +45,22 @@ pub fn outcome_citations(spec: &Document, items: &[Item]) -> Vec<Citation> {
         return Vec::new();
     }
     let targets = Targets::new(items, Some(spec));
-    let mut citations = Vec::new();
+    let (mut citations, mut paraphrases) = (Vec::new(), Paraphrases::of(outcomes.iter().map(|it| &*it.title)));
     for line in spec.prose(spec.body()) {
         let owner = requirements[..requirements.partition_point(|it| it.place.line() <= line.number)].last();
         let owner = owner.filter(|it| it.place.lines.contains(line.number));
+        if let Some((subject, columns)) = coverage_row(line, &targets)
+            && outcome_numbers(line.text).is_empty()
+            && let Some(row) = paraphrases.original_of(subject)
+        {
+            let place = spec.place(line.number);
+            citations.extend(columns.into_iter().map(|column| Citation {
+                row: outcomes[row].key.clone(),
+                column,
+                place: place.clone(),
+            }));
+            continue;
+        }
         let columns = owner.map_or_else(|| targets.named(line.text), |owner| vec![owner.key.clone()]);
         if columns.is_empty() {
             continue;
@@ -114,6 +138,18 @@ pub fn add_graph(spec: &Document, model: &mut Model) {
 #[cfg(test)]
 mod tests {
     use crate::{formats::testing::context, review::Stage, text::Language};
+
+    #[test]
+    fn a_coverage_table_may_put_the_outcomes_in_its_own_words() {
+        let spec = "# S\n## R1. A\nx\n## R2. B\nx\n## Coverage\n| Outcome | Met by |\n|---|---|\n\
+                    | Unclaimed holds expiring | R2 |\n| Fine shown to member | R1 |\n| Labels get printed | R1 |\n";
+        let intent = "## Desired Outcomes\n- A member is shown the fine that is due.\n- A hold that nobody has claimed expires.\n";
+        let files = [("docs/superpowers/specs/a-design.md", spec), ("docs/superpowers/intents/a-intent.md", intent)];
+        let model = context(Stage::Spec, &files).model();
+        let label = |key: &str| model.all().find(|item| item.key == key).unwrap().label.as_str();
+        let cited: Vec<_> = model.citations.iter().map(|it| (label(&it.row), label(&it.column))).collect();
+        assert_eq!(cited, [("O2", "R2"), ("O1", "R1")]);
+    }
 
     #[test]
     fn a_spec_cites_outcomes_and_names_components() {

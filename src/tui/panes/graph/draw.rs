@@ -10,7 +10,7 @@ use ratatui::{
 
 use super::{Form, GraphPane};
 use crate::{
-    model::{Basis, Drawing, Graph, ItemKind},
+    model::{Basis, Drawing, EdgeKind, Graph, ItemKind},
     text::{Language, safe},
     tui::{
         theme,
@@ -98,7 +98,7 @@ impl GraphPane {
         let has_fault = self.graph().is_some_and(|graph| (0..graph.edges.len()).any(|edge| self.is_faulty(edge)));
         let has_lanes = self.picture.as_ref().is_some_and(|it| it.form == Form::Lanes);
         let signs = [
-            (has_lanes && !has_fault, "◇ needs nothing", theme::MUTED),
+            (has_lanes && !has_fault, "◇ no dependency found", theme::MUTED),
             (self.marks_longest_chain(), "«» longest chain", theme::MUTED),
             (has_fault, "!! cycle or wrong order", theme::BAD),
         ];
@@ -214,22 +214,29 @@ impl GraphPane {
             )
         };
         let mut words: Vec<Paragraph> = self.shape.cycles.iter().take(3).map(cycle).collect();
+        let is_shared = |edge: usize| graph.edges[edge].kind == EdgeKind::SharedFile;
         let mut needs: Vec<usize> = graph.needs(self.selected).map(|(edge, _)| edge).collect();
         needs.sort_by_key(|&edge| (!self.is_faulty(edge), std::cmp::Reverse(graph.ends[edge].0)));
         let mut reasons = needs.iter().take(40).map(|&edge| {
             let reason = graph.edges[edge].reason.say(language);
             match graph.edges[edge].out_of_order {
                 true => row("! ", theme::BAD.bold(), &format!("{reason}, but that comes later")),
+                false if is_shared(edge) => row("≈ ", theme::ACCENT, &reason),
                 false => row("↑ ", theme::ACCENT, &reason),
             }
         });
         words.extend(reasons.by_ref().take(3));
+        let (sharing, needing): (Vec<_>, Vec<_>) =
+            graph.unblocks(self.selected).partition(|&(edge, _)| is_shared(edge));
         let onward = if self.is_of_tasks() { "unblocks " } else { "leads to " };
-        words.extend(list("↓ ", onward, &mut graph.unblocks(self.selected).map(|(_, node)| node)));
+        words.extend(list("↓ ", onward, &mut needing.iter().map(|&(_, node)| node)));
+        words.extend(
+            sharing.iter().take(3).map(|&(edge, _)| row("≈ ", theme::ACCENT, &graph.edges[edge].reason.say(language))),
+        );
         if self.is_of_tasks() {
             let levels = &self.shape.levels;
             let is_beside = |&node: &usize| node != self.selected && levels[node] == levels[self.selected];
-            words.extend(list("‖ ", "can run beside ", &mut (0..graph.nodes.len()).filter(is_beside)));
+            words.extend(list("· ", "no dependency found with ", &mut (0..graph.nodes.len()).filter(is_beside)));
         }
         words.extend(reasons);
         words

@@ -97,7 +97,7 @@ impl GraphPane {
         match self.graph().map(|graph| (graph.nodes.len(), graph.edges.len())) {
             None | Some((0, _)) => Some("No dependencies were found in this stage.".into()),
             Some((1, 0)) => Some("There is only one node.".into()),
-            Some((nodes, 0)) => Some(format!("None of these {nodes} depends on another.")),
+            Some((nodes, 0)) => Some(format!("No dependency found among these {nodes}.")),
             Some(_) => None,
         }
     }
