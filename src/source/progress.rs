@@ -36,6 +36,10 @@ impl Baseline {
         })
     }
 
+    pub fn has_begun(&self) -> bool {
+        self.progress != Progress::NotBegun
+    }
+
     /// A sentence on what the plan is compared with, unless that is simply the code as it is.
     pub fn remark(&self) -> Option<String> {
         let state = if self.progress == Progress::Done { "is done" } else { "has begun" };

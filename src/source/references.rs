@@ -40,8 +40,11 @@ pub enum Reference {
 }
 
 impl Reference {
-    pub fn file(path: &str, line: Option<usize>) -> Self {
-        Self::Path { named: path.to_owned(), lines: line.map(Lines::one), name: None }
+    pub fn into_name(self) -> Option<String> {
+        match self {
+            Self::Path { name, .. } => name,
+            Self::Name(name) => Some(name),
+        }
     }
 
     pub fn label(&self) -> String {
@@ -170,6 +173,15 @@ pub fn follow(context: &Context, reference: &Reference, from: &FilePath) -> Dest
             }
         }
     }
+}
+
+/// A file as it is, or else as the plan will write it.
+pub(super) fn at(context: &Context, place: &Place) -> Destination {
+    let now = Codebase::of(context);
+    if now.has_file(&place.path) || codebase_for(context).0.has_file(&place.path) {
+        return open(context, &place.path, Some(place.lines), None);
+    }
+    not_found(context, &now, &place.path)
 }
 
 fn open(context: &Context, path: &FilePath, lines: Option<Lines>, name: Option<&str>) -> Destination {

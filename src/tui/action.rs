@@ -33,10 +33,10 @@ impl Motion {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum PaneId {
     Artifact,
-    /// What the artifact is split with: the upstream document, a diff, or what changed.
+    /// What the artifact is split with: the upstream document, a diff, a source file, or what changed.
     Beside,
     Findings,
-    /// In the walkthrough, the task's brief stands in its place.
+    /// In the walkthrough, the task's notes stand in its place.
     Dependencies,
     Coverage,
 }
@@ -84,6 +84,10 @@ pub enum Action {
     Save,
     Preview,
     Quit,
+    TaskDiff,
+    PlanByFile,
+    FindFile,
+    Uses,
     Outline,
     FoldAll,
     Search,
@@ -189,7 +193,7 @@ pub const GROUPS: &[(&str, &[Entry])] = &[
     (
         "Read",
         &[
-            entry(Action::Open, "open", "enter", "open: a fold, a question's next evidence, the selection's text"),
+            entry(Action::Open, "open", "enter", "open a path, a name, a fold, or a question's next evidence"),
             entry(Action::Close, "close", "esc", "close or cancel"),
             entry(Action::Split, "split", "|", "split with the upstream document"),
             entry(Action::Changes, "changes", "d", "show what changed since signing"),
@@ -203,6 +207,15 @@ pub const GROUPS: &[(&str, &[Entry])] = &[
             entry(Action::AllPhases, "all-phases", "*", "list all phases, or only this one"),
             entry(Action::FilterSeverity, "filter-severity", "!", "filter findings by severity"),
             entry(Action::FilterVerdict, "filter-verdict", "=", "filter findings by verdict"),
+        ],
+    ),
+    (
+        "Code",
+        &[
+            entry(Action::TaskDiff, "task-diff", "C", "preview this task as a diff"),
+            entry(Action::PlanByFile, "plan-diff", "B", "preview the whole plan as a diff, by file"),
+            entry(Action::FindFile, "find-file", "ctrl-p", "open a file of the project by its name"),
+            entry(Action::Uses, "uses", "U", "list the uses of a name on this line"),
         ],
     ),
     (

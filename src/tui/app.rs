@@ -321,7 +321,7 @@ impl App {
         let area = widgets::split_rows(screen, usize::from(screen.height) - 1).0;
         match &mut self.screen {
             Screen::Topics(list) => list.draw(buffer, area),
-            Screen::Review(review) => review.draw(buffer, area, &self.shell.keymap),
+            Screen::Review(review) => review.draw(buffer, area, &mut self.shell),
         }
         self.shell.draw(buffer, screen, &self.screen.hints());
         self.marks = Marks::take_from(buffer);
@@ -355,7 +355,7 @@ mod tests {
     fn event() -> impl Strategy<Value = Event> {
         let key = |code, modifiers| Event::Key(KeyEvent::new(code, modifiers));
         let letters: Vec<char> =
-            "jjjkhlgG{}1234z|[]<>  xawfoKcvm*!=RpPrduSOZ/nNML+-AFsTbWyYQEDHJ:?t日".chars().collect();
+            "jjjkhlgG{}1234z|[]<>  xawfoKcvm*!=RpPrduSOZ/nNML+-AFsTbWyYQEDHJCBU:?t日".chars().collect();
         let named = [
             KeyCode::Enter,
             KeyCode::Enter,
@@ -370,7 +370,7 @@ mod tests {
         prop_oneof![
             24 => prop::sample::select(letters).prop_map(move |c| key(KeyCode::Char(c), KeyModifiers::NONE)),
             12 => prop::sample::select(named.to_vec()).prop_map(move |code| key(code, KeyModifiers::NONE)),
-            2 => prop::sample::select(vec!['d', 'u', 'o', 'r', 's']).prop_map(move |c| key(KeyCode::Char(c), KeyModifiers::CONTROL)),
+            2 => prop::sample::select(vec!['d', 'u', 'o', 'p', 'r', 's']).prop_map(move |c| key(KeyCode::Char(c), KeyModifiers::CONTROL)),
             3 => (prop::sample::select(kinds.to_vec()), 0..130u16, 0..45u16).prop_map(mouse),
             1 => any::<String>().prop_map(Event::Paste),
             2 => (0..170u16, 0..50u16).prop_map(|(columns, rows)| Event::Resize(columns, rows)),

@@ -2,6 +2,7 @@
 
 mod action;
 mod app;
+mod background;
 mod input;
 mod keymap;
 mod marks;
@@ -37,6 +38,9 @@ use crate::{
 const WATCH: (Duration, Duration) = (Duration::from_millis(200), Duration::from_millis(100));
 /// How often the screen is drawn while code is being highlighted.
 const HIGHLIGHTING: Duration = Duration::from_millis(15);
+
+/// How often it is asked whether work in the background has ended.
+const AWAITING: Duration = Duration::from_millis(4);
 
 /// Without a selection it starts at the topic list. Returns the account of the sitting.
 pub fn run(workspace: Workspace, selection: Option<Selection>, is_follower: bool) -> Result<String, Error> {
@@ -81,7 +85,11 @@ fn drive(app: &mut App, screen: &mut Screen) -> io::Result<()> {
             })?;
         }
         is_dirty = widgets::highlight::needs_frame();
-        let mut patience = if is_dirty { HIGHLIGHTING } else { next_watch.saturating_duration_since(Instant::now()) };
+        let mut patience = match () {
+            () if is_dirty => HIGHLIGHTING,
+            () if background::is_busy() => AWAITING,
+            () => next_watch.saturating_duration_since(Instant::now()),
+        };
         // Keys that have piled up are all taken before the next frame.
         while !app.is_done && app.request.is_none() && event::poll(patience)? {
             for event in input::read()? {
@@ -95,6 +103,7 @@ fn drive(app: &mut App, screen: &mut Screen) -> io::Result<()> {
             app.after_request(&request, outcome);
             is_dirty = true;
         }
+        is_dirty |= background::take_news();
         if Instant::now() >= next_watch {
             is_dirty |= app.tick();
             next_watch = Instant::now() + watch;

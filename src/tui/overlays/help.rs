@@ -15,12 +15,13 @@ use crate::{
 };
 
 const MOST_APT: usize = 8;
-const SIGNS: [(&str, &str); 6] = [
+const SIGNS: [(&str, &str); 7] = [
     ("stages", "✓ signed   ○ not signed   ● open CRITICAL   ↻ changed since signing   – pending"),
     ("checklist", "✓ passed   ✗ has findings   ? a question for you   – not run"),
     ("findings", "● CRITICAL   ▲ WARNING   ◦ INFO"),
     ("links", "■ cited   ✓ confirmed   ≈ likely   ~ possible   ! changed since confirmed   ✗ rejected"),
     ("graph", "«» longest chain   !! cycle or wrong order   ◇ no dependency found"),
+    ("preview", "↳ why it goes here   ~ its place is a guess   ? not placed   + added   - removed"),
     ("tasks", "✓ done   ◐ partial   ✗ missing   ? cannot tell   * overruled"),
 ];
 

@@ -18,6 +18,7 @@ use crate::{
     engine::Repair,
     model::TaskStatus,
     review::{Decision, FindingKey},
+    source::Lookup,
     text::{FilePath, Place, safe},
 };
 
@@ -43,6 +44,7 @@ pub enum Unsaved {
 pub enum Choice {
     Act(Action),
     Jump(Place),
+    LookUp(Lookup),
     Decide(Vec<(FindingKey, Decision)>),
     SignStage,
     Send(Outcome),

@@ -20,6 +20,8 @@ use crate::{
 };
 use unicode_segmentation::UnicodeSegmentation;
 
+const QUOTED_ROWS: usize = 4;
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Purpose {
     Finding(Box<NewFinding>),
@@ -29,6 +31,10 @@ pub enum Purpose {
     Overrule(Vec<String>, TaskStatus),
     Search {
         whole_chain: bool,
+    },
+    /// In the source or the preview.
+    SearchCode {
+        whole_project: bool,
     },
     Partner,
 }
@@ -46,7 +52,7 @@ pub struct Draft {
 
 impl Draft {
     pub fn holds_work(&self) -> bool {
-        !matches!(self.purpose, Purpose::Search { .. } | Purpose::Partner)
+        !matches!(self.purpose, Purpose::Search { .. } | Purpose::SearchCode { .. } | Purpose::Partner)
             && self.texts.iter().any(|text| !text.trim().is_empty())
     }
 }
@@ -113,7 +119,10 @@ impl Prompt {
             (KeyCode::Tab, Purpose::Finding(finding)) => {
                 finding.severity = Severity::ALL[(finding.severity as usize + 2) % Severity::ALL.len()];
             }
-            (KeyCode::Tab, Purpose::Search { whole_chain }) => *whole_chain ^= true,
+            (
+                KeyCode::Tab,
+                Purpose::Search { whole_chain: is_wide } | Purpose::SearchCode { whole_project: is_wide },
+            ) => *is_wide ^= true,
             (KeyCode::Tab | KeyCode::BackTab, _) => {}
             _ if key.is_control('u') => _ = self.fields[self.active].delete_line_by_head(),
             (KeyCode::Up | KeyCode::Down, _) => {
@@ -171,6 +180,8 @@ impl Prompt {
             Purpose::Search { whole_chain: true } => {
                 &[("Enter", " find in the whole chain  "), ("Tab", " this stage  ")]
             }
+            Purpose::SearchCode { whole_project: false } => &[("Enter", " find here  "), ("Tab", " whole project  ")],
+            Purpose::SearchCode { whole_project: true } => &[("Enter", " list its uses in the project  ")],
             Purpose::Partner => &[("Enter", " done  ")],
             _ => &[("Enter", " done  "), ("^J", " new line  ")],
         };
@@ -187,6 +198,11 @@ impl Prompt {
             Span::styled(finding.severity.name(), theme::severity(finding.severity).bold()),
             Span::styled(" ▎ ", theme::MUTED),
         ];
-        vec![widgets::ending_with(lead, finding.quote.as_deref().unwrap_or("no quote"), theme::QUOTE, width)]
+        let quote = widgets::ending_with(lead, finding.quote.as_deref().unwrap_or("no quote"), theme::QUOTE, width);
+        // Before anything is typed, its text has the lines of code that it will quote.
+        let code = finding.text.lines().filter(|line| !line.is_empty()).take(QUOTED_ROWS);
+        std::iter::once(quote)
+            .chain(code.map(|line| Line::styled(widgets::markdown::displayable(line), theme::MUTED)))
+            .collect()
     }
 }

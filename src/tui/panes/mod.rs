@@ -8,6 +8,8 @@ pub mod findings;
 pub mod graph;
 pub mod hints;
 pub mod pane;
+pub mod preview;
+pub mod source;
 pub mod split;
 pub mod walkthrough;
 

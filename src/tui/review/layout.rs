@@ -9,10 +9,14 @@ use super::{desk::Desk, modes};
 use crate::tui::{
     action::{Action, PaneId},
     keymap::Keymap,
-    panes::pane::{Pane, Scene, Speech},
+    panes::pane::{Scene, Speech},
     theme,
     widgets::{self, share, split_columns, split_rows},
 };
+
+const SIDE_BY_SIDE: u16 = 100;
+/// A pane's title and one line.
+const GLIMPSE: usize = 3;
 
 pub fn draw(desk: &mut Desk, buffer: &mut Buffer, body: Rect, keymap: &Keymap) {
     let shows_views = desk.is_roomy(body) || desk.companion != PaneId::Findings && desk.panes.walk.is_none();
@@ -44,32 +48,54 @@ pub fn draw(desk: &mut Desk, buffer: &mut Buffer, body: Rect, keymap: &Keymap) {
     point_to_hidden_panes(desk, buffer, keymap);
 }
 
-fn areas(desk: &Desk, body: Rect) -> Vec<(PaneId, Rect)> {
+fn areas(desk: &mut Desk, body: Rect) -> Vec<(PaneId, Rect)> {
     let (reading, mut areas) = match desk.focus {
-        id if desk.is_zoomed && id.is_for_reading() => (body, Vec::new()),
-        id if desk.is_zoomed => return vec![(id, body)],
+        // Code fills the screen by itself, as it has half of it already.
+        id if desk.is_zoomed && (!id.is_for_reading() || desk.panes.listing().is_some()) => return vec![(id, body)],
+        _ if desk.is_zoomed || desk.is_reading_code() => (body, Vec::new()),
         _ => modes::of(desk).arrange(desk, body),
     };
-    match desk.panes.get(PaneId::Beside) {
-        None => areas.push((PaneId::Artifact, reading)),
-        Some(_) if reading.height < 10 => {
-            areas.push((if desk.focus == PaneId::Beside { PaneId::Beside } else { PaneId::Artifact }, reading))
-        }
-        Some(beside) => {
-            let (artifact, beside) = split(reading, beside);
-            areas.extend([(PaneId::Artifact, artifact), (PaneId::Beside, beside)]);
-        }
-    }
+    let is_placed = areas.iter().any(|(pane, _)| *pane == PaneId::Beside);
+    let (artifact, beside) = if is_placed { (reading, Rect::ZERO) } else { split(desk, reading) };
+    areas.extend([(PaneId::Artifact, artifact), (PaneId::Beside, beside)]);
+    areas.retain(|(_, area)| !area.is_empty());
     areas
 }
 
-/// Side by side where it is wide enough, and else one above the other.
-fn split(area: Rect, beside: &dyn Pane) -> (Rect, Rect) {
-    if area.width >= 100 {
-        return split_columns(area, share(area.width, 50));
+/// The artifact and what is beside it: side by side where the area is wide enough, and else one above the other.
+fn split(desk: &mut Desk, area: Rect) -> (Rect, Rect) {
+    let (height, is_beside_focused) = (usize::from(area.height), desk.focus == PaneId::Beside);
+    let wanted = desk.panes.get(PaneId::Beside).map(|beside| beside.wanted_rows(area.width.into(), false));
+    let is_code = desk.panes.listing().is_some();
+    let artifact_rows = match wanted {
+        None => height,
+        Some(_)
+            if area.height < 10
+                || is_code && !desk.focus.is_for_reading() && area.width < SIDE_BY_SIDE && area.height < 20 =>
+        {
+            if is_beside_focused {
+                0
+            } else {
+                height
+            }
+        }
+        Some(_) if area.width >= SIDE_BY_SIDE => {
+            return split_columns(area, share(area.width, if is_code { 45 } else { 50 }));
+        }
+        Some(_) if is_code => rows_above_code(desk, area),
+        Some(rows) => height.saturating_sub(rows).max(share(area.height, 50)),
+    };
+    split_rows(area, artifact_rows)
+}
+
+/// Where the two do not both fit, the one with the keys gets all the rows that it can fill.
+fn rows_above_code(desk: &mut Desk, area: Rect) -> usize {
+    let (height, text) = (usize::from(area.height), desk.panes.artifact.rows_in(area, &desk.search.query));
+    let code = desk.panes.listing_mut().map_or(0, |listing| listing.rows_in(area));
+    match desk.focus {
+        PaneId::Beside => text.min(height.saturating_sub(code).max(GLIMPSE)),
+        _ => text.min(height - GLIMPSE),
     }
-    let rows = beside.wanted_rows(area.width.into(), false);
-    split_rows(area, usize::from(area.height).saturating_sub(rows).max(share(area.height, 50)))
 }
 
 /// A small screen says which keys bring up the panes that it has no room for.

@@ -18,7 +18,7 @@ use ratatui::{buffer::Buffer, layout::Rect};
 use self::{
     advisor::Advice,
     answering::Answering,
-    commands::{reload, stages},
+    commands::{code, reload, stages},
     desk::{Desk, Done},
     header::Header,
     pairing::Pairing,
@@ -26,7 +26,6 @@ use self::{
 };
 use super::{
     action::Action,
-    keymap::Keymap,
     overlays::Draft,
     panes::hints::{Hint, Hints},
     shell::Shell,
@@ -101,6 +100,7 @@ impl ReviewScreen {
     /// Looks at the world outside. True if the screen has to be drawn again.
     pub fn tick(&mut self, shell: &mut Shell) -> bool {
         self.pairing.publish(&mut self.desk);
+        self.desk.prepare_preview();
         let has_changed = self.advice.hear(&mut self.desk, shell) | self.watcher.look(&mut self.desk, shell);
         let has_changed = self.answering.watch(shell) || has_changed;
         let mirrored = self.pairing.mirror(&mut self.desk, shell);
@@ -120,11 +120,12 @@ impl ReviewScreen {
         self.desk.sitting.account(&self.desk.session)
     }
 
-    pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, keymap: &Keymap) {
+    pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, shell: &mut Shell) {
+        code::hear(&mut self.desk, shell);
         let (header, body) = split_rows(area, 2);
         let remarks = [self.answering.status(), self.pairing.status(), self.advice.status(), self.watcher.status()];
         self.header.draw(&self.desk, remarks.into_iter().flatten().collect(), buffer, header);
-        layout::draw(&mut self.desk, buffer, body, keymap);
+        layout::draw(&mut self.desk, buffer, body, &shell.keymap);
     }
 
     pub fn hints(&self) -> Vec<Hint> {

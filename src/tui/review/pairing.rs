@@ -4,8 +4,8 @@ use ratatui::text::Span;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    commands::stages,
-    desk::{Desk, Done},
+    commands::{code, stages},
+    desk::{CodeView, Desk, Done},
     modes::walk,
 };
 use crate::{
@@ -15,7 +15,10 @@ use crate::{
     tui::{
         action::{Action, PaneId},
         overlays::Purpose,
-        panes::findings::RowId,
+        panes::{
+            findings::RowId,
+            walkthrough::{Page, Walkthrough},
+        },
         shell::Shell,
         theme,
         widgets::said,
@@ -36,7 +39,9 @@ pub struct Presence {
     place: Place,
     row: Option<RowId>,
     focus: PaneId,
-    is_walking: bool,
+    /// Of the walkthrough.
+    page: Option<Page>,
+    code: CodeView,
     edits: Vec<Edit>,
 }
 
@@ -94,7 +99,8 @@ impl Pairing {
             place: desk.panes.artifact.place(),
             row: desk.panes.findings.selected_id().cloned(),
             focus: desk.focus,
-            is_walking: desk.panes.walk.is_some(),
+            page: desk.panes.walk.as_ref().map(Walkthrough::page),
+            code: desk.panes.code_view(),
             edits: desk.session.work.edits().cloned().collect(),
         };
         if self.following.is_none() && self.last_presence.as_ref() != Some(&presence) {
@@ -176,10 +182,17 @@ fn go_where(desk: &mut Desk, driver: &Presence, shell: &mut Shell) -> Done {
     if let Some(index) = desk.session.index_of(&driver.unit) {
         stages::switch_to(desk, index, shell)?;
     }
-    if driver.is_walking != desk.panes.walk.is_some() {
+    if driver.page.is_some() != desk.panes.walk.is_some() {
         walk::toggle_walk(desk, shell)?;
     }
-    if desk.panes.artifact.place() != driver.place {
+    if let Some((walk, page)) = desk.panes.walk.as_mut().zip(driver.page)
+        && walk.page() != page
+        && walk.open(page)
+    {
+        desk.open_page(true)?;
+    }
+    let is_on_cover = matches!(driver.page, Some(Page::Overview | Page::Summary));
+    if desk.panes.artifact.place() != driver.place && !is_on_cover {
         desk.jump(&driver.place)?;
     }
     if let Some(row) = &driver.row {
@@ -187,6 +200,7 @@ fn go_where(desk: &mut Desk, driver: &Presence, shell: &mut Shell) -> Done {
         panes.findings.select(row, current);
     }
     desk.gather_evidence();
+    code::show_as(desk, &driver.code, shell)?;
     desk.focus_on(driver.focus)?;
     desk.keep_focus_in_sight();
     Ok(())

@@ -2,7 +2,9 @@
 
 use super::{
     ReviewScreen,
-    commands::{commenting, decisions, links, navigation, reading, reload, result, saving, signing, stages, writing},
+    commands::{
+        code, commenting, decisions, links, navigation, reading, reload, result, saving, signing, stages, writing,
+    },
     desk::Done,
     mode::Tab,
     modes::{self, walk},
@@ -27,6 +29,9 @@ impl ReviewScreen {
         let (mode, desk) = (modes::of(&self.desk), &mut self.desk);
         if action != Action::Follow && action != Action::Quit {
             self.pairing.break_away(shell);
+        }
+        if let Some(done) = code::act(desk, action, shell) {
+            return done;
         }
         match action {
             Action::Move(motion) => mode.go(desk, motion, shell)?,
@@ -72,6 +77,9 @@ impl ReviewScreen {
             Action::Undo | Action::Redo => decisions::undo(desk, action == Action::Undo, shell)?,
             Action::Save => _ = saving::save(desk, shell)?,
             Action::Preview => saving::preview(desk, shell)?,
+            Action::TaskDiff | Action::PlanByFile => code::toggle_preview(desk, action == Action::PlanByFile, shell)?,
+            Action::FindFile => code::find_file(desk, shell)?,
+            Action::Uses => code::uses(desk, shell)?,
             Action::Outline => reading::outline(desk, shell)?,
             Action::FoldAll => shell.say(if desk.panes.artifact.toggle_all_folds() {
                 "Long code is folded."
@@ -109,6 +117,7 @@ impl ReviewScreen {
         match choice {
             Choice::Act(action) => self.act(action, shell),
             Choice::Jump(place) => desk.jump(&place).and_then(|()| desk.focus_on(PaneId::Artifact)),
+            Choice::LookUp(lookup) => code::look_up(desk, lookup),
             Choice::Decide(decisions) => decisions::commit_decisions(desk, &decisions, shell),
             Choice::SignStage => signing::sign(desk, None, shell),
             Choice::Send(outcome) => self.answering.send(desk, outcome, shell),
@@ -138,6 +147,7 @@ impl ReviewScreen {
             Purpose::Note(keys) => writing::add_note(desk, &keys, text, shell),
             Purpose::Overrule(tasks, status) => result::overrule(desk, &tasks, Some(status), text, shell),
             Purpose::Search { whole_chain } => return reading::search_for(desk, text, whole_chain, shell),
+            Purpose::SearchCode { whole_project } => return code::search_for(desk, text, whole_project, shell),
             Purpose::Partner => {
                 self.pairing.hand_to(desk, text, shell);
                 Ok(())

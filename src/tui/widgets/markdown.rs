@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 use ratatui::{
     style::Style,
     text::{Line, Span},
@@ -32,13 +32,23 @@ pub fn displayable(line: &str) -> String {
     shown
 }
 
+/// What to show after a word that may be a path, given that word and its line.
+pub type PathMark<'a> = &'a dyn Fn(&str, usize) -> Option<Span<'static>>;
+pub const UNMARKED: PathMark = &|_, _| None;
+
 /// Emphasis, code and links.
 pub fn inline(text: &str, base: Style) -> Spans {
+    inline_marked(text, base, UNMARKED, 0)
+}
+
+pub fn inline_marked(text: &str, base: Style, mark: PathMark, line: usize) -> Spans {
     // Behind a word, nothing in the text can start a block.
     const OPENER: &str = "x ";
     let source = format!("{OPENER}{}", displayable(text).replace('\n', " "));
     let (mut spans, mut styles) = (Spans::new(), vec![base]);
-    for (event, range) in Parser::new_ext(&source, Options::ENABLE_STRIKETHROUGH).into_offset_iter() {
+    for (event, range) in
+        TextMergeWithOffset::new(Parser::new_ext(&source, Options::ENABLE_STRIKETHROUGH).into_offset_iter())
+    {
         let style = styles.last().copied().unwrap_or(base);
         match event {
             Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) if is_part_of_path(&source, &range) => {
@@ -50,16 +60,36 @@ pub fn inline(text: &str, base: Style) -> Spans {
             Event::Start(Tag::Link { .. } | Tag::Image { .. }) => styles.push(style.underlined()),
             Event::End(TagEnd::Paragraph) => {}
             Event::End(_) => drop(styles.pop()),
-            Event::Code(code) => spans.push(Span::styled(code.to_string(), style.patch(theme::CODE))),
+            Event::Code(code) => {
+                spans.push(Span::styled(code.to_string(), style.patch(theme::CODE)));
+                spans.extend(mark(&code, line));
+            }
             Event::InlineHtml(tag) => spans.push(Span::styled(tag.to_string(), style.patch(theme::ACCENT))),
             // An entity such as `&#27;` may have become a control character.
-            Event::Text(text) => spans.push(Span::styled(displayable(&text).replace('\n', " "), style)),
+            Event::Text(text) => {
+                spans.extend(with_path_marks(&displayable(&text).replace('\n', " "), style, mark, line))
+            }
             _ => {}
         }
     }
     if let Some(first) = spans.first_mut() {
         first.content = first.content.get(OPENER.len()..).unwrap_or_default().to_owned().into();
     }
+    spans
+}
+
+/// Outside a code span, only a word with a folder in it is taken for a path.
+fn with_path_marks(text: &str, style: Style, mark: PathMark, line: usize) -> Spans {
+    let (mut spans, mut done, mut end) = (Spans::new(), 0, 0);
+    for piece in text.split_inclusive(' ') {
+        let word = piece.trim_end_matches([' ', '.', ',', ';', ':', ')']);
+        if let Some(mark) = word.contains('/').then(|| mark(word.trim_start_matches('('), line)).flatten() {
+            spans.extend([Span::styled(text[done..end + word.len()].to_owned(), style), mark]);
+            done = end + word.len();
+        }
+        end += piece.len();
+    }
+    spans.push(Span::styled(text[done..].to_owned(), style));
     spans
 }
 
@@ -102,12 +132,18 @@ fn runs_on(document: &Document, number: usize) -> bool {
 
 /// The rows of a line of prose and of those that it runs on with, by line. In a pane narrower than the author's
 /// lines, each one's last few words start the next, so that the text is not ragged; each keeps a row of its own.
-pub fn paragraph(document: &Document, number: usize, query: &str, width: usize) -> Vec<(usize, Vec<Line<'static>>)> {
+pub fn paragraph(
+    document: &Document,
+    number: usize,
+    query: &str,
+    mark: PathMark,
+    width: usize,
+) -> Vec<(usize, Vec<Line<'static>>)> {
     let first = (1..number).rev().take_while(|&line| runs_on(document, line)).last().unwrap_or(number);
     let last = (number..).find(|&line| !runs_on(document, line)).unwrap_or(number);
     let mut left_over = Spans::new();
     let rows_of = |line| {
-        let mut rows = prose(document, line, std::mem::take(&mut left_over), query, width);
+        let mut rows = prose(document, line, std::mem::take(&mut left_over), query, mark, width);
         if line < last && rows.len() > 1 {
             let spans = rows.pop().into_iter().flat_map(|row| row.spans);
             left_over = spans.skip_while(|span| span.content.trim().is_empty()).chain([" ".into()]).collect();
@@ -118,9 +154,16 @@ pub fn paragraph(document: &Document, number: usize, query: &str, width: usize) 
 }
 
 /// A line that is neither code nor part of a table, after what the line before it left over.
-fn prose(document: &Document, number: usize, left_over: Spans, query: &str, width: usize) -> Vec<Line<'static>> {
+fn prose(
+    document: &Document,
+    number: usize,
+    left_over: Spans,
+    query: &str,
+    mark: PathMark,
+    width: usize,
+) -> Vec<Line<'static>> {
     let text = displayable(document.line(number));
-    let styled = |text: &str, style| with_matches(inline(text, style), query);
+    let styled = |text: &str, style| with_matches(inline_marked(text, style, mark, number), query);
     let margin = Span::raw(" ".repeat(blocks::indent(&text).min(width / 2)));
     match document.kind(number) {
         LineKind::Heading => {
@@ -169,7 +212,8 @@ pub fn excerpt(document: &Document, lines: Lines, words: &[String], width: usize
             |span: Span<'static>| if span.style == theme::MATCH { span.style(theme::DOUBT.underlined()) } else { span };
         marked.into_iter().map(softer).collect::<Line>()
     };
-    let own_rows = |number| paragraph(document, number, "", width).into_iter().filter(move |it| it.0 == number);
+    let own_rows =
+        |number| paragraph(document, number, "", UNMARKED, width).into_iter().filter(move |it| it.0 == number);
     shown.flat_map(|line| own_rows(line.number)).flat_map(|(_, rows)| rows).take(rows).map(underline).collect()
 }
 
@@ -180,7 +224,7 @@ mod tests {
     fn shown(text: &str, width: usize) -> Vec<Vec<String>> {
         let document = Document::new("a.md".into(), text.into());
         let rows = |(_, rows): (usize, Vec<Line>)| rows.iter().map(ToString::to_string).collect();
-        paragraph(&document, 2, "", width).into_iter().map(rows).collect()
+        paragraph(&document, 2, "", UNMARKED, width).into_iter().map(rows).collect()
     }
 
     const LONG: &str = "Each reader may borrow five books at once, and keeps them for three";

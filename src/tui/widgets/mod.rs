@@ -2,6 +2,7 @@
 
 pub mod diff;
 pub mod highlight;
+pub mod listing;
 pub mod markdown;
 pub mod pager;
 pub mod table;

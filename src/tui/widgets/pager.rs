@@ -51,6 +51,11 @@ impl Pager {
         Self { paragraphs, ..Self::default() }
     }
 
+    /// Other paragraphs, scrolled as far as these were.
+    pub fn replace(&mut self, paragraphs: Vec<Paragraph>) {
+        *self = Self { top: self.top, ..Self::new(paragraphs) };
+    }
+
     pub fn height(&mut self, width: usize) -> usize {
         if self.wrapped.0 != width {
             let (mut lines, mut starts) = (Vec::new(), Vec::new());

@@ -4,7 +4,7 @@ use ratatui::text::{Line, Span};
 
 use super::{
     Spans,
-    markdown::{inline, with_matches},
+    markdown::{PathMark, inline, inline_marked, with_matches},
     width_of, wrap, wrap_hanging,
 };
 use crate::{
@@ -24,7 +24,7 @@ pub struct Table {
 
 impl Table {
     /// The table that a line belongs to. Its widest columns give way until it fits.
-    pub fn around(document: &Document, number: usize, width: usize) -> Self {
+    pub fn around(document: &Document, number: usize, mark: PathMark, width: usize) -> Self {
         const ROWS_MEASURED: usize = 200;
         let is_row = |line: &usize| document.kind(*line) == LineKind::Table;
         let first = (1..=number).rev().take_while(is_row).last().unwrap_or(number);
@@ -33,7 +33,8 @@ impl Table {
         for line in document.lines(lines).filter(|line| !blocks::is_table_rule(line.text)).take(ROWS_MEASURED) {
             for (column, cell) in blocks::cells(line.text).into_iter().enumerate() {
                 widths.resize(widths.len().max(column + 1), 1);
-                widths[column] = widths[column].max(width_of(&inline(cell, theme::PLAIN))).max(2);
+                widths[column] =
+                    widths[column].max(width_of(&inline_marked(cell, theme::PLAIN, mark, line.number))).max(2);
             }
         }
         let room = width.saturating_sub(3 * widths.len().saturating_sub(1));
@@ -45,10 +46,17 @@ impl Table {
         Self { lines, widths }
     }
 
-    pub fn row(&self, document: &Document, number: usize, query: &str, width: usize) -> Vec<Line<'static>> {
+    pub fn row(
+        &self,
+        document: &Document,
+        number: usize,
+        query: &str,
+        mark: PathMark,
+        width: usize,
+    ) -> Vec<Line<'static>> {
         let text = document.line(number);
         let style = if number == self.lines.first { theme::BOLD } else { theme::PLAIN };
-        let styled = |cell: &str| with_matches(inline(&cell.replace("\\|", "|"), style), query);
+        let styled = |cell: &str| with_matches(inline_marked(&cell.replace("\\|", "|"), style, mark, number), query);
         if blocks::is_table_rule(text) {
             let rule = self.widths.iter().map(|&width| "─".repeat(width)).collect::<Vec<_>>().join("─┼─");
             return vec![if rule.is_empty() { super::rule(width) } else { Line::styled(rule, theme::MUTED) }];
@@ -93,11 +101,12 @@ impl Table {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::tui::widgets::markdown::UNMARKED;
 
     fn row(number: usize, width: usize) -> Vec<String> {
         let text = "| Id | Limit |\n|---|---|\n| R1 | a hundred calls a minute |\n";
         let document = Document::new("a.md".into(), text.into());
-        let rows = Table::around(&document, number, width).row(&document, number, "", width);
+        let rows = Table::around(&document, number, UNMARKED, width).row(&document, number, "", UNMARKED, width);
         rows.iter().map(|row| row.to_string().trim_end().to_owned()).collect()
     }
 

@@ -35,6 +35,9 @@ impl Viewer {
         let room = usize::from(area.width).saturating_sub(name.len());
         let (name, title) =
             self.caption.clone().unwrap_or_else(|| (name, title_of(scene.current, self.path(), why, room)));
+        if self.path_marks.renew(&scene.current.context) {
+            (self.tables, self.prose) = Default::default();
+        }
         let inner = widgets::frame(buffer, area, name, &title, scene.is_focused);
         self.draw_text(buffer, inner, &marks_in(scene.current, self.path()), scene.query, scene.is_focused);
     }
@@ -43,11 +46,8 @@ impl Viewer {
         if self.bounds.count() == 0 {
             return widgets::put(buffer, inner, [Line::styled(" This file has no text.", theme::MUTED)]);
         }
-        let digits = self.sheet.file.line_count().to_string().len().max(2);
-        let (width, height) = (usize::from(inner.width).saturating_sub(digits + 4).max(4), usize::from(inner.height));
-        if (self.laid_out_for.0, &*self.laid_out_for.1) != (width, query) || self.prose.len() > LINES_KEPT {
-            (self.laid_out_for, self.tables, self.prose) = ((width, query.to_owned()), Vec::new(), HashMap::new());
-        }
+        let (digits, height) = (self.digits(), usize::from(inner.height));
+        self.lay_out(inner.width, query);
         self.scroll_to_cursor(height);
         let (mut rows, mut next) = (Vec::new(), Some(self.top));
         self.drawn.clear();
@@ -68,6 +68,29 @@ impl Viewer {
         let last_shown = next.map_or(self.bounds.last, |next| next - 1);
         let (top, shown) = (self.top - self.bounds.first, (last_shown + 1).saturating_sub(self.top));
         widgets::scroll_mark(buffer, inner, top, shown, self.bounds.count());
+    }
+
+    fn digits(&self) -> usize {
+        self.sheet.file.line_count().to_string().len().max(2)
+    }
+
+    /// `columns` are those inside the frame.
+    fn lay_out(&mut self, columns: u16, query: &str) {
+        let width = usize::from(columns).saturating_sub(self.digits() + 4).max(4);
+        if (self.laid_out_for.0, &*self.laid_out_for.1) != (width, query) || self.prose.len() > LINES_KEPT {
+            (self.laid_out_for, self.tables, self.prose) = ((width, query.to_owned()), Vec::new(), HashMap::new());
+        }
+    }
+
+    /// The rows that it can fill in an area, borders included. It counts no further than the area's height.
+    pub fn rows_in(&mut self, area: Rect, query: &str) -> usize {
+        self.lay_out(area.width.saturating_sub(2), query);
+        let (mut rows, mut next) = (2, Some(self.bounds.first).filter(|_| self.bounds.count() > 0));
+        while let Some(line) = next.filter(|_| rows < area.height.into()) {
+            rows += self.rows(line).len();
+            next = self.below(line).filter(|_| self.has_text_below(line));
+        }
+        rows
     }
 
     fn scroll_to_cursor(&mut self, height: usize) {
@@ -147,6 +170,7 @@ impl Viewer {
             let start = document.line(fence.code.first);
             return vec![widgets::ending_with([lead, vec![Span::raw("  ")]].concat(), start, theme::MUTED, width)];
         }
+        let mark = &|word: &str, line| self.path_marks.after(word, line, &self.sheet);
         match document.kind(line) {
             LineKind::Blank => vec![Line::default()],
             LineKind::Code => self.code_rows(line, query, width),
@@ -161,14 +185,14 @@ impl Viewer {
             },
             LineKind::Table => {
                 let known = self.tables.iter().position(|table| table.lines.contains(line)).unwrap_or_else(|| {
-                    self.tables.push(Table::around(&document, line, width));
+                    self.tables.push(Table::around(&document, line, mark, width));
                     self.tables.len() - 1
                 });
-                self.tables[known].row(&document, line, query, width)
+                self.tables[known].row(&document, line, query, mark, width)
             }
             _ => {
                 if !self.prose.contains_key(&line) {
-                    self.prose.extend(markdown::paragraph(&document, line, query, width));
+                    self.prose.extend(markdown::paragraph(&document, line, query, mark, width));
                 }
                 self.prose.get(&line).cloned().unwrap_or_default()
             }

@@ -1,6 +1,7 @@
 //! A document, styled, with a cursor. Only the lines that show are ever styled.
 
 mod draw;
+mod path_marks;
 mod sheet;
 
 use std::collections::{HashMap, HashSet};
@@ -13,6 +14,7 @@ use super::{
 };
 use crate::{
     engine::{Context, Current},
+    source::references::{self, Reference},
     text::{Fence, FilePath, LineKind, Lines, Place},
     tui::{
         action::{Action, Motion},
@@ -20,6 +22,7 @@ use crate::{
     },
 };
 
+use path_marks::PathMarks;
 pub use sheet::Sheet;
 
 /// A fence with more lines of code than this starts folded.
@@ -56,6 +59,7 @@ pub struct Viewer {
     laid_out_for: (usize, String),
     tables: Vec<Table>,
     prose: HashMap<usize, Vec<Line<'static>>>,
+    path_marks: PathMarks,
 }
 
 impl Viewer {
@@ -82,7 +86,13 @@ impl Viewer {
             laid_out_for: (0, String::new()),
             tables: Vec::new(),
             prose: HashMap::new(),
+            path_marks: PathMarks::default(),
         }
+    }
+
+    /// On the unit's first file.
+    pub fn of_unit(context: &Context) -> Self {
+        Self::new(Sheet::of(context, context.main().clone()))
     }
 
     /// Only these lines of the file, from their top. Code is unfolded if they all fit in `rows`.
@@ -94,6 +104,25 @@ impl Viewer {
             cursor: bounds.first,
             top: bounds.first,
             ..Self::new(sheet)
+        }
+    }
+
+    /// Folds the code that is shown elsewhere, and unfolds all other code.
+    pub fn fold_only(&mut self, is_shown_elsewhere: impl Fn(&Place) -> bool) {
+        let fences = self.sheet.shown.fences_in(self.bounds).iter();
+        let folded = fences.filter(|fence| is_shown_elsewhere(&self.sheet.place(fence.code)));
+        (self.toggled, self.folds_by_default) = (folded.map(|fence| fence.lines.first).collect(), false);
+    }
+
+    pub fn has_same_text(&self, other: &Self) -> bool {
+        self.bounds == other.bounds && self.sheet.file.text() == other.sheet.file.text()
+    }
+
+    /// The paths and names on the cursor's line.
+    pub fn references(&self) -> Vec<Reference> {
+        match self.sheet.shown.kind(self.cursor) {
+            LineKind::FenceMarker => Vec::new(),
+            kind => references::in_line(self.sheet.shown.line(self.cursor), kind == LineKind::Code),
         }
     }
 
@@ -215,7 +244,7 @@ impl Viewer {
 
     /// True if long fences are now folded.
     pub fn toggle_all_folds(&mut self) -> bool {
-        self.folds_by_default ^= true;
+        self.folds_by_default = !self.folds_by_default && self.toggled.is_empty();
         self.toggled.clear();
         self.cursor = self.visible(self.cursor);
         self.folds_by_default
@@ -299,6 +328,7 @@ impl Pane for Viewer {
             return hints.add(&[NEW_FINDING, (Action::Close, "cancel")]);
         }
         hints.offer(self.is_on_fold(), &[(Action::Open, "unfold")]);
+        hints.offer(!self.references().is_empty(), &[(Action::Open, "source")]);
         hints.add(&[NEW_FINDING, (Action::Select, "select"), (Action::Search, "search"), (Action::Outline, "outline")]);
     }
 }

@@ -173,11 +173,6 @@ impl FindingsPane {
         }
     }
 
-    /// Whether the cursor is below the row with this id, or there is no such row.
-    pub fn is_after(&self, id: Option<&RowId>, current: &Current) -> bool {
-        id.and_then(|id| self.rows.iter().position(|row| row.is(id, current))).is_none_or(|at| at < self.cursor)
-    }
-
     pub fn row(&self) -> Option<&Row> {
         self.rows.get(self.cursor)
     }

@@ -56,7 +56,8 @@ pub fn start_question(desk: &mut Desk, shell: &mut Shell) -> Done {
 /// A finding on the selected lines of a document, with their text.
 fn replacing(desk: &Desk) -> Result<(NewFinding, String), Error> {
     let (finding, context) = (writing::on_selection(desk)?, &desk.current()?.context);
-    let is_on_code = desk.focus == PaneId::Beside && !matches!(desk.panes.beside, Some(Beside::Document(_)));
+    let is_document_beside = matches!(desk.panes.beside, Some(Beside::Document(_))) && desk.panes.sources.is_empty();
+    let is_on_code = desk.focus == PaneId::Beside && !is_document_beside;
     if is_on_code || !context.topic.files().any(|file| *file == finding.place.path) {
         return Error::refused("A suggestion is for the document's own text; select its lines first.");
     }

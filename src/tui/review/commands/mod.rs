@@ -1,10 +1,12 @@
 //! What a key does. A command is a function of the desk, and of the shell if it has something to say.
 
+pub mod code;
 pub mod commenting;
 pub mod decisions;
 pub mod links;
 pub mod navigation;
 pub mod queue;
+mod quoting;
 pub mod reading;
 pub mod reload;
 pub mod result;

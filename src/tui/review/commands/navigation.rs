@@ -1,7 +1,10 @@
 //! Moving about within a pane and between panes.
 
+use super::code;
 use crate::{
     engine::Evidence,
+    source::Lookup,
+    text::{Lines, Place},
     tui::{
         action::{Motion, PaneId},
         overlays::Dialog,
@@ -16,12 +19,22 @@ pub fn open_selection(desk: &mut Desk, shell: &mut Shell) -> Done {
     if desk.focus == PaneId::Findings && desk.step_evidence(true)? {
         return Ok(());
     }
+    let may_name_source = match (desk.focus, &desk.panes.beside) {
+        (PaneId::Artifact, _) | (PaneId::Beside, Some(Beside::Document(_))) => true,
+        (pane, _) => pane == PaneId::Findings && !desk.panes.findings.is_cut_short,
+    };
+    if may_name_source && code::open_reference(desk, shell)? {
+        return Ok(());
+    }
     let speech = Speech { keymap: &shell.keymap, language: desk.language() };
     let (focus, (current, panes)) = (desk.focus, desk.parts()?);
     match (focus, &mut panes.beside) {
         (PaneId::Artifact, _) if panes.artifact.toggle_fold() => {}
         (PaneId::Artifact, _) => desk.focus_on(PaneId::Findings)?,
         (PaneId::Beside, Some(Beside::Document(split))) => _ = split.viewer.toggle_fold(),
+        (PaneId::Beside, Some(Beside::Code(diff))) if let Some((path, _, line)) = diff.hunk() => {
+            code::look_up(desk, Lookup::File(Place { path, lines: Lines::one(line) }))?
+        }
         (PaneId::Findings, _) if panes.findings.is_cut_short => {
             let detail = panes.findings.detail(current, speech);
             shell.dialog(Dialog::new("In full", detail).wide());
@@ -42,6 +55,10 @@ pub fn open_selection(desk: &mut Desk, shell: &mut Shell) -> Done {
 }
 
 pub fn jump_back(desk: &mut Desk) -> Done {
+    if !desk.panes.sources.is_empty() {
+        desk.close_sources(1);
+        return Ok(());
+    }
     let here = desk.panes.artifact.place();
     let Some(place) = std::iter::from_fn(|| desk.jumps.pop()).find(|place| *place != here) else {
         return Error::refused("There is no earlier place to go back to.");
@@ -96,11 +113,16 @@ pub fn cycle_focus(desk: &mut Desk, order: &[PaneId], forward: bool) -> Done {
 /// Closes the innermost thing that is open. False if nothing is.
 pub fn close(desk: &mut Desk) -> Result<bool, Error> {
     let has_closed = desk.panes.artifact.clear_selection()
+        || desk.panes.listing_mut().is_some_and(|listing| listing.clear_selection())
         || desk.panes.findings.clear_selection()
         || !std::mem::take(&mut desk.search.query).is_empty()
         || std::mem::take(&mut desk.is_zoomed);
     match &desk.panes.beside {
-        Some(Beside::Document(_) | Beside::Changes(_)) if !has_closed => desk.close_split().map(|()| true),
-        _ => Ok(has_closed),
+        _ if has_closed => {}
+        _ if !desk.panes.sources.is_empty() => desk.close_sources(usize::MAX),
+        Some(Beside::Document(_) | Beside::Changes(_)) => desk.close_split()?,
+        _ if desk.can_close_preview() => desk.close_preview()?,
+        _ => return Ok(false),
     }
+    Ok(true)
 }

@@ -106,6 +106,7 @@ pub fn toggle_split(desk: &mut Desk) -> Done {
     };
     let viewer = Viewer::new(Sheet::of(&current.context, file.clone()));
     panes.beside = Some(Beside::Document(Box::new(SplitPane { viewer, is_pinned: true })));
+    panes.sources.clear();
     panes.load_views(current);
     let here = panes.artifact.place();
     if !panes.is_own(&here) {
@@ -121,6 +122,7 @@ pub fn toggle_changes(desk: &mut Desk, shell: &mut Shell) -> Done {
         return desk.close_split();
     }
     if desk.open_changes() {
+        desk.panes.sources.clear();
         return desk.focus_on(PaneId::Beside);
     }
     let review = &desk.current()?.review;

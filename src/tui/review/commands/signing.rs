@@ -81,7 +81,9 @@ pub fn ask_to_sign_stage(desk: &mut Desk, shell: &mut Shell) -> Done {
     }
     let dialog = Dialog::new(format!("Sign the {}?", current.stage()), told);
     let dialog = dialog.answer(KeyCode::Enter, "sign", Choice::SignStage);
-    shell.dialog(dialog.answer(KeyCode::Char('l'), "look first", Choice::Act(Action::NextDecision)));
+    // The walkthrough's Space does not stop at questions, so they are looked at outside it.
+    let look = if desk.panes.walk.is_some() { Action::Walkthrough } else { Action::NextDecision };
+    shell.dialog(dialog.answer(KeyCode::Char('l'), "look first", Choice::Act(look)));
     Ok(())
 }
 

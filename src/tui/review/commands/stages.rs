@@ -3,7 +3,7 @@
 use super::{queue, reload};
 use crate::{
     report::{result, verdict},
-    review::{Closed, State},
+    review::{Closed, Stage, State},
     tui::{
         action::{Action, PaneId},
         review::desk::{Desk, Done, Panes},
@@ -64,6 +64,12 @@ pub fn visit(desk: &mut Desk, index: usize, shell: &mut Shell) -> Done {
         reload::reload(desk, shell)?;
     }
     switch_to(desk, desk.session.index_of(&unit).unwrap_or(desk.index), shell)
+}
+
+/// From an intent or a spec, it is still the plan that is meant.
+pub fn switch_to_plan(desk: &mut Desk, shell: &mut Shell) -> Done {
+    let plan = desk.session.slots.iter().position(|slot| slot.unit.stage == Stage::Plan);
+    plan.filter(|_| desk.panes.unit.stage < Stage::Plan).map_or(Ok(()), |plan| switch_to(desk, plan, shell))
 }
 
 pub fn switch_to(desk: &mut Desk, index: usize, shell: &mut Shell) -> Done {

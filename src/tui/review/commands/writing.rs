@@ -41,10 +41,7 @@ pub fn add_note(desk: &mut Desk, keys: &[FindingKey], note: &str, shell: &mut Sh
 /// A finding on the selected lines, with nothing written in it yet.
 pub fn on_selection(desk: &Desk) -> Result<NewFinding, Error> {
     let (current, findings) = (desk.current()?, &desk.panes.findings);
-    let viewer = match &desk.panes.beside {
-        Some(Beside::Document(split)) if desk.focus == PaneId::Beside => &split.viewer,
-        _ => &desk.panes.artifact,
-    };
+    let viewer = desk.focused_document();
     let Some(phase) = current.stored.specs.get(findings.phase) else {
         return Error::refused("This stage has no phase to write it in.");
     };
@@ -80,10 +77,11 @@ pub fn start_finding(desk: &mut Desk, shell: &mut Shell) -> Done {
     Ok(())
 }
 
-/// `texts` are its text and its fix.
+/// `texts` are its text and its fix. What the finding has as its text already is the code that it quotes, and goes last.
 pub fn add_finding(desk: &mut Desk, mut finding: NewFinding, texts: &[String], shell: &mut Shell) -> Done {
     let mut texts = texts.iter().map(|text| text.trim().to_owned());
-    (finding.text, finding.fix) = (texts.next().unwrap_or_default(), texts.next().filter(|fix| !fix.is_empty()));
+    (finding.text, finding.fix) =
+        (texts.next().unwrap_or_default() + &finding.text, texts.next().filter(|fix| !fix.is_empty()));
     // The document may have changed while the finding was being typed.
     let current = desk.current()?;
     let has_moved = |quote: &&String| {
@@ -104,6 +102,7 @@ pub fn add_finding(desk: &mut Desk, mut finding: NewFinding, texts: &[String], s
     let key = finding.key.clone();
     desk.session.raise(desk.index, vec![finding])?;
     desk.panes.artifact.clear_selection();
+    desk.panes.listing_mut().map(|listing| listing.clear_selection());
     desk.refresh_review()?;
     let (current, panes) = desk.parts()?;
     if panes.findings.current_evidence().is_none() {

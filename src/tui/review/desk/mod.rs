@@ -1,5 +1,6 @@
 //! The desk: an open topic, its panes, and where the reviewer is in them. Modes and commands all work on this.
 
+mod code;
 mod page;
 mod panes;
 mod refresh;
@@ -15,11 +16,12 @@ use crate::{
     tui::{
         action::PaneId,
         overlays::{Draft, Purpose},
-        panes::findings::RowId,
+        panes::{findings::RowId, walkthrough::Page},
     },
     workspace::{Depth, Error, Session},
 };
 
+pub use code::CodeView;
 pub use panes::{Beside, Panes};
 pub use sitting::Sitting;
 
@@ -37,7 +39,7 @@ pub struct Search {
 pub struct WalkStart {
     pub unit: UnitId,
     pub row: Option<RowId>,
-    pub first_page: Place,
+    pub first_page: Page,
 }
 
 pub struct Desk {
@@ -92,9 +94,14 @@ impl Desk {
     }
 
     pub fn shows_findings(&self) -> bool {
-        match self.is_zoomed {
-            true => self.focus == PaneId::Findings,
-            false => self.panes.walk.is_some() || self.companion == PaneId::Findings || self.is_roomy(self.body()),
+        let is_large = self.body().width >= ROOMY.width && self.body().height >= ROOMY.height;
+        match () {
+            () if self.focus == PaneId::Findings => true,
+            () if self.is_zoomed || self.is_reading_code() => false,
+            () if self.panes.walk.is_some() => {
+                is_large && self.walked_task().is_some() && self.panes.findings.row().is_some()
+            }
+            () => is_large || self.companion == PaneId::Findings,
         }
     }
 

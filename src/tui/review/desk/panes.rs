@@ -13,6 +13,8 @@ use crate::{
             findings::FindingsPane,
             graph::GraphPane,
             pane::Pane,
+            preview::PreviewPane,
+            source::SourcePane,
             split::SplitPane,
             walkthrough::Walkthrough,
         },
@@ -24,6 +26,7 @@ pub enum Beside {
     Document(Box<SplitPane>),
     Code(CodePane),
     Changes(ChangesPane),
+    Preview(Box<PreviewPane>),
 }
 
 pub struct Panes {
@@ -32,6 +35,12 @@ pub struct Panes {
     /// The unit's own document, while the artifact pane shows another's.
     home: Option<Viewer>,
     pub beside: Option<Beside>,
+    /// The preview comes back when the evidence or the split that took its place has closed.
+    pub keeps_preview: bool,
+    /// Whether the preview of this text has been started in the background.
+    pub is_preview_prepared: bool,
+    /// The source files and lists that were opened, one from another. The last covers whatever is beside the artifact.
+    pub sources: Vec<SourcePane>,
     pub findings: FindingsPane,
     pub graph: GraphPane,
     pub coverage: CoveragePane,
@@ -46,9 +55,12 @@ impl Panes {
         findings.start(current);
         Self {
             unit: current.context.unit.clone(),
-            artifact: Viewer::new(Sheet::of(&current.context, current.context.main().clone())),
+            artifact: Viewer::of_unit(&current.context),
             home: None,
             beside: None,
+            keeps_preview: false,
+            is_preview_prepared: false,
+            sources: Vec::new(),
             findings,
             graph: GraphPane::default(),
             coverage: CoveragePane::default(),
@@ -82,7 +94,9 @@ impl Panes {
             (PaneId::Dependencies, Some(walk)) => walk,
             (PaneId::Dependencies, None) => &self.graph,
             (PaneId::Coverage, _) => &self.coverage,
+            (PaneId::Beside, _) if !self.sources.is_empty() => self.sources.last()?,
             (PaneId::Beside, _) => match self.beside.as_ref()? {
+                Beside::Preview(preview) => &**preview,
                 Beside::Document(split) => &**split,
                 Beside::Code(code) => code,
                 Beside::Changes(changes) => changes,
@@ -97,7 +111,9 @@ impl Panes {
             (PaneId::Dependencies, Some(walk)) => walk,
             (PaneId::Dependencies, None) => &mut self.graph,
             (PaneId::Coverage, _) => &mut self.coverage,
+            (PaneId::Beside, _) if !self.sources.is_empty() => self.sources.last_mut()?,
             (PaneId::Beside, _) => match self.beside.as_mut()? {
+                Beside::Preview(preview) => &mut **preview,
                 Beside::Document(split) => &mut **split,
                 Beside::Code(code) => code,
                 Beside::Changes(changes) => changes,
@@ -124,7 +140,7 @@ impl Panes {
         }
         let viewer = match &mut self.beside {
             Some(Beside::Document(split)) if split.is_pinned && !is_own => &mut split.viewer,
-            _ if self.walk.is_some() && !self.artifact.shows(place) => return,
+            _ if self.walk.as_ref().is_some_and(|walk| walk.task().is_some()) && !self.artifact.shows(place) => return,
             _ => &mut self.artifact,
         };
         if !viewer.shows(place) {
@@ -165,6 +181,14 @@ impl Panes {
 
     /// A result shows its diff beside the task; any other stage starts without a split.
     pub fn reset_beside(&mut self, current: &Current) {
+        if self.keeps_preview {
+            let (context, place) = (&current.context, self.artifact.place());
+            let preview = self
+                .preview()
+                .map_or_else(|| PreviewPane::at(context, &place, false), |it| it.renewed(context, &place));
+            self.beside = Some(Beside::Preview(Box::new(preview)));
+            return;
+        }
         let result = current.reconciliation().filter(|it| !it.is_pending() || !current.changed_work().is_empty());
         self.beside = result.map(|result| {
             let mut code = CodePane::default();
@@ -194,7 +218,9 @@ impl Panes {
         }
     }
 
+    /// A source file that was open goes with it, since it would cover what is to be shown next.
     pub fn close_evidence(&mut self, current: &Current) {
+        self.sources.clear();
         if matches!(&self.beside, Some(Beside::Document(split)) if !split.is_pinned) {
             self.reset_beside(current);
         }

@@ -1,13 +1,14 @@
 //! Bringing the panes up to date with the session.
 
 use super::{Beside, Desk, Done};
-use crate::{tui::panes::walkthrough::Walkthrough, workspace::Depth};
+use crate::workspace::Depth;
 
 impl Desk {
     /// After any edit.
     pub fn refresh_review(&mut self) -> Done {
         let (current, panes) = self.parts()?;
         panes.findings.refresh(current);
+        panes.walk.iter_mut().for_each(|walk| walk.is_cover_stale = true);
         Ok(())
     }
 
@@ -33,7 +34,8 @@ impl Desk {
     pub fn refresh_texts(&mut self) -> Done {
         let (current, panes) = self.parts()?;
         panes.unit = current.context.unit.clone();
-        panes.are_views_loaded = false;
+        (panes.are_views_loaded, panes.is_preview_prepared) = (false, false);
+        panes.sources.iter_mut().for_each(|source| source.bring_up_to_date(&current.context));
         panes.findings.forget_what_was_gathered();
         panes.findings.refresh(current);
         panes.artifact.bring_up_to_date(&current.context);
@@ -46,7 +48,7 @@ impl Desk {
             _ => panes.reset_beside(current),
         }
         if let Some(walk) = self.panes.walk.take() {
-            self.panes.walk = Walkthrough::new(self.current()?, walk.bookmark);
+            self.panes.walk = walk.renewed(self.current()?);
             self.panes.findings.scope = None;
             self.refresh_review()?;
             self.open_page(false)?;

@@ -44,12 +44,15 @@ impl Desk {
         let (current, panes) = self.parts()?;
         if let Some(place) = panes.get(leader).and_then(|pane| pane.selection(current)) {
             panes.follow(current, &place, leader);
+            if leader == PaneId::Beside && panes.preview().is_some() && !place.holds(&panes.artifact.place()) {
+                panes.show(current, &place);
+            }
         }
         Ok(())
     }
 
     pub fn keep_focus_in_sight(&mut self) {
-        if self.focus == PaneId::Beside && self.panes.beside.is_none() {
+        if self.focus == PaneId::Beside && self.panes.get(PaneId::Beside).is_none() {
             self.focus = PaneId::Artifact;
         }
     }
@@ -84,7 +87,12 @@ impl Desk {
     /// A move that `jump_back` returns from.
     pub fn jump(&mut self, place: &Place) -> Done {
         self.remember_place();
-        if self.panes.walk.as_mut().is_some_and(|walk| !walk.item().place.holds(place) && walk.turn_to(place)) {
+        if self
+            .panes
+            .walk
+            .as_mut()
+            .is_some_and(|walk| walk.task().is_none_or(|task| !task.place.holds(place)) && walk.turn_to(place))
+        {
             self.open_page(true)?;
         }
         let (current, panes) = self.parts()?;

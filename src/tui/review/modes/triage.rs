@@ -57,11 +57,12 @@ impl Mode for Triage {
         let has_graph = desk.focus == PaneId::Dependencies && !desk.panes.graph.is_empty();
         hints.offer(has_graph && !desk.is_zoomed, &[(Action::Zoom, "zoom")]);
         common_hints(desk, current, hints);
+        let has_plan = desk.session.slots.iter().any(|slot| slot.unit.stage == Stage::Plan);
+        hints.offer(current.stage() == Stage::Plan && desk.panes.preview().is_none(), &[(Action::TaskDiff, "diff")]);
+        hints.offer(has_plan, &[(Action::Walkthrough, "walk")]);
         hints.add(&[(Action::NextPane, "pane")]);
         hints.offer(desk.panes.findings.phase + 1 < current.stored.specs.len(), &[(Action::NextPhase, "phase")]);
         hints.offer(desk.index + 1 < desk.session.slots.len(), &[(Action::NextStage, "stage")]);
-        let has_plan = desk.session.slots.iter().any(|slot| slot.unit.stage == Stage::Plan);
-        hints.offer(has_plan, &[(Action::Walkthrough, "walk")]);
         hints.add(&[(Action::Topics, "topics")]);
     }
 
