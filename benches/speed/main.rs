@@ -1,6 +1,7 @@
 //! `cargo bench`: the release binary on a generated project, beside rumdl where that is installed.
-//! docs/performance.md has the method.
+//! `cargo bench -- large` measures only the repository of 100,000 files. docs/performance.md has the method.
 
+mod large;
 mod project;
 mod screen;
 
@@ -72,7 +73,20 @@ fn show(name: &str, figure: Option<f64>, unit: &str) {
     println!("{name:52}{}", figure.map_or_else(|| "not measured".into(), |figure| format!("{figure:8.2} {unit}")));
 }
 
+/// `approach` leads to the pane, and `keys` are timed in turn.
+fn time_keys(screen: &mut Screen, pane: &str, approach: &str, keys: &str) -> Outcome<()> {
+    approach.chars().try_for_each(|key| screen.press(key).map(drop))?;
+    let times: Vec<Duration> =
+        keys.chars().cycle().take(KEYS_A_PANE).map(|key| screen.press(key)).collect::<Outcome<_>>()?;
+    show(&format!("key to frame, {pane}: median"), Some(percentile(times.clone(), 50)), "ms");
+    show("  99th percentile", Some(percentile(times, 99)), "ms");
+    Ok(())
+}
+
 fn main() -> Outcome<()> {
+    if std::env::args().any(|argument| argument == "large") {
+        return large::measure();
+    }
     let (real, large) = (tempfile::tempdir()?, tempfile::tempdir()?);
     let (root, plan) = (real.path(), project::generate(real.path(), 1)?);
     project::generate(large.path(), 10)?;
@@ -102,13 +116,8 @@ fn main() -> Outcome<()> {
     show("peak memory at ten times", peak_memory(large.path()), "MB");
 
     for (pane, approach, keys) in PANES {
-        let mut screen = Screen::open(root, &plan)?;
-        approach.chars().try_for_each(|key| screen.press(key).map(drop))?;
-        let times: Vec<Duration> =
-            keys.chars().cycle().take(KEYS_A_PANE).map(|key| screen.press(key)).collect::<Outcome<_>>()?;
-        show(&format!("key to frame, {pane}: median"), Some(percentile(times.clone(), 50)), "ms");
-        show("  99th percentile", Some(percentile(times, 99)), "ms");
+        time_keys(&mut Screen::open(root, &plan)?, pane, approach, keys)?;
     }
     show("idle screen", Screen::open(root, &plan)?.idle_share().map(|share| share * 100.0), "% of a core");
-    Ok(())
+    large::measure()
 }

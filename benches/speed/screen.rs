@@ -2,6 +2,7 @@
 
 use std::{
     io::{Read, Write},
+    num::NonZero,
     path::Path,
     sync::mpsc::{self, Receiver},
     time::{Duration, Instant},
@@ -11,20 +12,30 @@ use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system}
 
 use crate::{BINARY, Outcome};
 
-/// Every frame ends by hiding the cursor.
+/// Every frame is one synchronised update.
 const FRAME_END: &[u8] = b"\x1b[?2026l";
+
+const COLUMNS: NonZero<u16> = NonZero::new(200).expect("not zero");
+const ROWS: NonZero<u16> = NonZero::new(50).expect("not zero");
 
 pub struct Screen {
     _master: Box<dyn MasterPty>,
     input: Box<dyn Write + Send>,
-    frames: Receiver<Instant>,
+    /// When each frame ended, and its bytes.
+    frames: Receiver<(Instant, Vec<u8>)>,
+    shown: vt100::Parser,
     child: Box<dyn Child + Send + Sync>,
     pub first_frame: Duration,
 }
 
 impl Screen {
     pub fn open(root: &Path, plan: &str) -> Outcome<Self> {
-        let pair = native_pty_system().openpty(PtySize { rows: 50, cols: 200, pixel_width: 0, pixel_height: 0 })?;
+        let pair = native_pty_system().openpty(PtySize {
+            rows: ROWS.get(),
+            cols: COLUMNS.get(),
+            pixel_width: 0,
+            pixel_height: 0,
+        })?;
         let mut command = CommandBuilder::from_argv([BINARY, "plan", plan].map(Into::into).to_vec());
         command.cwd(root);
         crate::own_folders(root).into_iter().for_each(|(name, folder)| command.env(name, folder));
@@ -32,25 +43,47 @@ impl Screen {
         std::thread::spawn(move || {
             let (mut bytes, mut tail) = ([0; 1 << 16], Vec::new());
             while let Ok(count @ 1..) = reader.read(&mut bytes) {
-                tail.drain(..tail.len().saturating_sub(FRAME_END.len()));
                 tail.extend(&bytes[..count]);
                 if tail.ends_with(FRAME_END) {
-                    let _ = sender.send(Instant::now());
+                    let _ = sender.send((Instant::now(), std::mem::take(&mut tail)));
                 }
             }
         });
         let start = Instant::now();
         let child = pair.slave.spawn_command(command)?;
-        let first_frame = frames.recv_timeout(Duration::from_secs(10))? - start;
-        Ok(Self { input: pair.master.take_writer()?, _master: pair.master, frames, child, first_frame })
+        let (input, shown) = (pair.master.take_writer()?, vt100::Parser::new(ROWS, COLUMNS, 0));
+        let mut screen = Self { input, _master: pair.master, frames, shown, child, first_frame: Duration::ZERO };
+        screen.first_frame = screen.next_frame(Duration::from_secs(30))? - start;
+        Ok(screen)
     }
 
+    fn next_frame(&mut self, patience: Duration) -> Outcome<Instant> {
+        let (end, bytes) = self.frames.recv_timeout(patience)?;
+        self.shown.process(&bytes);
+        Ok(end)
+    }
+
+    /// From the key to the next frame.
     pub fn press(&mut self, key: char) -> Outcome<Duration> {
+        self.press_for(&key.to_string(), "")
+    }
+
+    /// From the keys to the first frame that has `awaited` in it.
+    pub fn press_for(&mut self, keys: &str, awaited: &str) -> Outcome<Duration> {
         // Frames for code that is still being highlighted must not be taken for this key's.
-        while self.frames.recv_timeout(Duration::from_millis(20)).is_ok() {}
+        while self.next_frame(Duration::from_millis(20)).is_ok() {}
         let start = Instant::now();
-        self.input.write_all(key.to_string().as_bytes())?;
-        Ok(self.frames.recv_timeout(Duration::from_secs(10))?.saturating_duration_since(start))
+        self.input.write_all(keys.as_bytes())?;
+        loop {
+            let end = self.next_frame(Duration::from_secs(30)).map_err(|_| format!("no frame with {awaited:?}"))?;
+            if awaited.is_empty() || self.shows(awaited) {
+                return Ok(end.saturating_duration_since(start));
+            }
+        }
+    }
+
+    pub fn shows(&self, text: &str) -> bool {
+        self.shown.screen().contents().contains(text)
     }
 
     /// The share of a core that it uses while nothing happens; `None` without Linux's `/proc`.

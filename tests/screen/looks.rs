@@ -54,7 +54,22 @@ fn an_intent() {
 
 #[test]
 fn the_walkthrough() {
-    snapshot("walkthrough", &["rate-limits"], "Wlll", "4 of 6 read");
+    snapshot("walkthrough", &["rate-limits"], "Wllll", "1 Task ─ T3");
+}
+
+#[test]
+fn the_overview() {
+    snapshot("overview", &["rate-limits"], "W", "Overview ─");
+}
+
+#[test]
+fn the_preview() {
+    snapshot("preview", &["rate-limits"], "]C", "Preview ─ T3");
+}
+
+#[test]
+fn the_source() {
+    snapshot("source", &["rate-limits"], "/Modify: `src/shelf/app\r\r", "class Request");
 }
 
 #[test]
@@ -64,7 +79,7 @@ fn a_result_with_its_diff() {
 
 #[test]
 fn a_json_task_is_a_readable_page() {
-    snapshot("page", &["stocktake"], "W", "1 of");
+    snapshot("page", &["stocktake"], "Wl", "1 Task");
 }
 
 #[test]

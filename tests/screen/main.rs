@@ -7,6 +7,7 @@ pub mod common;
 mod advisor;
 mod asker;
 mod asking;
+mod code;
 mod input;
 mod live;
 mod looks;
@@ -16,6 +17,7 @@ mod recovery;
 mod terminal;
 mod tracing;
 mod triage;
+mod walking;
 
 const PLAN: &str = "docs/superpowers/plans/2026-03-02-rate-limits.md";
 const SPEC: &str = "docs/superpowers/specs/2026-03-01-rate-limits-design.md";

@@ -1,4 +1,4 @@
-//! Links, the walkthrough and the result.
+//! Links and the result.
 
 use serde_json::Value;
 
@@ -54,29 +54,6 @@ fn a_row_with_no_link_becomes_a_finding_with_one_key() {
 }
 
 #[test]
-fn the_walkthrough_goes_in_dependency_order_and_resumes_where_it_stopped() {
-    let project = Project::demo();
-    let mut terminal = Terminal::on_plan(&project);
-    terminal.press("W").sees("1 of 6 read").sees("R1 A token bucket for each client").sees("Unblocks");
-    terminal.press("ll").sees("Task 4: Read the limit").press("l").sees("Task 3: Answer 429").sees("4 of 6 read");
-    terminal.press("a").sees("F-002 fine as is").press(SAVE).sees("Saved").press("q").ends();
-
-    project.edit(PLAN, "60 takes succeed", "61 takes succeed");
-    let mut terminal = Terminal::on_plan(&project);
-    terminal.press("W").sees("3 of 6 read").sees("↻T1").sees("Task 3: Answer 429").press("W").sees("4 Coverage");
-}
-
-#[test]
-fn a_task_is_shown_beside_its_diff_in_the_walkthrough_too() {
-    let project = Project::demo();
-    Terminal::start(&project, &["plan", "holds"], (200, 50))
-        .sees("2 Findings")
-        .press("W")
-        .sees("T1 done")
-        .sees("+ class HoldQueue");
-}
-
-#[test]
 fn a_result_is_overruled_signed_and_closes_its_row() {
     let project = Project::demo();
     let mut terminal = Terminal::start(&project, &["result", "holds", "--as", "first"], (200, 50));
@@ -115,14 +92,6 @@ fn a_topic_whose_documents_are_signed_opens_on_its_result() {
 }
 
 #[test]
-fn the_walkthrough_opens_on_the_chosen_task_and_space_shows_all_of_it() {
-    let project = Project::demo();
-    let mut terminal = Terminal::start(&project, &["plan", "rate-limits"], (80, 14));
-    terminal.sees("2 Findings").press("/Task 2:").press(ENTER).press("W").sees("1 Task ─ T2");
-    terminal.sees("space more").press(" ").no_longer_sees("### Task 2").sees("1 Task ─ T2");
-}
-
-#[test]
 fn nobody_signs_work_that_they_did_not_see() {
     let project = Project::demo();
     let mut terminal = Terminal::start(&project, &["result", "holds"], (200, 50));
@@ -139,25 +108,4 @@ fn git_is_asked_again_on_the_way_to_a_result() {
     terminal.press(">").sees("Nothing has changed since the plan").press("<").sees("2 Findings ─ coverage");
     project.write("src/shelf/bucket.py", "class Bucket: ...\n");
     terminal.press(">").sees("2 partial");
-}
-
-#[test]
-fn leaving_the_walkthrough_leads_back_and_a_refused_signature_to_its_finding() {
-    let project = Project::demo();
-    let mut terminal = Terminal::on_plan(&project);
-    terminal.press("<").sees("OK: signed").press("W").sees("1 Task").press("W").sees("1 Artifact ─ specs/");
-    terminal.press(">WlllP").sees("F-001 is CRITICAL").press("a").sees("F-001 fine as is");
-}
-
-#[test]
-fn space_shows_every_word_of_a_line_that_is_taller_than_the_page() {
-    let words: Vec<String> = (0..300).map(|n| format!("w{n:03}")).collect();
-    let project = Project::new(&[("a.md", &format!("## Task 1: A\n\nRun: `make a`\n\n{}\n", words.join(" ")))]);
-    let mut terminal = Terminal::start(&project, &["plan", "a.md"], (80, 24));
-    terminal.sees("2 Findings").press("W").sees("space more");
-    for word in &words {
-        if !terminal.text().contains(word) {
-            terminal.press(" ").sees(word);
-        }
-    }
 }

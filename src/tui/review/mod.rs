@@ -123,9 +123,10 @@ impl ReviewScreen {
     pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, shell: &mut Shell) {
         code::hear(&mut self.desk, shell);
         let (header, body) = split_rows(area, 2);
+        layout::draw(&mut self.desk, buffer, body, &shell.keymap);
+        self.desk.note_what_was_seen();
         let remarks = [self.answering.status(), self.pairing.status(), self.advice.status(), self.watcher.status()];
         self.header.draw(&self.desk, remarks.into_iter().flatten().collect(), buffer, header);
-        layout::draw(&mut self.desk, buffer, body, &shell.keymap);
     }
 
     pub fn hints(&self) -> Vec<Hint> {
