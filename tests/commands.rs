@@ -366,6 +366,8 @@ fn two_plans_of_one_topic_show_the_worse_cell() {
 fn another_formats_review_goes_to_a_sidecar_that_ticks_leave_valid() {
     let project = Project::demo();
     let (tasks, sidecar) = (".kiro/specs/reading-lists/tasks.md", ".specwalk/kiro/reading-lists.yaml");
+    project.edit(tasks, "- [ ] 1. ", "- [ ] 1. TODO: ");
+    project.commit("Leave a placeholder");
     project.run(&["sign", "reading-lists"]).exits(1);
     project.run(&["verdict", "accepted", "F-001", tasks]).exits(0);
     project.run(&["sign", "reading-lists"]).exits(0);

@@ -13,6 +13,10 @@ fn native(project: &Project, more: &[&str]) -> String {
     project.run(&[&["check", "M001", "--format", "native"], more].concat()).out
 }
 
+fn without_comments(verdict: &str) -> String {
+    verdict.split_inclusive('\n').filter(|line| !line.starts_with('#')).collect()
+}
+
 /// Each finding of a verdict that is one fenced block, as `category severity target`.
 fn findings(report: &str) -> Vec<String> {
     let yaml = report.strip_prefix("```yaml\n").and_then(|rest| rest.strip_suffix("```\n")).expect("one fenced block");
@@ -28,7 +32,7 @@ fn findings(report: &str) -> Vec<String> {
 fn a_clean_milestone_passes_from_any_of_its_paths() {
     let project = Project::fixture("milestone");
     for target in ["M001", ".nubos-pilot/milestones/M001", SECOND] {
-        assert_eq!(project.run(&["check", target, "--format", "native"]).exits(0).out, PASSED);
+        assert_eq!(without_comments(&project.run(&["check", target, "--format", "native"]).exits(0).out), PASSED);
     }
 }
 
@@ -38,7 +42,7 @@ fn files_saved_on_windows_read_the_same() {
     for path in [FIRST, SECOND, ".nubos-pilot/roadmap.yaml"] {
         project.write(path, format!("\u{feff}{}", project.read(path).replace('\n', "\r\n")));
     }
-    assert_eq!(native(&project, &[]), PASSED);
+    assert_eq!(without_comments(&native(&project, &[])), PASSED);
 }
 
 #[test]
@@ -56,7 +60,7 @@ fn the_verdict_has_each_fault_under_its_category_gravest_first() {
     ];
     assert_eq!(findings(&report), expected);
     project.run(&["verdict", "accepted", "F-001,F-002,F-003", "M001"]).exits(0);
-    assert_eq!(native(&project, &[]), PASSED);
+    assert_eq!(without_comments(&native(&project, &[])), PASSED);
 }
 
 #[test]
@@ -97,4 +101,16 @@ fn the_demo_has_its_planted_faults_and_no_others() {
     let found = findings(&native(&Project::demo(), &[]));
     let categories: Vec<&str> = found.iter().filter_map(|finding| finding.split(' ').next()).collect();
     assert_eq!(categories, ["missing-success-criterion", "verify-command-unknown", "unverified-assumption"]);
+}
+
+#[test]
+fn the_verdict_says_what_was_not_run_and_what_nobody_answered() {
+    let project = Project::fixture("milestone");
+    project.write(".specwalk.toml", "[rules]\nmilestone-cycle = 'off'\n");
+    let verdict = native(&project, &[]);
+    assert!(verdict.contains("# Not run: milestone-cycle (turned off"), "{verdict}");
+    assert!(verdict.contains("# No reviewer has answered the questions on: success-criteria, uat,"), "{verdict}");
+    project.write(".specwalk.toml", "");
+    project.run(&["sign", "M001"]).exits(0);
+    assert_eq!(native(&project, &["--force"]), PASSED);
 }

@@ -198,6 +198,7 @@ fn native(units: &[&Current], arguments: &Arguments) -> Result<String, Error> {
             context: &current.context,
             findings: &current.findings().cloned().collect::<Vec<_>>(),
             outcomes: current.checked.outcomes.as_deref().unwrap_or_default(),
+            unanswered: &current.unanswered(),
             round: current.stored.round(),
             style: if wants_json { NativeStyle::Json } else { NativeStyle::Usual },
         })

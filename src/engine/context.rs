@@ -144,9 +144,22 @@ impl Context {
         self.document(&place.path).map(|document| document.slice(place.lines).to_owned()).unwrap_or_default()
     }
 
+    /// What the hashes of a review are taken of. See [`super::Format::without_progress`].
+    pub fn without_progress(&self, document: &Arc<Document>) -> Arc<Document> {
+        self.topic.format.without_progress(self, document).map_or_else(|| document.clone(), Arc::new)
+    }
+
+    /// [`Self::text`], for a hash that progress must not change.
+    pub fn text_without_progress(&self, place: &Place) -> String {
+        let read = || self.document(&place.path).map(|document| self.without_progress(&document));
+        let document = self.memo.keyed(place.path.clone(), read);
+        (*document).as_ref().map(|document| document.slice(place.lines).to_owned()).unwrap_or_default()
+    }
+
     /// Cited and decided links. This is all that a rule may go by.
     pub fn coverage(&self, matrix: Matrix) -> Coverage {
-        Coverage::of(matrix, &self.decisions.links, &|place| self.text(place))
+        // Links that were saved by the first release were hashed with their progress.
+        Coverage::of(matrix, &self.decisions.links, &[&|place| self.text_without_progress(place), &|it| self.text(it)])
     }
 
     /// [`Self::coverage`] with suggestions, which are costly: for evidence, never for a rule.

@@ -1,6 +1,6 @@
 //! What a format tells the rest of specwalk. Panes, reports and commands know nothing more about it.
 
-use super::{Abilities, Context, Outcome, Phase, Project, Rule, Topic, Unit, views};
+use super::{Abilities, Check, Context, Outcome, Phase, Project, Rule, Topic, Unit, views};
 use crate::{
     model::{Graph, Matrix, Model},
     review::{Finding, Stage},
@@ -77,8 +77,14 @@ pub trait Format: Sync {
         views::matrices(context)
     }
 
-    /// A readable stand-in for a file that is not Markdown.
-    fn page(&self, _document: &Document) -> Option<Page> {
+    /// A document of the unit, or upstream of it, without what only records progress; `None` if it has none of that.
+    /// Reviews are hashed on it. Each line keeps its number.
+    fn without_progress(&self, _context: &Context, _document: &Document) -> Option<Document> {
+        None
+    }
+
+    /// What to show in place of a file that does not read well as it stands.
+    fn page(&self, _context: &Context, _document: &Document) -> Option<Page> {
         None
     }
 
@@ -113,6 +119,8 @@ pub struct NativeInput<'a> {
     /// All of them, whatever their verdict, and whoever raised them.
     pub findings: &'a [Finding],
     pub outcomes: &'a [(&'static Rule, Outcome)],
+    /// The items whose question nobody has answered by signing its phase.
+    pub unanswered: &'a [&'static Check],
     /// Counted from 1: the saved checks of changed documents since the last clean one, this check included.
     pub round: u32,
     pub style: NativeStyle,

@@ -25,6 +25,12 @@ impl Current {
         check.question.as_ref().is_some_and(|question| was_signed || !question.needs_signature) && self.applies(check)
     }
 
+    /// The items with a question, in the phases that nobody has signed.
+    pub fn unanswered(&self) -> Vec<&'static Check> {
+        let checks = self.unsigned().flat_map(|(index, _)| self.stored.phases()[index].checks);
+        checks.filter(|check| self.asks(check)).collect()
+    }
+
     pub fn has_run_rules(&self) -> bool {
         self.checked.outcomes.is_some()
     }

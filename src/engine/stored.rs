@@ -5,7 +5,10 @@ use std::sync::OnceLock;
 use super::{Check, Context, Phase, Storage, context::Decisions};
 use crate::{
     model::{ChangedFile, LinkChoice},
-    review::{self, Closed, Edit, Finding, PhaseSpec, Placing, Review, Sections, Severity, Stage, Stamp, Texts},
+    review::{
+        self, Closed, Edit, Finding, PhaseSpec, Placing, ProgressFilter, Review, Sections, Severity, Stage, Stamp,
+        Texts,
+    },
     text::yaml::Node,
 };
 
@@ -26,7 +29,9 @@ pub struct Stored {
 impl Stored {
     pub fn read(context: Context, block: Node) -> Self {
         let (unit, format) = (&context.unit, context.topic.format);
-        let texts_of = |documents| Texts::new(documents, format.abilities().storage == Storage::Frontmatter);
+        let (reader, body_only) = (context.clone(), format.abilities().storage == Storage::Frontmatter);
+        let progress = ProgressFilter::new(move |document| reader.without_progress(document));
+        let texts_of = |documents| Texts::new(documents, body_only).without(progress.clone());
         let texts = texts_of(context.documents.clone());
         let earlier_stages = Stage::ALL.into_iter().filter(|&stage| stage < unit.subject && unit.stage.is_document());
         let upstream = earlier_stages.map(|stage| (stage, texts_of(context.documents_of(stage))));
@@ -34,7 +39,8 @@ impl Stored {
         Self {
             upstream: upstream.filter(|(_, texts)| !texts.documents.is_empty()).collect(),
             specs: format.phases(unit.stage).iter().map(Phase::spec).collect(),
-            sections: Sections::new(unit.path.clone(), texts.section_hash(), move |path| lookup.document(path)),
+            sections: Sections::new(unit.path.clone(), texts.section_hash(), move |path| lookup.document(path))
+                .without(progress.clone()),
             review: Review::read(&block, unit.layout(), &unit.path.folder()),
             gate: review::gate(&block, unit.layout(), &texts),
             placed: OnceLock::new(),

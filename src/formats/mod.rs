@@ -4,6 +4,7 @@ pub mod agent_plan;
 mod chain;
 mod chunks;
 pub mod diagrams;
+mod gsd;
 mod kiro;
 mod milestone;
 mod openspec;
@@ -24,6 +25,7 @@ pub static FORMATS: &[&dyn Format] = &[
     &chunks::Chunks,
     &diagrams::Diagrams,
     &milestone::Milestones,
+    &gsd::Gsd,
     &task_plans::TaskPlans,
     &chain::Chain,
 ];

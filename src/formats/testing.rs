@@ -89,7 +89,9 @@ pub fn native_with_own_finding(context: &Context, check: &str, style: NativeStyl
         }
         .into()
     };
-    format.native(&NativeInput { context, findings: &[finding], outcomes: &[], round: 1, style }).unwrap()
+    format
+        .native(&NativeInput { context, findings: &[finding], outcomes: &[], unanswered: &[], round: 1, style })
+        .unwrap()
 }
 
 /// A fixture folder in memory, for tests that plant one fault in a clean project.

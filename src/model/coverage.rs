@@ -102,8 +102,9 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    /// Cited and decided links only, which is cheap. `text` gives the text at a place.
-    pub fn of(matrix: Matrix, choices: &[LinkChoice], text: &dyn Fn(&Place) -> String) -> Self {
+    /// Cited and decided links only, which is cheap. A confirmed link holds if it matches the text of its ends as
+    /// any of `readings` gives it.
+    pub fn of(matrix: Matrix, choices: &[LinkChoice], readings: &[&dyn Fn(&Place) -> String]) -> Self {
         let index = |items: &[Item]| -> HashMap<String, usize> {
             items.iter().enumerate().rev().map(|(index, item)| (item.key.clone(), index)).collect()
         };
@@ -117,10 +118,11 @@ impl Coverage {
         }
         for choice in choices.iter().filter(|_| matrix.kind != MatrixKind::Facts) {
             let Some((row, column)) = cell(&choice.row, &choice.column) else { continue };
-            let now = || LinkChoice::hash_of_ends(&text(&matrix.rows[row].place), &text(&matrix.columns[column].place));
+            let (from, to) = (&matrix.rows[row].place, &matrix.columns[column].place);
+            let mut hashes = readings.iter().map(|text| LinkChoice::hash_of_ends(&text(from), &text(to)));
             let kind = match choice.decision {
                 LinkDecision::Rejected => LinkKind::Rejected,
-                LinkDecision::Confirmed if choice.hash == now() => LinkKind::Confirmed,
+                LinkDecision::Confirmed if hashes.any(|hash| hash == choice.hash) => LinkKind::Confirmed,
                 LinkDecision::Confirmed => LinkKind::Suspect,
             };
             cells.entry((row, column)).or_insert((kind, None)).0 = kind;
@@ -185,7 +187,7 @@ mod tests {
         };
         let text = |place: &Place| document.slice(place.lines).to_owned();
         let suggestions = Coverage::suggest(&matrix, &text);
-        Coverage::of(matrix, choices, &text).with_suggestions(&suggestions)
+        Coverage::of(matrix, choices, &[&text]).with_suggestions(&suggestions)
     }
 
     #[test]

@@ -10,6 +10,7 @@ pub mod items;
 pub mod labels;
 pub mod outcomes;
 pub mod paths;
+pub mod progress;
 pub mod spec;
 mod task_items;
 mod task_lists;

@@ -31,5 +31,5 @@ pub use removed::Kept;
 pub use replay::{Conflict, Replay};
 pub use sections::{Sections, without_number};
 pub use stage::{PhaseSpec, Signing, Stage};
-pub use texts::{Stamp, Texts, passages};
+pub use texts::{ProgressFilter, Stamp, Texts, passages};
 pub use thread::Reply;

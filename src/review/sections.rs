@@ -9,7 +9,7 @@ use regex::Regex;
 
 use super::{
     Anchor, Finding, Origin, StoredFinding,
-    texts::{SectionHash, Texts},
+    texts::{ProgressFilter, SectionHash, Texts},
 };
 use crate::text::{Document, FilePath, Heading, Lines, Place, hash, safe, words};
 
@@ -19,12 +19,15 @@ pub struct Sections {
     main: FilePath,
     section_hash: SectionHash,
     lookup: Lookup,
+    progress: ProgressFilter,
     files: Mutex<HashMap<FilePath, Option<Arc<Indexed>>>>,
 }
 
 /// A document with what makes thousands of look-ups in it cheap.
 struct Indexed {
     document: Arc<Document>,
+    /// The same without its progress.
+    hashed: Arc<Document>,
     section_hash: SectionHash,
     /// The sections by their hashes, made only where a heading repeats.
     by_hash: OnceLock<HashMap<String, Lines>>,
@@ -43,17 +46,30 @@ impl Sections {
         section_hash: SectionHash,
         lookup: impl Fn(&str) -> Option<Arc<Document>> + Send + Sync + 'static,
     ) -> Self {
-        Self { main, section_hash, lookup: Box::new(lookup), files: Mutex::default() }
+        Self {
+            main,
+            section_hash,
+            lookup: Box::new(lookup),
+            progress: ProgressFilter::default(),
+            files: Mutex::default(),
+        }
+    }
+
+    pub fn without(self, progress: ProgressFilter) -> Self {
+        Self { progress, ..self }
     }
 
     /// Of these documents alone.
     pub fn of_texts(main: FilePath, texts: Texts) -> Self {
+        let progress = texts.progress();
         Self::new(main, texts.section_hash(), move |path| texts.documents.iter().find(|it| *it.path == *path).cloned())
+            .without(progress)
     }
 
     fn file(&self, path: &FilePath) -> Option<Arc<Indexed>> {
         let index = |document| {
             Arc::new(Indexed {
+                hashed: self.progress.apply(&document),
                 document,
                 section_hash: self.section_hash,
                 by_hash: OnceLock::new(),
@@ -150,13 +166,15 @@ impl Indexed {
 
     fn hash(&self, lines: Lines) -> String {
         let mut hashes = self.hashes.lock().unwrap_or_else(PoisonError::into_inner);
-        hashes.entry(lines).or_insert_with(|| (self.section_hash)(self.document.slice(lines))).clone()
+        hashes.entry(lines).or_insert_with(|| (self.section_hash)(self.hashed.slice(lines))).clone()
     }
 
-    /// Other tools hash the lines as they stand, with or without the heading.
+    /// Other tools hash the lines as they stand, with or without the heading. The first release hashed progress too.
     fn has_hash(&self, section: Lines, stored: &str) -> bool {
         let exact = |first| hash::of_lines(self.document.slice(Lines::new(first, section.last)).split('\n'));
-        self.hash(section) == stored || exact(section.first) == stored || exact(section.first + 1) == stored
+        let with_progress = || (self.section_hash)(self.document.slice(section));
+        self.hash(section) == stored
+            || [exact(section.first), exact(section.first + 1), with_progress()].contains(&stored.into())
     }
 
     fn section(&self, title: Option<&str>, stored: Option<&str>, quote: Option<&str>) -> Option<Lines> {

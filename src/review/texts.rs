@@ -27,9 +27,40 @@ impl Stamp {
     }
 }
 
-#[derive(Debug, Clone)]
+/// Takes out of a document what only records progress, and keeps each line at its number.
+#[derive(Clone)]
+pub struct ProgressFilter(Arc<Filter>);
+
+type Filter = dyn Fn(&Arc<Document>) -> Arc<Document> + Send + Sync;
+
+impl ProgressFilter {
+    pub fn new(filter: impl Fn(&Arc<Document>) -> Arc<Document> + Send + Sync + 'static) -> Self {
+        Self(Arc::new(filter))
+    }
+
+    pub fn apply(&self, document: &Arc<Document>) -> Arc<Document> {
+        (self.0)(document)
+    }
+}
+
+impl Default for ProgressFilter {
+    fn default() -> Self {
+        Self::new(Arc::clone)
+    }
+}
+
+impl std::fmt::Debug for ProgressFilter {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str("ProgressFilter")
+    }
+}
+
+#[derive(Debug, Clone, Default)]
 pub struct Texts {
     pub documents: Vec<Arc<Document>>,
+    progress: ProgressFilter,
+    /// The documents without their progress.
+    hashed: OnceLock<Vec<Arc<Document>>>,
     /// The review is in the one document's frontmatter, so only its body counts.
     body_only: bool,
     body_hash: OnceLock<String>,
@@ -39,12 +70,24 @@ pub struct Texts {
 impl Texts {
     pub fn new(documents: Vec<Arc<Document>>, body_only: bool) -> Self {
         let body_only = body_only && documents.len() == 1;
-        Self { documents, body_only, body_hash: OnceLock::new(), content_hash: OnceLock::new() }
+        Self { documents, body_only, ..Self::default() }
+    }
+
+    pub fn without(self, progress: ProgressFilter) -> Self {
+        Self { progress, ..Self::new(self.documents, self.body_only) }
+    }
+
+    pub fn progress(&self) -> ProgressFilter {
+        self.progress.clone()
+    }
+
+    fn hashed(&self) -> &[Arc<Document>] {
+        self.hashed.get_or_init(|| self.documents.iter().map(|document| self.progress.apply(document)).collect())
     }
 
     /// Another version of the same unit.
     pub fn with_documents(&self, documents: Vec<Arc<Document>>) -> Self {
-        Self::new(documents, self.body_only)
+        Self::new(documents, self.body_only).without(self.progress())
     }
 
     /// What a gate compares. Where no outside hook reads the review, ticks do not count.
@@ -59,9 +102,7 @@ impl Texts {
         if self.body_only {
             return self.documents[0].content_hash();
         }
-        // Names count but folders do not, so that a topic keeps its review when it is moved to an archive.
-        let lines = self.documents.iter().flat_map(|file| std::iter::once(file.path.name()).chain(file.text().lines()));
-        self.content_hash.get_or_init(|| hash::of_substance(lines))
+        self.content_hash.get_or_init(|| hash_of_files(self.hashed()))
     }
 
     /// As blind as [`Self::content_hash`], but in frontmatter the same as other tools' for a plain section.
@@ -86,19 +127,32 @@ impl Texts {
     }
 
     fn has_content_hash(&self, wanted: &str) -> bool {
-        if self.body_only { self.documents[0].has_content_hash(wanted) } else { wanted == self.content_hash() }
+        if self.body_only {
+            return self.documents[0].has_content_hash(wanted);
+        }
+        // The first release hashed the progress too.
+        let has_progress = || self.documents.iter().zip(self.hashed()).any(|(own, hashed)| !Arc::ptr_eq(own, hashed));
+        wanted == self.content_hash() || has_progress() && wanted == hash_of_files(&self.documents)
     }
 
     /// A short hash of each passage. With them, changed sections can be named when the earlier text is lost.
     pub fn passage_hashes(&self) -> impl Iterator<Item = String> {
-        self.documents.iter().flat_map(|document| passages(document).map(|lines| passage_hash(document, lines)))
+        self.hashed().iter().flat_map(|document| passages(document).map(|lines| passage_hash(document, lines)))
     }
 
     pub fn passages_not_in(&self, known: &HashSet<&str>) -> Vec<Place> {
-        let all = self.documents.iter().flat_map(|document| passages(document).map(move |lines| (document, lines)));
-        let is_new = |&(document, lines): &(&Arc<Document>, Lines)| !known.contains(&*passage_hash(document, lines));
-        all.filter(is_new).map(|(document, lines)| document.span(lines)).collect()
+        let mut places = Vec::new();
+        for (own, hashed) in self.documents.iter().zip(self.hashed()) {
+            let is_new = |&lines: &Lines| [hashed, own].iter().all(|it| !known.contains(&*passage_hash(it, lines)));
+            places.extend(passages(hashed).filter(is_new).map(|lines| own.span(lines)));
+        }
+        places
     }
+}
+
+/// Names count but folders do not, so that a topic keeps its review when it is moved to an archive.
+fn hash_of_files(files: &[Arc<Document>]) -> String {
+    hash::of_substance(files.iter().flat_map(|file| std::iter::once(file.path.name()).chain(file.text().lines())))
 }
 
 fn passage_hash(document: &Document, lines: Lines) -> String {

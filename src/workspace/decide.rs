@@ -231,8 +231,10 @@ impl Session {
         let (current, by) = (self.current(index)?, self.workspace.reviewer());
         let change = |&(row, column): &(&Item, &Item)| {
             let known = current.review.links.iter().find(|link| link.row == row.key && link.column == column.key);
-            let hash =
-                LinkChoice::hash_of_ends(&current.context.text(&row.place), &current.context.text(&column.place));
+            let hash = LinkChoice::hash_of_ends(
+                &current.context.text_without_progress(&row.place),
+                &current.context.text_without_progress(&column.place),
+            );
             let (row, column) = (row.key.clone(), column.key.clone());
             let to = decision.map(|decision| LinkChoice {
                 row: row.clone(),

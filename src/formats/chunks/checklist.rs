@@ -4,7 +4,10 @@ use super::{
     questions,
     rules::{code, decisions, dependencies, index, length, naming, numbers, structure, vague},
 };
-use crate::engine::{Check, Phase};
+use crate::{
+    engine::{Check, Phase},
+    rules::unfilled,
+};
 
 pub const NAMING: &str = "naming";
 pub const DETAIL: &str = "detail";
@@ -30,6 +33,7 @@ pub static PHASES: &[Phase] = &[
                 "Dependencies can be met",
                 &[&dependencies::UNKNOWN, &dependencies::CYCLE],
             ),
+            Check::new("template-slots", "No slot of the template is left", &[&unfilled::RULE]),
         ],
     ),
     Phase::new(

@@ -14,9 +14,10 @@ mod rules;
 use crate::{
     engine::{Abilities, Context, Format, NativeInput, Phase, Project, Repair, Topic, Unit},
     model::{Matrix, Model},
+    read::progress,
     result,
     review::{Finding, Stage},
-    text::{FilePath, Message},
+    text::{Document, FilePath, Message},
 };
 
 pub struct Chunks;
@@ -57,6 +58,10 @@ impl Format for Chunks {
 
     fn matrices(&self, context: &Context) -> Vec<Matrix> {
         model::matrices(context)
+    }
+
+    fn without_progress(&self, _context: &Context, document: &Document) -> Option<Document> {
+        progress::from_markdown(document)
     }
 
     fn native(&self, input: &NativeInput) -> Option<String> {

@@ -21,6 +21,7 @@ pub static KIRO: Toolkit = Toolkit {
     documents,
     phases: [&[], SPEC, checks::PLAN],
     read,
+    page: |_, _| None,
 };
 
 fn documents(project: &dyn Project, folder: &FilePath) -> [Vec<FilePath>; 3] {

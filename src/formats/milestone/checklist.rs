@@ -43,9 +43,10 @@ pub static PHASES: &[Phase] = &[
             Check::new("bounded", "Each task's scope is bounded", &[&scope::UNBOUNDED]),
             Check::new("intent-only", "The plan gives intent, not code", &[&over_specified::RULE]),
             Check::new("nyquist", "Every production change is verified", &[&verify::UNVERIFIED]),
-            Check::new("verify-commands", "Verify commands can run", &[&verify::UNKNOWN_COMMAND]),
+            Check::new("verify-commands", "Verify commands can run", &[&verify::UNKNOWN_COMMAND, &verify::INLINE_CODE]),
             Check::new("parallel", "Parallel tasks do not race", &[&verify::RACE]),
-            Check::new("askuser", "Users are asked through the helper", &[&agents::ASKUSER]),
+            Check::new("askuser", "Users are asked through the helper", &[&agents::ASKUSER, &agents::OTHER_QUESTION]),
+            Check::new("critics", "No retired critic is named", &[&agents::RETIRED_CRITIC]),
             Check::new("agent-hooks", "No agent declares hooks", &[&agents::HOOKS]),
             Check::new("agent-model", "No agent names a model", &[&agents::MODEL]),
             Check::new("conventions", "The plan keeps to CLAUDE.md", &[])

@@ -6,22 +6,23 @@ mod evidence;
 mod mirror;
 mod model;
 mod native;
-mod notes;
+pub mod notes;
 mod plan;
-mod roadmap;
+pub mod roadmap;
 mod rules;
 mod shell;
-mod slice;
-mod tags;
+pub mod slice;
+pub mod tags;
 #[cfg(test)]
 mod testing;
 
 use crate::{
     engine::{Abilities, Context, Format, NativeInput, Phase, Project, Topic, Unit, views},
     model::{Graph, Matrix, Model},
+    read::progress,
     result,
     review::{Finding, Stage},
-    text::{FilePath, Message},
+    text::{Document, FilePath, Lines, Message},
 };
 
 pub struct Milestones;
@@ -68,6 +69,19 @@ impl Format for Milestones {
         let mut matrices: Vec<Matrix> = own.into_iter().chain([views::tasks_by_files(&context.model())]).collect();
         matrices.sort_by_key(|matrix| matrix.rows.is_empty());
         matrices
+    }
+
+    fn without_progress(&self, _context: &Context, document: &Document) -> Option<Document> {
+        if !document.path.is_markdown() {
+            return progress::from_yaml(document, document.body());
+        }
+        // A comment may stand before a slice plan's frontmatter.
+        let mut rules = (1..=document.line_count()).filter(|&line| document.line(line) == "---");
+        let frontmatter = rules.next().zip(rules.next()).filter(|_| document.path.ends_with("PLAN.md"));
+        match frontmatter {
+            Some((first, last)) => progress::from_yaml(document, Lines::new(first, last)),
+            None => progress::from_markdown(document),
+        }
     }
 
     fn native(&self, input: &NativeInput) -> Option<String> {

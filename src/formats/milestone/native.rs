@@ -1,5 +1,7 @@
 //! The verdict: one fenced block of YAML, with no hints on how to mend anything.
 
+use std::collections::BTreeMap;
+
 use super::checklist;
 use crate::{
     engine::NativeInput,
@@ -38,9 +40,26 @@ pub fn verdict(input: &NativeInput) -> String {
         text += &format!("  - category: {}\n    severity: {severity}\n", checklist::category(finding));
         text += &format!("    target: {}\n    message: {}\n", quoted(&target), quoted(&finding.text));
     }
-    // A comment, since nothing may stand outside the block and it has no field for this.
-    text.extend(escalation(input.round, input.findings).map(|message| format!("# {}\n", message.say(Language::En))));
+    // Comments, since nothing may stand outside the block and it has no field for these.
+    let remarks = not_run(input).into_iter().chain(unanswered(input)).chain(escalation(input.round, input.findings));
+    text.extend(remarks.map(|message| format!("# {}\n", safe::one_line(&message.say(Language::En)))));
     text + "```\n"
+}
+
+/// One remark for each reason.
+fn not_run(input: &NativeInput) -> Vec<Message> {
+    let mut by_reason: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for (rule, outcome) in input.outcomes {
+        if let Some(reason) = outcome.why_not_run() {
+            by_reason.entry(reason.say(Language::En)).or_default().push(rule.id);
+        }
+    }
+    by_reason.iter().map(|(why, rules)| message!("milestone.not-run", rules = rules.join(", "), why = why)).collect()
+}
+
+fn unanswered(input: &NativeInput) -> Option<Message> {
+    let ids: Vec<&str> = input.unanswered.iter().map(|check| check.id).collect();
+    (!ids.is_empty()).then(|| message!("milestone.unanswered", questions = ids.join(", ")))
 }
 
 /// Backticks in a row would end the fence for a parser that only looks for them.
@@ -54,7 +73,14 @@ mod tests {
     use crate::{engine::NativeStyle, formats::milestone::testing::clean, review::Verdict};
 
     fn verdict_on(findings: &[Finding], round: u32) -> String {
-        verdict(&NativeInput { context: &clean().context(), findings, outcomes: &[], round, style: NativeStyle::Usual })
+        verdict(&NativeInput {
+            context: &clean().context(),
+            findings,
+            outcomes: &[],
+            unanswered: &[],
+            round,
+            style: NativeStyle::Usual,
+        })
     }
 
     #[test]

@@ -142,7 +142,7 @@ fn from_section(document: &Document, id: &str) -> Option<Goals> {
     Some(from_markdown(document, heading.content()))
 }
 
-fn from_markdown(document: &Document, lines: Lines) -> Goals {
+pub fn from_markdown(document: &Document, lines: Lines) -> Goals {
     let mut goals = Goals::default();
     let mut list: Option<Lines> = None;
     for line in document.prose(lines) {
@@ -152,9 +152,10 @@ fn from_markdown(document: &Document, lines: Lines) -> Goals {
         if let Some(list) = &mut list {
             list.last = list.last.min(line.number - 1);
         }
-        match &*words::fold(label) {
+        // A remark may follow: "Success Criteria** (what must be true)".
+        match words::fold(label).split(['*', '(']).next().unwrap_or_default().trim_end() {
             "goal" => goals.goal = Some(document.place(line.number)),
-            "requirements" => goals.add_requirements(value, &document.place(line.number)),
+            "requirements" | "requirements covered" => goals.add_requirements(value, &document.place(line.number)),
             "success criteria" => list = list.or(Some(Lines::new(line.number + 1, lines.last))),
             _ => {}
         }

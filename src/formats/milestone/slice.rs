@@ -118,7 +118,7 @@ fn list(text: &str) -> Vec<String> {
         .collect()
 }
 
-fn read_task(source: &Source, tag: Tag, stand_in: String) -> Task {
+pub fn read_task(source: &Source, tag: Tag, stand_in: String) -> Task {
     let child = |name| source.first(name, &tag.body);
     Task {
         id: tag.filled("id").map_or(stand_in, str::to_owned),

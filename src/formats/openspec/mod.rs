@@ -5,6 +5,7 @@ mod deltas;
 mod grammar;
 mod layout;
 mod merge;
+mod modified;
 mod proposal;
 mod rules;
 
@@ -27,6 +28,7 @@ pub static OPEN_SPEC: Toolkit = Toolkit {
     documents,
     phases: [INTENT, SPEC, PLAN],
     read,
+    page: modified::page,
 };
 
 /// Capabilities may be grouped in folders, this deep.
@@ -80,6 +82,8 @@ const TARGETS: Check = Check::new(
 );
 /// For a change that has no spec to say this at.
 const HAS_DELTAS: Check = Check { rules: &[&layout::NO_DELTA, &layout::IGNORED], ..TARGETS };
+const MODIFIED: Check = Check::new("modified", "A modified requirement changes only what is meant", &[])
+    .asking("Is all that a modified requirement drops or rewords meant to go?", modified::evidence);
 const TRACKED: Check = Check::new("tracked", "OpenSpec can track the tasks", const { &[&layout::TASK_LIST] });
 const WORDING: Check = Check { rules: &[&vague_word::RULE, &rules::NO_SHALL], ..shared::VAGUE_WORDS };
 const CRITERIA: Check = Check { rules: &[&rules::NO_SCENARIO], ..shared::CRITERIA };
@@ -88,7 +92,7 @@ static SPEC: &[Phase] = &[
     checks::SPEC_STRUCTURE,
     Phase::new("coverage", &[COVERED, shared::REQUIREMENTS_BOUND, shared::CONTRADICTIONS]),
     Phase::new("clarity", &[WORDING, CRITERIA, shared::TERMS]),
-    Phase::new("consistency", &[changes::SUMMARY, TARGETS]),
+    Phase::new("consistency", &[changes::SUMMARY, TARGETS, MODIFIED]),
 ];
 
 static PLAN: &[Phase] = &[

@@ -21,6 +21,7 @@ pub static SPEC_KIT: Toolkit = Toolkit {
     documents,
     phases: [&[], SPEC, PLAN],
     read,
+    page: |_, _| None,
 };
 
 /// Many projects have a `specs` folder, so it takes the number to tell.

@@ -17,10 +17,14 @@ mod wording;
 use crate::{
     engine::{Abilities, Context, Format, NativeInput, Page, Phase, Project, Topic, Unit, views},
     model::{Matrix, Model},
+    read::progress,
     result,
     review::{Finding, Stage},
     text::{Document, FilePath, Message},
 };
+
+/// What an executor writes into a task as it goes.
+const PROGRESS_FIELDS: [&str; 5] = ["status", "started_at", "updated_at", "completed_at", "actual_duration"];
 
 pub struct TaskPlans;
 
@@ -71,7 +75,14 @@ impl Format for TaskPlans {
         matrices
     }
 
-    fn page(&self, document: &Document) -> Option<Page> {
+    fn without_progress(&self, _context: &Context, document: &Document) -> Option<Document> {
+        match document.path.is_markdown() {
+            true => progress::from_markdown(document),
+            false => progress::from_json(document, &PROGRESS_FIELDS),
+        }
+    }
+
+    fn page(&self, _context: &Context, document: &Document) -> Option<Page> {
         page::of(document)
     }
 

@@ -5,7 +5,7 @@ mod citations;
 mod design;
 mod discover;
 mod lists;
-mod namesakes;
+pub mod namesakes;
 mod order;
 mod paths;
 mod rules;
@@ -15,9 +15,9 @@ mod waves;
 use std::sync::Arc;
 
 use crate::{
-    engine::{Abilities, Context, Format, Phase, Project, Topic, views},
+    engine::{Abilities, Context, Format, Page, Phase, Project, Topic, views},
     model::{Graph, ItemKind, Matrix, MatrixKind, Model, edges},
-    read::items,
+    read::{items, progress},
     result,
     review::Stage,
     text::{Document, FilePath, Message},
@@ -45,6 +45,8 @@ pub struct Toolkit {
     pub phases: [&'static [Phase]; 3],
     /// Reads its intent and its spec.
     pub read: fn(&Context) -> Model,
+    /// See [`Format::page`].
+    pub page: fn(&Context, &Document) -> Option<Page>,
 }
 
 impl Format for Toolkit {
@@ -88,6 +90,14 @@ impl Format for Toolkit {
 
     fn read(&self, context: &Context) -> Model {
         complete(context, (self.read)(context))
+    }
+
+    fn without_progress(&self, _context: &Context, document: &Document) -> Option<Document> {
+        document.path.stem().eq_ignore_ascii_case("tasks").then(|| progress::from_markdown(document))?
+    }
+
+    fn page(&self, context: &Context, document: &Document) -> Option<Page> {
+        (self.page)(context, document)
     }
 
     fn graphs(&self, context: &Context) -> Vec<Graph> {

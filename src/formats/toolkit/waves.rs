@@ -13,16 +13,24 @@ pub static RULE: Rule = Rule { id: "kiro-waves", severity: Severity::Warning, ch
 /// Between two waves, more lines than this would only blot the drawing.
 const MOST_EDGES: usize = 64;
 
-/// The line of the fence, and the task ids of each wave; `Err` with that line if the JSON is broken.
-fn read(plan: &Document) -> Option<Result<(usize, Vec<Vec<String>>), usize>> {
+struct Waves {
+    /// Where the fence starts.
+    line: usize,
+    /// The task ids of each wave; `None` if the JSON is broken.
+    ids: Option<Vec<Vec<String>>>,
+}
+
+fn read(plan: &Document) -> Option<Waves> {
     let fence =
         plan.fences().iter().rfind(|fence| fence.language == "json" && plan.slice(fence.code).contains("\"waves\""))?;
-    let Ok(json) = Json::read(plan.slice(fence.code)) else { return Some(Err(fence.lines.first)) };
-    let ids = |wave: &Json| {
-        let listed = if wave.is_map() { wave.get("tasks") } else { wave };
-        listed.items().iter().filter_map(Json::text).map(str::to_owned).collect()
-    };
-    Some(Ok((fence.lines.first, json.get("waves").items().iter().map(ids).collect())))
+    let json = Json::read(plan.slice(fence.code)).ok();
+    let ids = json.map(|json| json.get("waves").items().iter().map(task_ids).collect());
+    Some(Waves { line: fence.lines.first, ids })
+}
+
+fn task_ids(wave: &Json) -> Vec<String> {
+    let listed = if wave.is_map() { wave.get("tasks") } else { wave };
+    listed.items().iter().filter_map(Json::text).map(str::to_owned).collect()
 }
 
 fn positions(index: &Index, id: &str) -> std::ops::Range<usize> {
@@ -35,7 +43,7 @@ fn positions(index: &Index, id: &str) -> std::ops::Range<usize> {
 pub fn order(plan: &Document, tasks: &[Task]) -> Option<Vec<Edge>> {
     let index = Index::new(tasks.iter().map(|task| &*task.item.label));
     let (mut is_placed, mut waves) = (vec![false; tasks.len()], Vec::new());
-    for ids in read(plan)?.ok()?.1 {
+    for ids in read(plan)?.ids? {
         let mut wave: Vec<usize> = ids.iter().flat_map(|id| positions(&index, id)).collect();
         wave.retain(|&at| !std::mem::replace(&mut is_placed[at], true));
         waves.extend((!wave.is_empty()).then_some(wave));
@@ -57,12 +65,9 @@ pub fn order(plan: &Document, tasks: &[Task]) -> Option<Vec<Edge>> {
 
 fn check(context: &Context) -> Outcome {
     let (plan, list) = (context.main(), task_list(context));
-    let (line, waves) = match read(plan) {
-        None => return Outcome::NotApplicable,
-        Some(Err(line)) => {
-            return Outcome::Ran(vec![Hit::new("json", plan.place(line), Message::new("kiro.waves.broken"))]);
-        }
-        Some(Ok(found)) => found,
+    let Some(Waves { line, ids }) = read(plan) else { return Outcome::NotApplicable };
+    let Some(waves) = ids else {
+        return Outcome::Ran(vec![Hit::new("json", plan.place(line), Message::new("kiro.waves.broken"))]);
     };
     let index = Index::new(list.leaves().map(|entry| &*entry.item.label));
     let unknown: Vec<&String> = waves.iter().flatten().filter(|id| positions(&index, id).is_empty()).collect();

@@ -1,5 +1,9 @@
 //! What a plan may not put into agents and workflows.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::{Milestone, Placed, each_slice, each_task, is_denied};
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
@@ -10,6 +14,10 @@ use crate::{
 const BARE_CALL: &str = "AskUserQuestion";
 
 pub static ASKUSER: Rule = Rule { id: "milestone-bare-askuser", severity: Severity::Critical, check: askuser };
+pub static OTHER_QUESTION: Rule =
+    Rule { id: "milestone-other-askuser", severity: Severity::Warning, check: other_questions };
+pub static RETIRED_CRITIC: Rule =
+    Rule { id: "milestone-retired-critic", severity: Severity::Warning, check: retired_critics };
 pub static HOOKS: Rule =
     Rule { id: "milestone-agent-hooks", severity: Severity::Critical, check: |context| forbidden(context, &["hooks"]) };
 
@@ -24,6 +32,36 @@ fn askuser(context: &Context) -> Outcome {
         let at = plan.source.text.match_indices(BARE_CALL).map(|(at, _)| at).find(|&at| !plan.source.in_fence(at))?;
         let message = message!("milestone.askuser", slice = &slice.id);
         Some(Hit::new(&slice.id, plan.source.at(at), message).quoting(BARE_CALL))
+    })
+}
+
+fn other_questions(context: &Context) -> Outcome {
+    static HELPER: LazyLock<Regex> = pattern!(
+        r#"np-tools(?:\.cjs)? +(?:ask[-_]user|askUser|ask|prompt)(?:[ `]|$)|np-tools(?:\.cjs)? +askuser +(?:--[a-ik-z][\w-]*|['"{])"#
+    );
+    // In the product itself, these are ordinary ways to ask its own users.
+    static PROMPT: LazyLock<Regex> =
+        pattern!(r"\bread -r?p\b|\b(?:ask_user|askUser|request_user_input|inquirer\.prompt|readline\.question)\b");
+    each_task(context, |placed| {
+        let Placed { plan, task, .. } = placed;
+        let text = &plan.source.text[task.tag.body.clone()];
+        let folders = task.files.iter().flat_map(|(path, _)| path.split('/'));
+        let instructs_agents = folders.into_iter().any(|folder| ["agents", "workflows"].contains(&folder));
+        let mut calls = HELPER.find_iter(text).chain(PROMPT.find_iter(text).filter(|_| instructs_agents));
+        let found = calls.find(|call| !is_denied(text, call.start()))?;
+        let call = found.as_str().trim_end_matches([' ', '`', '\'', '"', '{']);
+        let message = message!("milestone.other-question", call = call);
+        Some(placed.hit_at(task.tag.body.start + found.start(), message).quoting(call))
+    })
+}
+
+fn retired_critics(context: &Context) -> Outcome {
+    static RETIRED: LazyLock<Regex> = pattern!(r"\bnp-critic-(?:style|tests|acceptance)\b");
+    each_slice(context, |slice, plan| {
+        let text = &plan.source.text;
+        let name = RETIRED.find_iter(text).find(|name| !is_denied(text, name.start()))?;
+        let message = message!("milestone.retired-critic", slice = &slice.id, name = name.as_str());
+        Some(Hit::new(&slice.id, plan.source.at(name.start()), message).quoting(name.as_str()))
     })
 }
 
@@ -89,5 +127,21 @@ mod tests {
         let existing = |action| writing("agents/a.md", action).with("agents/a.md", "---\nmodel: opus\n---\n");
         existing("Reword it").raises(&MODEL, &["agents/a.md"]);
         existing("Remove the model field").raises(&MODEL, &[]);
+    }
+
+    #[test]
+    fn only_the_helper_with_json_asks_the_user() {
+        acting("Run `node np-tools.cjs askuser --text x`.").raises(&OTHER_QUESTION, &["askuser --text"]);
+        acting("Run `node np-tools.cjs ask-user`.").raises(&OTHER_QUESTION, &["ask-user"]);
+        acting("Run `node np-tools.cjs askuser --json '{}'`.").raises(&OTHER_QUESTION, &[]);
+        let prompting = |path| with_sibling("", &format!("<files>{path}</files><action>Use read -p</action>"));
+        prompting("workflows/a.md").raises(&OTHER_QUESTION, &["read -p"]);
+        prompting("install.sh").raises(&OTHER_QUESTION, &[]);
+    }
+
+    #[test]
+    fn a_retired_critic_may_only_be_removed() {
+        acting("Spawn np-critic-style.").raises(&RETIRED_CRITIC, &["np-critic-style"]);
+        acting("Spawn np-critic. Remove np-critic-tests.").raises(&RETIRED_CRITIC, &[]);
     }
 }

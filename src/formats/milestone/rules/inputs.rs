@@ -4,6 +4,7 @@ use super::{Milestone, Slice};
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     formats::milestone::discover,
+    read::folders,
     review::Severity,
 };
 
@@ -19,6 +20,9 @@ fn missing(context: &Context) -> Outcome {
     let mut hits = Vec::new();
     if discover::own_file(&*context.project, &milestone.layout.folder(), "ROADMAP.md").is_none() {
         hits.push(hit("overview", "milestone.no-overview").severity(Severity::Warning));
+    }
+    if folders::file_named(&*context.project, &milestone.layout.home(), "PROJECT.md").is_none() {
+        hits.push(hit("project", "milestone.no-project").severity(Severity::Warning));
     }
     if let Some((place, reason)) = &goals.damage {
         hits.push(Hit::new("roadmap", place.clone(), message!("milestone.bad-roadmap", reason = reason)));
@@ -65,6 +69,7 @@ mod tests {
         clean().with(SECOND, "Prose <!-- <task id=\"x\"/> -->").raises(&MISSING, &["S002-PLAN.md:1 CRITICAL No task"]);
         clean().with(ROADMAP, "a: 1\nb: [\n").raises(&MISSING, &["CRITICAL roadmap.yaml cannot be read"]);
         clean().without(ROADMAP).raises(&MISSING, &["WARNING No success criteria"]);
+        clean().without(".nubos-pilot/PROJECT.md").raises(&MISSING, &["WARNING The project has no PROJECT.md"]);
         clean().without(CONTEXT).raises(&MISSING, &[]);
     }
 

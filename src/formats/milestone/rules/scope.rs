@@ -46,15 +46,20 @@ fn unbounded(context: &Context) -> Outcome {
                     .quoting(words),
             )
         });
-        let only_globs = task.files.first().filter(|_| task.files.iter().all(|(path, _)| path.contains("**"))).map(
-            |(glob, line)| {
+        let only_globs =
+            task.files.first().filter(|_| task.files.iter().all(|(path, _)| is_open_glob(path))).map(|(glob, line)| {
                 let hit = placed.hit(message!("milestone.only-globs", glob = glob));
                 Hit { subject: format!("{} files", task.id), place: plan.source.document.place(*line), ..hit }
                     .quoting(glob)
-            },
-        );
+            });
         open_end.into_iter().chain(only_globs)
     })
+}
+
+/// `src/*.py` may be any number of files. `migrations/*_add_tags.php` is one, whose name a framework will choose.
+fn is_open_glob(path: &str) -> bool {
+    let stem = path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default();
+    path.contains("**") || stem == "*"
 }
 
 /// Whether a list or a name follows within a few words.
@@ -84,6 +89,8 @@ mod tests {
         acting("Fix notes and related fields: title, body. Be similar to `add_note`. Read /etc/hosts.")
             .raises(&UNBOUNDED, &[]);
         with_sibling("", "<files>src/**/*</files>").raises(&UNBOUNDED, &["src/**/*"]);
+        with_sibling("", "<files>src/*.py</files>").raises(&UNBOUNDED, &["src/*.py"]);
+        with_sibling("", "<files>migrations/*_add_tags.php</files>").raises(&UNBOUNDED, &[]);
         with_sibling("", "<files>src/a.py, gen/**</files>").raises(&UNBOUNDED, &[]);
     }
 }

@@ -1,6 +1,8 @@
 //! Whether each task is verified, by commands that exist, and undisturbed by its siblings.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::LazyLock};
+
+use regex::Regex;
 
 use super::{Milestone, Placed, each_slice, each_task, not_run};
 use crate::{
@@ -14,6 +16,7 @@ pub static UNVERIFIED: Rule =
     Rule { id: "milestone-unverified-change", severity: Severity::Warning, check: unverified };
 pub static UNKNOWN_COMMAND: Rule =
     Rule { id: "milestone-unknown-command", severity: Severity::Critical, check: unknown_commands };
+pub static INLINE_CODE: Rule = Rule { id: "milestone-inline-code", severity: Severity::Warning, check: inline_code };
 pub static RACE: Rule = Rule { id: "milestone-parallel-race", severity: Severity::Critical, check: races };
 
 fn is_production(path: &str) -> bool {
@@ -64,6 +67,18 @@ fn unknown_commands(context: &Context) -> Outcome {
         }
     }
     Outcome::Ran(hits)
+}
+
+fn inline_code(context: &Context) -> Outcome {
+    static INLINE: LazyLock<Regex> = pattern!(
+        r"(?:^|[\s;&|(/])((?:(?:node|bun)(?: --?[\w=-]+)* (?:-e|-p|--eval|--print)|python[0-9.]*(?: -\w)* -c|(?:ruby|perl)(?: -\w+)* -e|php -r|deno eval))(?:[\s=]|$)"
+    );
+    each_task(context, |placed| {
+        let mut lines = placed.task.verify_lines();
+        let (line, command) = lines.find_map(|(line, text)| Some((line, INLINE.captures(text)?.get(1)?.as_str())))?;
+        let hit = placed.hit(message!("milestone.verify.inline", command = command)).quoting(command);
+        Some(Hit { place: placed.plan.source.document.place(line), ..hit })
+    })
 }
 
 /// The command in a line that reads the whole work tree.
@@ -133,5 +148,13 @@ mod tests {
             .raises(&RACE, &["`phpstan analyse` while M001-S001-T0001"]);
         with_sibling("", "<verify>test -f eslint.config.js</verify>").raises(&RACE, &[]);
         clean().edit(FIRST, "pytest tests/test_tags.py", "git diff").raises(&RACE, &[]);
+    }
+
+    #[test]
+    fn inline_code_hides_what_is_run() {
+        let verifying = |command| clean().edit(SECOND, "pytest tests/test_api.py", command);
+        verifying("true && node -e 'x()'").raises(&INLINE_CODE, &["`node -e`"]);
+        verifying(".venv/bin/python3 -c 'import a'").raises(&INLINE_CODE, &["`python3 -c`"]);
+        verifying("python -m pytest -c tox.ini; grep -e node a").raises(&INLINE_CODE, &[]);
     }
 }

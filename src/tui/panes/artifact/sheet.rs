@@ -19,7 +19,7 @@ impl Sheet {
     pub fn of(context: &Context, file: Arc<Document>) -> Self {
         let problem =
             file.unreadable.as_ref().map(|reason| vec![(1, format!("**This file cannot be read:** {reason}"))]);
-        let Some(page) = problem.or_else(|| context.topic.format.page(&file)) else {
+        let Some(page) = problem.or_else(|| context.topic.format.page(context, &file)) else {
             return Self { shown: file.clone(), file, origins: None };
         };
         let (origins, lines): (Vec<usize>, Vec<&str>) =
