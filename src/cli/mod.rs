@@ -11,6 +11,7 @@ mod gate;
 mod hook;
 mod ids;
 mod import;
+mod inbox;
 mod merge;
 mod output;
 mod preview;

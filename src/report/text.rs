@@ -1,5 +1,7 @@
 //! Findings for a terminal, each as `path:line`.
 
+use std::cmp::Reverse;
+
 use crossterm::style::{Color, Stylize};
 
 use super::{Run, Scope, verdict};
@@ -46,10 +48,35 @@ pub fn location(current: &Current, finding: &Finding) -> String {
     }
 }
 
+/// What a long report opens with: a line for each unit that needs work or has changed since it was signed.
+fn overview(units: &[&Current], run: &Run, paint: Paint) -> Vec<String> {
+    const SHORT_REPORT: usize = 10;
+    if units.iter().map(|current| current.open_findings().count()).sum::<usize>() <= SHORT_REPORT {
+        return Vec::new();
+    }
+    let mut lines = Vec::new();
+    for (state, title) in [(State::NeedsWork, "overview.needs-work"), (State::Stale, "overview.stale")] {
+        let own: Vec<_> = units.iter().filter(|current| current.state() == state).collect();
+        if !own.is_empty() {
+            lines.push(paint.state(state, &message!(title, count = own.len()).say(run.language)));
+            lines.extend(own.iter().map(|current| format!("  {}", safe::one_line(&verdict::review_command(current)))));
+        }
+    }
+    if lines.is_empty() {
+        lines.push(Message::new("overview.nothing").say(run.language));
+    }
+    lines.push(String::new());
+    lines
+}
+
 pub fn render(run: &Run, paint: Paint) -> String {
     let say = |message: &Message| safe::one_line(&message.say(run.language));
-    let mut lines = Vec::new();
-    for current in &run.units {
+    let (mut lines, mut units) = (Vec::new(), run.units.clone());
+    if run.scope == Scope::Project {
+        units.sort_by_key(|current| Reverse(current.state()));
+        lines = overview(&units, run, paint);
+    }
+    for current in units {
         let open: Vec<&Finding> = current.open_findings().collect();
         let shown = if current.is_cached() && run.scope == Scope::Project { &[] } else { &open[..] };
         if run.scope == Scope::Project && shown.is_empty() && current.state() != State::Stale {

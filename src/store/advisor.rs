@@ -37,19 +37,30 @@ fn read_in_background(stream: Option<impl Read + Send + 'static>) -> JoinHandle<
     })
 }
 
+/// In a process group of its own, so that whatever it starts can be ended with it.
+#[cfg(unix)]
+fn in_shell(command: &str) -> Command {
+    use std::os::unix::process::CommandExt;
+    let mut shell = Command::new("sh");
+    shell.args(["-c", command]).process_group(0);
+    shell
+}
+
+/// cmd does not read the quoting that other programs do. With `/S` it takes off the outer quotes and nothing else.
+#[cfg(windows)]
+fn in_shell(command: &str) -> Command {
+    use std::os::windows::process::CommandExt;
+    let mut shell = Command::new("cmd");
+    shell.args(["/S", "/C"]).raw_arg(format!("\"{command}\""));
+    shell
+}
+
 impl Advisor {
     /// `command` comes from the user's own configuration, never from a project.
     pub fn start(command: &str, folder: &Path, brief: String, patience: Duration) -> Result<Self, AdvisorError> {
-        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
-        let mut shell = Command::new(shell);
-        shell
-            .args([flag, command])
-            .current_dir(folder)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut shell, 0);
+        let mut shell = in_shell(command);
+        shell.current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+
         let mut child = shell.spawn()?;
         let input = child.stdin.take();
         thread::spawn(move || input.map(|mut input| input.write_all(brief.as_bytes())));

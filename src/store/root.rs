@@ -70,7 +70,7 @@ pub fn holds(root: &Path, path: &Path) -> bool {
 
 /// With every link followed, if it exists.
 pub fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| absolute(path))
+    dunce::canonicalize(path).unwrap_or_else(|_| absolute(path))
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

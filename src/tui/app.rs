@@ -1,6 +1,7 @@
 //! The whole interface as a state: events go in, and it can be drawn. It knows nothing of the terminal.
 
 mod requests;
+mod switching;
 
 use crossterm::event::{Event, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::{buffer::Buffer, style::Color, text::Line};
@@ -30,7 +31,7 @@ pub use requests::Requests;
 const SMALLEST: (u16, u16) = (40, 10);
 
 enum Screen {
-    Topics(TopicList),
+    Topics(Box<TopicList>),
     Review(Box<ReviewScreen>),
 }
 
@@ -56,6 +57,8 @@ enum Follow {
 pub struct App {
     workspace: Workspace,
     screen: Screen,
+    /// The topic list while a topic is open, with its order and its filter.
+    list: Option<Box<TopicList>>,
     shell: Shell,
     follow: Follow,
     requests: Requests,
@@ -88,7 +91,7 @@ impl App {
                 open(workspace.clone(), topic, units.first().filter(|_| !is_whole_chain), follow, &mut shell)?
             }
             None => Screen::Topics(
-                Some(TopicList::new(&workspace, None))
+                Some(Box::new(TopicList::new(&workspace)))
                     .filter(|it| !it.is_empty() || !requests.waiting.is_empty())
                     .ok_or_else(|| workspace.no_documents())?,
             ),
@@ -101,6 +104,7 @@ impl App {
             requests,
             workspace,
             screen,
+            list: None,
             shell,
             follow,
             has_colour,
@@ -233,38 +237,14 @@ impl App {
     fn carry_out(&mut self, effect: Effect) -> Result<(), Error> {
         match effect {
             Effect::Terminal(request) => self.request = Some(request),
-            Effect::Open(topic) => {
-                let workspace = self.workspace.fresh();
-                let topic = workspace.find_again(&topic).unwrap_or(topic);
-                let screen = open(workspace, topic, None, self.follow, &mut self.shell)?;
-                self.close_topic();
-                self.screen = screen;
-                self.look_for_requests();
-            }
+            Effect::Open(topic) => self.open_topic(&topic.0, topic.1)?,
             Effect::OpenRequest(request) => self.open_request(&request)?,
             Effect::Answered(id) => self.after_answer(&id),
             Effect::Leave(Leave::Quit) => self.is_done = true,
-            Effect::Leave(Leave::ToTopics) => {
-                let name = match &self.screen {
-                    Screen::Review(review) => Some(review.session().topic.name.clone()),
-                    Screen::Topics(list) => list.selected().map(|listed| listed.topic.name.clone()),
-                };
-                self.close_topic();
-                self.close_parked();
-                self.follow = if self.follow == Follow::Nobody { Follow::Nobody } else { Follow::Topic };
-                self.screen = Screen::Topics(TopicList::new(&self.workspace.fresh(), name.as_deref()));
-                self.look_for_requests();
-                self.select_first_request();
-            }
+            Effect::Leave(Leave::ToTopics) => self.show_topics(),
+            Effect::Leave(Leave::ToNextTopic) => self.open_next_topic()?,
         }
         Ok(())
-    }
-
-    fn close_topic(&mut self) {
-        if let Screen::Review(review) = &mut self.screen {
-            self.workspace.reviewer.clone_from(&review.session().workspace.reviewer);
-            self.accounts.extend(Some(review.close()).filter(|account| !account.is_empty()));
-        }
     }
 
     /// What was decided and what is open, to be printed once the terminal is restored.
@@ -282,9 +262,10 @@ impl App {
     /// Looks at the world outside. True if the screen has to be drawn again.
     pub fn tick(&mut self) -> bool {
         let mut has_changed = self.follow == Follow::Project && self.join_driver();
-        if let Screen::Review(review) = &mut self.screen {
-            has_changed |= review.tick(&mut self.shell);
-        }
+        has_changed |= match &mut self.screen {
+            Screen::Topics(list) => list.tick(),
+            Screen::Review(review) => review.tick(&mut self.shell),
+        };
         self.look_for_requests() || has_changed
     }
 
@@ -296,9 +277,10 @@ impl App {
         {
             return false;
         }
-        let found = self.workspace.fresh().select(&Target { stage: None, name: Some(driver.topic) });
+        let mut workspace = self.workspace.fresh();
+        let found = workspace.select(&Target { stage: None, name: Some(driver.topic) });
         self.shell.clear_notice();
-        found.and_then(|selection| self.carry_out(Effect::Open(selection.topic))).is_ok()
+        found.and_then(|selection| self.open_topic(&workspace, selection.topic)).is_ok()
     }
 
     pub fn after_request(&mut self, request: &Request, outcome: Result<(), Error>) {

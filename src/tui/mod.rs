@@ -13,7 +13,6 @@ mod shell;
 mod terminal;
 mod theme;
 mod topics;
-mod waiting;
 mod widgets;
 
 pub use action::entries as actions;

@@ -17,7 +17,11 @@ use super::{
     overlays::{Dialog, Draft, Leave, Menu, Overlay, Prompt},
     theme, widgets,
 };
-use crate::{agents, engine::Topic, workspace::Error};
+use crate::{
+    agents,
+    engine::Topic,
+    workspace::{Entry, Error, Workspace},
+};
 
 /// The columns between a notice and the hints, and the fewest in which hints are of use.
 const GAP: usize = 4;
@@ -25,12 +29,19 @@ const LEAST_FOR_HINTS: usize = 24;
 
 /// What a screen cannot do by itself.
 pub enum Effect {
-    Open(Topic),
+    /// In the project or the package that has it.
+    Open(Box<(Workspace, Topic)>),
     OpenRequest(Box<agents::Request>),
     /// The request with this id has its answer.
     Answered(String),
     Leave(Leave),
     Terminal(Request),
+}
+
+impl Effect {
+    pub fn open(entry: &Entry) -> Self {
+        Self::Open(Box::new((entry.listed.workspace.clone(), entry.listed.topic.clone())))
+    }
 }
 
 pub enum Request {
@@ -67,6 +78,12 @@ impl Shell {
 
     pub fn say(&mut self, text: impl Into<String>) {
         self.notice = Some((theme::PLAIN, text.into()));
+    }
+
+    /// Adds a sentence to the notice.
+    pub fn say_more(&mut self, more: &str) {
+        let (style, text) = self.notice.take().unwrap_or_default();
+        self.notice = Some((style, format!("{text} {more}").trim_start().to_owned()));
     }
 
     pub fn cheer(&mut self, text: impl Into<String>) {

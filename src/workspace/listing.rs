@@ -4,13 +4,14 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 
-use super::{Session, Workspace, recovery};
+use super::{Session, Slot, Workspace, recovery};
 use crate::{
     engine::{Topic, Unit},
     review::{Stage, State},
     store::{FileError, journal::Journal},
 };
 
+#[derive(Clone)]
 pub struct Listed {
     /// The project, or the package of it, that has the topic.
     pub workspace: Workspace,
@@ -21,11 +22,27 @@ pub struct Listed {
     pub has_unsaved_work: bool,
 }
 
+#[derive(Clone)]
 pub struct ListedUnit {
     pub unit: Unit,
     pub state: State,
     pub open_findings: usize,
+    /// Those of the open findings that are CRITICAL.
+    pub blocking: usize,
     pub problem: Option<FileError>,
+}
+
+impl ListedUnit {
+    pub(super) fn of(slot: &Slot) -> Self {
+        let open = || slot.current.iter().flat_map(|it| &it.review.findings).filter(|it| it.is_open());
+        Self {
+            unit: slot.unit.clone(),
+            state: slot.state(),
+            open_findings: open().count(),
+            blocking: open().filter(|finding| finding.blocks()).count(),
+            problem: slot.current.as_ref().err().cloned(),
+        }
+    }
 }
 
 impl Listed {
@@ -34,10 +51,10 @@ impl Listed {
         self.workspace.name_of(&self.topic)
     }
 
-    /// The worst state of a stage's units, and their open findings; `None` if it has none.
+    /// The worst state of a stage's units, and their open CRITICAL findings; `None` if it has none.
     pub fn stage(&self, stage: Stage) -> Option<(State, usize)> {
         let units = || self.units.iter().filter(|listed| listed.unit.stage == stage);
-        Some((units().map(|listed| listed.state).max()?, units().map(|listed| listed.open_findings).sum()))
+        Some((units().map(|listed| listed.state).max()?, units().map(|listed| listed.blocking).sum()))
     }
 }
 
@@ -55,12 +72,7 @@ impl Workspace {
         let list = |topic: Topic| {
             let modified = self.newest(topic.files()).map(|(time, _)| time);
             let session = Session::open(self.clone(), self.complete(topic));
-            let units = session.slots.iter().map(|slot| ListedUnit {
-                unit: slot.unit.clone(),
-                state: slot.state(),
-                open_findings: slot.current.iter().flat_map(|it| &it.review.findings).filter(|it| it.is_open()).count(),
-                problem: slot.current.as_ref().err().cloned(),
-            });
+            let units = session.slots.iter().map(ListedUnit::of);
             let has_unsaved_work = Journal::is_any_in(&session.state()) || session.has_stranded_work(&stranded);
             Listed {
                 workspace: self.clone(),

@@ -19,7 +19,7 @@ fn snapshot(name: &str, target: &[&str], keys: &str, shown: &str) {
 
 #[test]
 fn the_topic_list() {
-    snapshot("topics", &[], "", "rate-limits");
+    snapshot("topics", &[], "", "Topics ─ 11 ━");
 }
 
 #[test]

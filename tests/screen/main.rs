@@ -8,6 +8,7 @@ mod advisor;
 mod asker;
 mod asking;
 mod code;
+mod inbox;
 mod input;
 mod live;
 mod looks;

@@ -30,16 +30,16 @@ impl Turn<'_> {
     fn read(&mut self, line: &Value) {
         let payload = &line["payload"];
         match (line["type"].as_str(), payload["type"].as_str()) {
-            (Some("event_msg"), Some("task_started" | "turn_started")) => {
-                if self.id.is_none_or(|id| payload["turn_id"] == id) {
-                    *self = Self { id: self.id, has_begun: true, ..Self::default() };
-                }
+            (Some("event_msg"), Some("task_started" | "turn_started"))
+                if self.id.is_none_or(|id| payload["turn_id"] == id) =>
+            {
+                *self = Self { id: self.id, has_begun: true, ..Self::default() };
             }
             _ if !self.has_begun => {}
-            (Some("event_msg"), Some("item_completed")) => {
-                if payload["item"]["type"].as_str().is_some_and(|kind| kind.eq_ignore_ascii_case("plan")) {
-                    self.as_item = payload["item"]["text"].as_str().map(str::to_owned);
-                }
+            (Some("event_msg"), Some("item_completed"))
+                if payload["item"]["type"].as_str().is_some_and(|kind| kind.eq_ignore_ascii_case("plan")) =>
+            {
+                self.as_item = payload["item"]["text"].as_str().map(str::to_owned);
             }
             (Some("response_item"), Some("message")) if payload["role"] == "assistant" => {
                 self.in_message = between_tags(&text_of(payload)).or(self.in_message.take());

@@ -147,9 +147,7 @@ impl App {
         let (language, reviewer) = (Some(self.workspace.language()), self.workspace.reviewer.clone());
         let (workspace, selection) = request.select(&Options { language, reviewer, ..Options::default() })?;
         let screen = open(workspace, selection.topic, selection.units.first(), Follow::Nobody, &mut self.shell)?;
-        if let Screen::Review(left) = std::mem::replace(&mut self.screen, screen) {
-            self.requests.parked = Some(left);
-        }
+        self.requests.parked = self.switch_to(screen);
         Ok(())
     }
 

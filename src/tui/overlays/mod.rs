@@ -30,6 +30,8 @@ pub use prompt::{Draft, Prompt, Purpose};
 pub enum Leave {
     Quit,
     ToTopics,
+    /// The next one in the list that needs the reviewer.
+    ToNextTopic,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -8,6 +8,7 @@ mod header;
 mod layout;
 mod mode;
 mod modes;
+mod onward;
 mod pairing;
 mod update;
 mod watcher;
@@ -21,6 +22,7 @@ use self::{
     commands::{code, reload, stages},
     desk::{Desk, Done},
     header::Header,
+    onward::Onward,
     pairing::Pairing,
     watcher::Watcher,
 };
@@ -47,6 +49,8 @@ pub struct ReviewScreen {
     watcher: Watcher,
     advice: Advice,
     answering: Answering,
+    /// Where Space leads, if the last key was a Space that found nothing left to decide.
+    onward: Option<Onward>,
 }
 
 impl ReviewScreen {
@@ -84,6 +88,7 @@ impl ReviewScreen {
             watcher: Watcher::default(),
             advice: Advice::default(),
             answering: Answering::default(),
+            onward: None,
         })
     }
 

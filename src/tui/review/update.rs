@@ -8,6 +8,7 @@ use super::{
     desk::Done,
     mode::Tab,
     modes::{self, walk},
+    onward::Onward,
 };
 use crate::{
     agents::Outcome,
@@ -26,6 +27,7 @@ impl ReviewScreen {
         if action == Action::SignStage && self.is_on_signed_request() {
             return self.answering.send(&mut self.desk, Outcome::Approved, shell);
         }
+        let offered = self.onward.take();
         let (mode, desk) = (modes::of(&self.desk), &mut self.desk);
         if action != Action::Follow && action != Action::Quit {
             self.pairing.break_away(shell);
@@ -52,7 +54,7 @@ impl ReviewScreen {
             Action::PreviousStage | Action::NextStage => stages::step_stage(desk, action == Action::NextStage, shell)?,
             Action::Topics => saving::ask_to_leave(desk, Leave::ToTopics, shell),
             Action::Quit => saving::ask_to_leave(desk, Leave::Quit, shell),
-            Action::NextDecision => mode.go_on(desk, shell)?,
+            Action::NextDecision => self.go_on(offered, shell)?,
             Action::AskForFix => decisions::decide(desk, Decision::AskForFix, shell)?,
             Action::Accept => decisions::decide(desk, Decision::Verdict(Verdict::Accepted), shell)?,
             Action::Wontfix => decisions::decide(desk, Decision::Verdict(Verdict::Wontfix), shell)?,
@@ -108,6 +110,23 @@ impl ReviewScreen {
             Action::Advisor => self.advice.toggle(desk, shell)?,
             // These are the same on every screen.
             Action::Palette | Action::Help | Action::Suspend | Action::Redraw => {}
+        }
+        Ok(())
+    }
+
+    /// An author who waits for this document is answered first, so Space does not lead away from a request.
+    fn go_on(&mut self, offered: Option<Onward>, shell: &mut Shell) -> Done {
+        let (may_leave, desk) = (!self.has_request() && self.desk.panes.walk.is_none(), &mut self.desk);
+        let before = desk.panes.findings.selected_id().cloned();
+        modes::of(desk).go_on(desk, shell)?;
+        if may_leave && desk.panes.findings.selected_id() == before.as_ref() {
+            match offered {
+                Some(onward) => {
+                    shell.clear_notice();
+                    onward.go(desk, shell)?
+                }
+                None => self.onward = Onward::offer(desk, shell),
+            }
         }
         Ok(())
     }

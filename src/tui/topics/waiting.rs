@@ -6,13 +6,15 @@ use ratatui::{
     text::{Line, Span},
 };
 
-use super::{
-    action::{Action, Motion},
-    shell::{Effect, Shell},
-    theme,
-    widgets::{self, said},
+use crate::{
+    agents::Request,
+    tui::{
+        action::{Action, Motion},
+        shell::{Effect, Shell},
+        theme,
+        widgets::{self, said},
+    },
 };
-use crate::agents::Request;
 
 const MOST_ROWS: usize = 5;
 
@@ -46,7 +48,9 @@ impl WaitingList {
     pub fn act(&mut self, action: Action, (topic_row, topics): (usize, usize), shell: &mut Shell) -> bool {
         let Some(last) = self.requests.len().checked_sub(1) else { return false };
         match (action, self.cursor) {
-            (Action::Open | Action::Move(Motion::Right), _) if self.cursor.is_some() || topics == 0 => {
+            (Action::Open | Action::NextDecision | Action::Move(Motion::Right), _)
+                if self.cursor.is_some() || topics == 0 =>
+            {
                 shell.effect = Some(Effect::OpenRequest(Box::new(self.requests[self.cursor.unwrap_or(0)].clone())));
             }
             (Action::Move(Motion::Up), None) if topic_row == 0 => self.cursor = Some(last),
