@@ -78,10 +78,17 @@ fn exercise(workspace: &Workspace, topic: Topic, is_saved: bool) {
         }
         let trace = Trace::of(unit, Language::En);
         drop((trace::text::render(&trace), trace::mermaid::render(&trace)));
-        context.documents.iter().for_each(|document| drop(format.page(document)));
+        context.documents.iter().for_each(|document| drop(format.page(context, document)));
         findings.iter().for_each(|finding| drop(format.repairs(context, finding)));
         let outcomes = unit.checked.outcomes.as_deref().unwrap_or_default();
-        format.native(&NativeInput { context, findings, outcomes, round: 1, style: NativeStyle::Usual });
+        format.native(&NativeInput {
+            context,
+            findings,
+            outcomes,
+            unanswered: &unit.unanswered(),
+            round: 1,
+            style: NativeStyle::Usual,
+        });
         drop(session.preview(index));
         session.record(index);
     }

@@ -22,7 +22,7 @@ pub fn in_names(topic: &Topic) -> Option<Date> {
 /// The day on which one of its files last changed.
 pub fn in_history(workspace: &Workspace, topic: &Topic) -> Option<Date> {
     let changed = |path| committed(workspace, path).or_else(|| workspace.files.modified(path)?.try_into().ok());
-    Some(topic.files().filter_map(changed).max()?.to_zoned(TimeZone::system()).date())
+    Some(topic.files().filter_map(changed).max()?.to_zoned_datetime(TimeZone::system()).date())
 }
 
 fn committed(workspace: &Workspace, path: &FilePath) -> Option<Timestamp> {

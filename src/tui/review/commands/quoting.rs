@@ -29,7 +29,7 @@ pub fn start_finding(desk: &mut Desk, is_question: bool, shell: &mut Shell) -> D
     }
     let title = format!("{} on line {}", if is_question { "Question" } else { "New finding" }, finding.place.line());
     let texts = commenting::abandoned_texts(desk, &finding).unwrap_or_default();
-    shell.prompt(desk.draft(Purpose::Finding(finding), title, texts));
+    shell.prompt(desk.draft(Purpose::Finding(Box::new(finding)), title, texts));
     Ok(())
 }
 
