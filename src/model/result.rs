@@ -139,6 +139,8 @@ pub struct Reconciliation {
     /// In document order.
     pub tasks: Vec<TaskResult>,
     pub excess: Vec<FilePath>,
+    /// They would be excess, but another plan names them.
+    pub of_others: Vec<FilePath>,
     /// Each outcome, requirement and criterion.
     pub reflected: Vec<(Item, Reflection)>,
 }

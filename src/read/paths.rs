@@ -28,7 +28,7 @@ pub fn in_line(text: &str) -> Vec<String> {
 /// The parts of a word between its brackets. A web route keeps those that are part of it: `app/(shop)/[id].tsx`.
 fn between_brackets(word: &str) -> Vec<&str> {
     static ROUTE: LazyLock<Regex> = pattern!(
-        r"(?:[\w.@$+-]+/)+(?:[\w.@$+/-]|\([\w.-]+\)|\[\[?[\w.=-]+\]\]?)*(?:\([\w.-]+\)/|\]/|\]\.)(?:[\w.@$+/-]|\[\[?[\w.=-]+\]\]?)*"
+        r"(?:[\w.@$+-]+/)+(?:[\w.@$+/-]|\([\w.-]+\)|\[\[?[\w.=-]+\]\]?)*(?:\([\w.-]+\)/|\[\[?[\w.=-]+\]\]?[/.])(?:[\w.@$+/-]|\[\[?[\w.=-]+\]\]?)*"
     );
     match Some(word).filter(|word| word.contains(['(', '['])).and_then(|word| ROUTE.find(word)) {
         Some(route) => vec![route.as_str()],

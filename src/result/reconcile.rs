@@ -45,10 +45,10 @@ pub fn reconciled(context: &Context) -> Reconciled {
 fn by_files(context: &Context) -> Result<Last, HistoryError> {
     let diffs = Diffs::of(context)?;
     let (changes, tasks) = (diffs.work.changes.clone(), tasks::judge(context, &diffs));
-    let mut excess = excess::find(context, &changes, &tasks);
-    excess.retain(|path| !diffs.work.of_others.contains(path));
+    let unplanned = excess::find(context, &changes, &tasks).into_iter();
+    let (of_others, excess): (Vec<_>, Vec<_>) = unplanned.partition(|path| diffs.work.of_others.contains(path));
     let by_files = (tasks.clone(), excess.clone());
-    let result = Arc::new(Reconciliation { changes, tasks, excess, reflected: Vec::new() });
+    let result = Arc::new(Reconciliation { changes, tasks, excess, of_others, reflected: Vec::new() });
     Ok(Last { range: context.range(), decided: None, by_files, result })
 }
 

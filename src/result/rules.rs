@@ -123,7 +123,13 @@ fn excess(context: &Context) -> Outcome {
         let paths: Vec<&str> = result.excess.iter().map(|path| &**path).collect();
         let message = message!("result.excess", count = paths.len(), paths = listed(paths.iter()));
         // The files are its identity, so that accepting today's does not accept tomorrow's.
-        (!paths.is_empty()).then(|| Hit::new(paths.join("\n"), context.main().start(), message)).into_iter().collect()
+        // Other plans' files are among them, so that a verdict outlasts a change to those plans.
+        let mut unplanned: Vec<&str> = result.excess.iter().chain(&result.of_others).map(|path| &**path).collect();
+        unplanned.sort_unstable();
+        (!paths.is_empty())
+            .then(|| Hit::new(unplanned.join("\n"), context.main().start(), message))
+            .into_iter()
+            .collect()
     })
 }
 

@@ -154,6 +154,11 @@ impl Deref for Finding {
 }
 
 impl Finding {
+    /// Open, and its section is not as it was when someone last decided it.
+    pub fn has_come_back(&self) -> bool {
+        self.is_open() && (self.earlier_verdict.is_some() || self.anchor.changed)
+    }
+
     /// Open, and not waiting for its author.
     pub fn needs_decision(&self) -> bool {
         self.is_open() && (!self.fix_requested || self.anchor.changed)

@@ -30,7 +30,7 @@ impl Closed {
 
 pub fn gate(block: &Node, layout: Layout, texts: &Texts) -> Result<(), Closed> {
     let stamp = layout.stamp(block).ok_or(Closed::NoReview)?;
-    let is_current = stamp.body == texts.body_hash();
+    let is_current = texts.has_body_hash(&stamp.body);
     if !is_current && !texts.matches(&stamp) {
         return Err(Closed::TextChanged);
     }

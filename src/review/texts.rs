@@ -81,7 +81,8 @@ impl Texts {
         self.progress.clone()
     }
 
-    fn hashed(&self) -> &[Arc<Document>] {
+    /// The documents without what only records progress.
+    pub fn hashed(&self) -> &[Arc<Document>] {
         self.hashed.get_or_init(|| self.documents.iter().map(|document| self.progress.apply(document)).collect())
     }
 
@@ -124,6 +125,10 @@ impl Texts {
         let body = stamp.body.get(..16).unwrap_or(&stamp.body);
         body == self.body_hash()
             || stamp.content.iter().map(String::as_str).chain([body]).any(|it| self.has_content_hash(it))
+    }
+
+    pub fn has_body_hash(&self, wanted: &str) -> bool {
+        wanted == self.body_hash() || !self.body_only && self.has_content_hash(wanted)
     }
 
     fn has_content_hash(&self, wanted: &str) -> bool {

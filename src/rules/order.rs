@@ -113,7 +113,9 @@ mod tests {
             ["3 WARNING T1 needs `a.py`, which only the later T3 creates"]
         );
         assert!(found(&USED_EARLY, &[CREATES, MODIFIES]).is_empty());
-        assert_eq!(evidence(&plan(&tasks(&[CREATES, MODIFIES])))[0].note, "T2 modifies `a.py`, created by T1");
+        assert!(evidence(&plan(&tasks(&[CREATES, MODIFIES]))).is_empty());
+        let too_early = evidence(&plan(&tasks(&[MODIFIES, CREATES])));
+        assert_eq!(too_early[0].note, "T1 modifies `a.py`, created by T2, which comes later");
     }
 
     #[test]

@@ -156,7 +156,7 @@ mod tests {
 
     #[test]
     fn an_argument_is_never_read_as_a_template() {
-        let message = Message::new("").with("a", "{b}").with("b", "x");
+        let message = Message::new("graph.tasks").with("a", "{b}").with("b", "x");
         assert_eq!(message.fill("{a} {b} {c, d}"), "{b} x {c, d}");
     }
 

@@ -74,6 +74,8 @@ pub enum Action {
     FilterSeverity,
     FilterVerdict,
     Repair,
+    Restore,
+    Merge,
     SignPhase,
     SignStage,
     Recheck,
@@ -147,7 +149,7 @@ pub const GROUPS: &[(&str, &[Entry])] = &[
             entry(Action::Suggest, "suggest", "E", "suggest another text for the selected lines"),
             entry(Action::SuggestDeleting, "suggest-deleting", "D", "ask the author to delete the selected lines"),
             entry(Action::Select, "select", "v", "select lines or rows"),
-            entry(Action::Note, "note", "m", "add a note to the finding"),
+            entry(Action::Note, "note", "m", "reply to the finding; right after a verdict, to the one just decided"),
             entry(
                 Action::Keep,
                 "keep",
@@ -243,6 +245,8 @@ pub const GROUPS: &[(&str, &[Entry])] = &[
         &[
             entry(Action::HandOver, "hand-over", "H", "hand the keyboard to the other name"),
             entry(Action::Follow, "follow", "J", "join the driver, or break away"),
+            entry(Action::Merge, "merge", "X", "merge the reviews that git left in conflict"),
+            entry(Action::Restore, "restore", "I", "bring back a review that was removed from its file"),
             entry(Action::Advisor, "advisor", "@", "ask the advisor for findings, or cancel that"),
         ],
     ),

@@ -1,5 +1,6 @@
 //! The whole interface as a state: events go in, and it can be drawn. It knows nothing of the terminal.
 
+mod merging;
 mod requests;
 mod switching;
 
@@ -59,6 +60,8 @@ pub struct App {
     screen: Screen,
     /// The topic list while a topic is open, with its order and its filter.
     list: Option<Box<TopicList>>,
+    /// The topic that could not be opened for a merge conflict, and opens once that is resolved.
+    in_conflict: Option<Box<(Workspace, Topic)>>,
     shell: Shell,
     follow: Follow,
     requests: Requests,
@@ -86,9 +89,23 @@ impl App {
             (true, Some(_)) => Follow::Topic,
             (true, None) => Follow::Project,
         };
+        let mut in_conflict = None;
         let screen = match selection {
             Some(Selection { topic, units, is_whole_chain, .. }) => {
-                open(workspace.clone(), topic, units.first().filter(|_| !is_whole_chain), follow, &mut shell)?
+                match open(
+                    workspace.clone(),
+                    topic.clone(),
+                    units.first().filter(|_| !is_whole_chain),
+                    follow,
+                    &mut shell,
+                ) {
+                    Ok(screen) => screen,
+                    Err(error) => {
+                        merging::offer_instead_of(error, &workspace, &mut shell)?;
+                        in_conflict = Some(Box::new((workspace.clone(), topic)));
+                        Screen::Topics(Box::new(TopicList::new(&workspace)))
+                    }
+                }
             }
             None => Screen::Topics(
                 Some(Box::new(TopicList::new(&workspace)))
@@ -105,6 +122,7 @@ impl App {
             workspace,
             screen,
             list: None,
+            in_conflict,
             shell,
             follow,
             has_colour,
@@ -187,6 +205,7 @@ impl App {
         self.shell.overlay = None;
         match (choice, &mut self.screen) {
             (Choice::Act(action), _) => self.act(action),
+            (Choice::Merge, _) => self.merge(),
             (choice, Screen::Review(review)) => review.choose(choice, &mut self.shell),
             (_, Screen::Topics(_)) => Ok(()),
         }
@@ -202,6 +221,10 @@ impl App {
                 self.shell.dialog(help::keys(&self.shell.keymap, apt))
             }
             (Action::Palette, _) => self.shell.menu(help::palette(&self.shell.keymap)),
+            (Action::Merge, _) => {
+                self.in_conflict = None;
+                merging::offer(&mut self.shell)
+            }
             (Action::Suspend, _) => self.request = Some(Request::Suspend),
             (Action::Redraw, _) => self.request = Some(Request::Redraw),
             (_, Screen::Topics(list)) => list.act(action, &mut self.shell),
@@ -237,7 +260,12 @@ impl App {
     fn carry_out(&mut self, effect: Effect) -> Result<(), Error> {
         match effect {
             Effect::Terminal(request) => self.request = Some(request),
-            Effect::Open(topic) => self.open_topic(&topic.0, topic.1)?,
+            Effect::Open(topic) => {
+                if let Err(error) = self.open_topic(&topic.0, topic.1.clone()) {
+                    merging::offer_instead_of(error, &topic.0, &mut self.shell)?;
+                    self.in_conflict = Some(topic);
+                }
+            }
             Effect::OpenRequest(request) => self.open_request(&request)?,
             Effect::Answered(id) => self.after_answer(&id),
             Effect::Leave(Leave::Quit) => self.is_done = true,
@@ -337,7 +365,7 @@ mod tests {
     fn event() -> impl Strategy<Value = Event> {
         let key = |code, modifiers| Event::Key(KeyEvent::new(code, modifiers));
         let letters: Vec<char> =
-            "jjjkhlgG{}1234z|[]<>  xawfoKcvm*!=RpPrduSOZ/nNML+-AFsTbWyYQEDHJCBU:?t日".chars().collect();
+            "jjjkhlgG{}1234z|[]<>  xawfoKcvm*!=RpPrduSOZ/nNML+-AFsTbWyYQEDHJCBUIX:?t日".chars().collect();
         let named = [
             KeyCode::Enter,
             KeyCode::Enter,

@@ -86,6 +86,12 @@ impl Shell {
         self.notice = Some((style, format!("{text} {more}").trim_start().to_owned()));
     }
 
+    /// Adds a sentence to the notice, and makes it a warning.
+    pub fn warn_too(&mut self, more: &str) {
+        self.say_more(more);
+        self.notice.iter_mut().for_each(|(style, _)| *style = theme::DOUBT.bold());
+    }
+
     pub fn cheer(&mut self, text: impl Into<String>) {
         self.notice = Some((theme::GOOD, text.into()));
     }

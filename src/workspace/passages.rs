@@ -24,7 +24,7 @@ pub fn title_of(document: &Document, passage: Lines) -> String {
 
 impl Passage {
     pub fn all_of(texts: &Texts) -> Vec<Self> {
-        let all = texts.documents.iter().flat_map(|file| review::passages(file).map(move |lines| (file, lines)));
+        let all = texts.hashed().iter().flat_map(|file| review::passages(file).map(move |lines| (file, lines)));
         all.map(|(file, lines)| Self {
             place: file.span(lines),
             title: title_of(file, lines),

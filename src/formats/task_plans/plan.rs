@@ -60,6 +60,7 @@ impl Plan {
         if tasks.is_empty() {
             tasks = inline_tasks(&document, &json);
         } else {
+            take_criteria_from_plan(&mut tasks, &inline_tasks(&document, &json));
             // `TASK-IMPL-001.json` may hold `IMPL-001`, and be referred to by either.
             let stems = task_files.iter().map(|file| file.path.stem()).zip(0..);
             by_id.extend(
@@ -146,6 +147,17 @@ fn inline_tasks(document: &Arc<Document>, plan: &Json) -> Vec<Task> {
     numbered.chain(keyed).map(|(name, task)| Task::new(document, &name, Ok(task.clone()))).collect()
 }
 
+/// A task's own file may only record its progress, while `plan.json` describes it.
+fn take_criteria_from_plan(tasks: &mut [Task], described: &[Task]) {
+    let by_id: HashMap<&str, &Task> = described.iter().map(|task| (&*task.id, task)).collect();
+    for task in tasks.iter_mut().filter(|task| task.criteria.is_empty()) {
+        // A line of `plan.json` means nothing in the task's own file.
+        let line = task.field(task::ID[0]).line();
+        let criteria = by_id.get(&*task.id).into_iter().flat_map(|it| &it.criteria);
+        task.criteria = criteria.map(|it| Said { text: it.text.clone(), line }).collect();
+    }
+}
+
 fn read_waves(document: &Arc<Document>, waves: &Json) -> Vec<ListedWave> {
     let keyed = waves.entries().iter().map(|(name, wave)| (Some(name.as_str()), wave));
     let read = |(rank, (key, wave)): (usize, (Option<&str>, &Json))| {
@@ -177,6 +189,14 @@ mod tests {
         let plan = r#"{"waves": [{"name": "late", "task_ids": ["B"]}, ["A"]],
                        "tasks": [{"id": "A"}, {"id": "B"}, {"id": "C", "wave": "late"}, {"id": "D"}]}"#;
         assert_eq!(ranks(&[("plan.json", plan)]), [Some(1), Some(0), Some(0), None]);
+    }
+
+    #[test]
+    fn criteria_may_stand_in_the_plan_or_be_the_convergence_itself() {
+        let plan = ("plan.json", r#"{"tasks": [{"id": "A", "criteria": ["it boils"]}]}"#);
+        let files = [plan, (".task/A.json", r#"{"id": "A"}"#), (".task/B.json", r#"{"convergence": ["it stops"]}"#)];
+        let plan = Plan::of(&context(Stage::Plan, &files));
+        assert_eq!(Vec::from_iter(plan.tasks.iter().map(|task| &*task.criteria[0].text)), ["it boils", "it stops"]);
     }
 
     #[test]

@@ -8,9 +8,9 @@ use crate::{
     text::{Document, Place, json::Json},
 };
 
-const ID: [&str; 2] = ["id", "task_id"];
-const CRITERIA: [&str; 5] =
-    ["convergence_criteria", "acceptance_criteria", "acceptance", "success_criteria", "done_when"];
+pub const ID: [&str; 2] = ["id", "task_id"];
+const CRITERIA: [&str; 6] =
+    ["criteria", "convergence_criteria", "acceptance_criteria", "acceptance", "success_criteria", "done_when"];
 const STEPS: [&str; 5] = ["implementation", "implementation_outline", "implementation_steps", "steps", "changes"];
 /// With what a list does to the files that do not say so themselves.
 const FILE_LISTS: [(&str, Option<FileAction>); 8] = [
@@ -81,15 +81,14 @@ impl Task {
     /// `name` stands in for an id that the task lacks.
     pub fn new(document: &Arc<Document>, name: &str, loaded: Result<Json, Damage>) -> Self {
         let (json, damage) = loaded.map_or_else(|damage| (Json::null(), Some(damage)), |json| (json, None));
-        let criteria = Some(json.get("convergence").get("criteria")).filter(|criteria| !criteria.is_empty());
-        let criteria = criteria.unwrap_or_else(|| json.first_of(&CRITERIA));
+
         let read = |entry: &Json| Some(Said { text: path_of(entry)?, line: entry.line() });
         Self {
             id: json.first_of(&ID).text().unwrap_or(name).to_owned(),
             document: document.clone(),
             damage,
             needs: needs(&json),
-            criteria: criteria.each().iter().filter_map(Said::of).collect(),
+            criteria: criteria(&json),
             files: FILE_LISTS.iter().flat_map(|&(key, action)| files(json.get(key), action)).collect(),
             read_first: json.get("read_first").each().iter().filter_map(read).collect(),
             json,
@@ -143,6 +142,14 @@ impl Task {
         let found = [key, ID[0], ID[1]].into_iter().find_map(|key| self.json.find(key));
         self.document.place(found.unwrap_or(&self.json).line())
     }
+}
+
+/// `convergence` holds the list of criteria, or is that list.
+fn criteria(task: &Json) -> Vec<Said> {
+    let convergence = task.get("convergence");
+    let lists =
+        [if convergence.is_map() { convergence.get("criteria") } else { convergence }, task.first_of(&CRITERIA)];
+    lists.into_iter().find(|list| !list.is_empty()).into_iter().flat_map(Json::each).filter_map(Said::of).collect()
 }
 
 /// A task's id, given bare or in an object.

@@ -48,7 +48,11 @@ pub enum Choice {
     Jump(Place),
     LookUp(Lookup),
     Decide(Vec<(FindingKey, Decision)>),
-    SignStage,
+    /// One phase, or the whole stage.
+    Sign(Option<usize>),
+    Restore,
+    ForgetRemoved,
+    Merge,
     Send(Outcome),
     Advisor(Agent),
     Base(Option<String>),

@@ -1,4 +1,4 @@
-//! Where text is typed: a finding, a note, a search, a name.
+//! Where text is typed: a finding, a reply, a search, a name.
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use ratatui::{
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::{Position, Reply, window};
 use crate::{
     model::TaskStatus,
-    review::{FindingKey, Severity, UnitId},
+    review::{Decision, FindingKey, Severity, UnitId},
     text::safe,
     tui::{keymap::Key, theme, widgets},
     workspace::NewFinding,
@@ -25,8 +25,11 @@ const QUOTED_ROWS: usize = 4;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Purpose {
     Finding(Box<NewFinding>),
-    /// On the findings with these keys.
-    Note(Vec<FindingKey>),
+    /// To the findings with these keys. The first release journalled it as a note.
+    #[serde(alias = "Note")]
+    Reply(Vec<FindingKey>),
+    /// Why these decisions set aside someone else's CRITICAL.
+    Reason(Vec<(FindingKey, Decision)>),
     /// Why these tasks have this status.
     Overrule(Vec<String>, TaskStatus),
     Search {
@@ -87,7 +90,7 @@ impl Prompt {
             Purpose::Finding(finding) if finding.suggestion.is_some() => &["Nothing: delete the lines", "(optional)"],
             Purpose::Finding(finding) if finding.is_question => &["What do you want to know?"],
             Purpose::Finding(_) => &["What is wrong?", "How to mend it (optional)"],
-            Purpose::Overrule(..) => &["Why?"],
+            Purpose::Overrule(..) | Purpose::Reason(_) => &["Why?"],
             _ => &[""],
         };
         let field = |(at, hint): (usize, &&str)| {

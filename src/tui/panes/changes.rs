@@ -1,5 +1,7 @@
 //! What has changed since the last signature, section by section and word by word.
 
+use std::sync::Arc;
+
 use ratatui::{buffer::Buffer, layout::Rect, text::Span};
 
 use super::pane::{Pane, Scene};
@@ -16,7 +18,7 @@ use crate::{
             said,
         },
     },
-    workspace::Difference,
+    workspace::{Difference, SectionChange},
 };
 
 pub struct ChangesPane {
@@ -24,6 +26,8 @@ pub struct ChangesPane {
     /// Each changed section, with the paragraph that it starts at.
     sections: Vec<(Place, usize)>,
     pub count: usize,
+    /// The section, if it shows just the one that the queue has stopped at.
+    pub only: Option<Arc<SectionChange>>,
 }
 
 impl ChangesPane {
@@ -45,7 +49,18 @@ impl ChangesPane {
                 format!("{} has changed, but the text that was reviewed is not in git, so read it whole.", path.name());
             paragraphs.push(said(&told, theme::DOUBT).into());
         }
-        Self { pager: Pager::new(paragraphs), sections, count: difference.sections.len() + difference.untold.len() }
+        Self {
+            pager: Pager::new(paragraphs),
+            sections,
+            count: difference.sections.len() + difference.untold.len(),
+            only: None,
+        }
+    }
+
+    pub fn of_one(change: Arc<SectionChange>) -> Self {
+        let difference = Difference { sections: vec![SectionChange::clone(&change)], untold: Vec::new() };
+        // With no places to follow, it stays where it was scrolled to.
+        Self { only: Some(change), sections: Vec::new(), ..Self::new(&difference) }
     }
 
     pub fn show(&mut self, place: &Place) {
@@ -58,7 +73,8 @@ impl ChangesPane {
 
 impl Pane for ChangesPane {
     fn draw(&mut self, buffer: &mut Buffer, area: Rect, scene: &Scene) {
-        let inner = widgets::frame(buffer, area, "Changes", &count(self.count, "section"), scene.is_focused);
+        let detail = if self.only.is_some() { "since you last looked".into() } else { count(self.count, "section") };
+        let inner = widgets::frame(buffer, area, "Changes", &detail, scene.is_focused);
         self.pager.draw(buffer, inner);
     }
 

@@ -73,10 +73,20 @@ impl ReviewScreen {
         let index = index.unwrap_or_else(|| first_needing_work(&mut session));
         let pairing = Pairing::new(session.workspace.user.partner.clone(), is_follower);
         let mut desk = Desk::new(session, index)?;
+        desk.gather_news()?;
+        let (current, panes) = desk.parts()?;
+        panes.findings.start(current);
         stages::arrive(&mut desk, shell)?;
         if recovered > 0 || draft.is_some() {
             let what = if recovered > 0 { count(recovered, "unsaved edit") } else { "what you were typing".into() };
             shell.cheer(format!("Brought back {what} from last time; {} saves.", shell.key(Action::Save)));
+        }
+        for (file, lines) in std::mem::take(&mut desk.session.work.damaged) {
+            shell.warn_too(&format!(
+                "{} of your unsaved work could not be read; the journal is kept as {}.",
+                count(lines, "line"),
+                file.display()
+            ));
         }
         if let Some(draft) = draft {
             shell.prompt(draft);

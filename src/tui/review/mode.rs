@@ -62,10 +62,11 @@ pub trait Mode {
 /// The hints that follow the focused pane's, in every mode.
 pub fn common_hints(desk: &Desk, current: &Current, hints: &mut Hints) {
     hints.offer(desk.is_zoomed, &[(Action::Zoom, "zoom out")]);
-    hints.add(&[(Action::NextDecision, "next")]);
+    hints.offer(desk.panes.is_review_removed, &[(Action::Restore, "bring the review back")]);
+    hints.add(&[(Action::NextDecision, if desk.has_more_of_change() { "more" } else { "next" })]);
     let needs_saving = !desk.session.work.steps().is_empty() || current.stored.gate == Err(Closed::NeedsRestamp);
     hints.offer(needs_saving, &[(Action::Save, "save")]);
     hints.offer(!current.review.all_passed() && !current.is_pending(), &[(Action::SignStage, "sign")]);
     let is_on_finding = desk.focus == PaneId::Findings && desk.panes.findings.finding(current).is_some();
-    hints.offer(is_on_finding, &[(Action::Note, "note"), (Action::NewFinding, "new"), (Action::Editor, "edit")]);
+    hints.offer(is_on_finding, &[(Action::Note, "reply"), (Action::NewFinding, "new"), (Action::Editor, "edit")]);
 }

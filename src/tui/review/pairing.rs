@@ -145,14 +145,17 @@ impl Pairing {
             self.following.as_mut().filter(|following| following.is_joined && following.driver.is_some())
         {
             following.is_joined = false;
-            shell.say(format!("You have broken away; {} joins again.", shell.key(Action::Follow)));
+            shell.say(format!(
+                "You have broken away, and that key did nothing else; {} joins again.",
+                shell.key(Action::Follow)
+            ));
         }
     }
 
     pub fn toggle_following(&mut self, desk: &mut Desk, shell: &mut Shell) -> Done {
         match &mut self.following {
             None => return Error::refused("To follow this screen, run `specwalk --follow` in a second terminal."),
-            Some(Following { is_joined: true, driver: Some(_) }) => self.break_away(shell),
+
             Some(following) => *following = Following { is_joined: true, driver: None },
         }
         self.mirror(desk, shell).map(drop)

@@ -3,7 +3,8 @@
 use super::{
     ReviewScreen,
     commands::{
-        code, commenting, decisions, links, navigation, reading, reload, result, saving, signing, stages, writing,
+        code, commenting, decisions, links, navigation, reading, reload, replying, restoring, result, saving, signing,
+        stages, writing,
     },
     desk::Done,
     mode::Tab,
@@ -24,14 +25,18 @@ use crate::{
 
 impl ReviewScreen {
     pub fn act(&mut self, action: Action, shell: &mut Shell) -> Done {
+        // A follower's selection moves by itself, so the key that stops it must not act on it as well.
+        if self.pairing.is_mirroring() && action != Action::Quit {
+            self.pairing.break_away(shell);
+            return Ok(());
+        }
+        let just_decided = std::mem::take(&mut self.desk.just_decided);
         if action == Action::SignStage && self.is_on_signed_request() {
             return self.answering.send(&mut self.desk, Outcome::Approved, shell);
         }
         let offered = self.onward.take();
         let (mode, desk) = (modes::of(&self.desk), &mut self.desk);
-        if action != Action::Follow && action != Action::Quit {
-            self.pairing.break_away(shell);
-        }
+
         if let Some(done) = code::act(desk, action, shell) {
             return done;
         }
@@ -65,7 +70,8 @@ impl ReviewScreen {
             Action::Question => commenting::start_question(desk, shell)?,
             Action::Suggest => commenting::start_suggestion(desk, shell)?,
             Action::SuggestDeleting => commenting::suggest_deleting(desk, shell)?,
-            Action::Note => writing::start_note(desk, shell)?,
+            Action::Note => replying::start(desk, just_decided, shell)?,
+            Action::Restore => restoring::offer(desk, shell)?,
             Action::Select => reading::toggle_selection(desk)?,
             Action::AllPhases | Action::FilterSeverity | Action::FilterVerdict => {
                 reading::change_listing(desk, action)?
@@ -109,7 +115,7 @@ impl ReviewScreen {
             Action::Follow => self.pairing.toggle_following(desk, shell)?,
             Action::Advisor => self.advice.toggle(desk, shell)?,
             // These are the same on every screen.
-            Action::Palette | Action::Help | Action::Suspend | Action::Redraw => {}
+            Action::Merge | Action::Palette | Action::Help | Action::Suspend | Action::Redraw => {}
         }
         Ok(())
     }
@@ -118,8 +124,9 @@ impl ReviewScreen {
     fn go_on(&mut self, offered: Option<Onward>, shell: &mut Shell) -> Done {
         let (may_leave, desk) = (!self.has_request() && self.desk.panes.walk.is_none(), &mut self.desk);
         let before = desk.panes.findings.selected_id().cloned();
+        let had_more_to_read = desk.has_more_of_change();
         modes::of(desk).go_on(desk, shell)?;
-        if may_leave && desk.panes.findings.selected_id() == before.as_ref() {
+        if may_leave && !had_more_to_read && desk.panes.findings.selected_id() == before.as_ref() {
             match offered {
                 Some(onward) => {
                     shell.clear_notice();
@@ -137,8 +144,12 @@ impl ReviewScreen {
             Choice::Act(action) => self.act(action, shell),
             Choice::Jump(place) => desk.jump(&place).and_then(|()| desk.focus_on(PaneId::Artifact)),
             Choice::LookUp(lookup) => code::look_up(desk, lookup),
-            Choice::Decide(decisions) => decisions::commit_decisions(desk, &decisions, shell),
-            Choice::SignStage => signing::sign(desk, None, shell),
+            Choice::Decide(decisions) => decisions::commit_decisions(desk, &decisions, "", shell),
+            Choice::Sign(phase) => signing::sign(desk, phase, shell),
+            Choice::Restore => restoring::restore(desk, shell),
+            Choice::ForgetRemoved => restoring::forget(desk, shell),
+            // It is the same on every screen.
+            Choice::Merge => Ok(()),
             Choice::Send(outcome) => self.answering.send(desk, outcome, shell),
             Choice::Advisor(agent) => self.advice.choose(desk, agent, shell),
             Choice::Base(base) => result::set_base(desk, base, shell),
@@ -163,7 +174,11 @@ impl ReviewScreen {
             }
             Purpose::Finding(_) if text.is_empty() => Error::refused("Say what is wrong first; Esc cancels."),
             Purpose::Finding(finding) => writing::add_finding(desk, *finding, &draft.texts, shell),
-            Purpose::Note(keys) => writing::add_note(desk, &keys, text, shell),
+            Purpose::Reply(_) | Purpose::Reason(_) if text.is_empty() => {
+                Error::refused("Say something first; Esc cancels.")
+            }
+            Purpose::Reply(keys) => replying::add(desk, &keys, text, shell),
+            Purpose::Reason(decisions) => decisions::commit_decisions(desk, &decisions, text, shell),
             Purpose::Overrule(tasks, status) => result::overrule(desk, &tasks, Some(status), text, shell),
             Purpose::Search { whole_chain } => return reading::search_for(desk, text, whole_chain, shell),
             Purpose::SearchCode { whole_project } => return code::search_for(desk, text, whole_project, shell),
@@ -194,6 +209,7 @@ impl ReviewScreen {
 
     pub fn click(&mut self, x: u16, y: u16, shell: &mut Shell) -> Done {
         self.pairing.break_away(shell);
+        self.desk.just_decided.clear();
         match self.header.tab_at(x, y) {
             Some(Tab::Unit(index)) if index < self.desk.session.slots.len() => {
                 stages::visit(&mut self.desk, index, shell)

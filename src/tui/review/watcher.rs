@@ -3,12 +3,15 @@
 use ratatui::text::Span;
 
 use super::{commands::reload, desk::Desk, work_tree_watcher::WorkTreeWatcher};
-use crate::tui::{shell::Shell, theme};
+use crate::{
+    tui::{action::Action, shell::Shell, theme},
+    workspace::Error,
+};
 
 #[derive(Default)]
 pub struct Watcher {
     /// Why the files cannot be followed just now.
-    problem: Option<String>,
+    problem: Option<Error>,
     work_tree: WorkTreeWatcher,
 }
 
@@ -19,9 +22,15 @@ impl Watcher {
         if !has_new_work && !desk.session.is_outdated() && self.problem.is_none() {
             return false;
         }
-        let outcome = reload::reload(desk, shell).map_err(|error| error.to_string());
+        let outcome = reload::reload(desk, shell);
+        let is_in_conflict =
+            |error: &Error| matches!(error, Error::File(it) if desk.session.workspace.is_unmerged(&it.path));
         match (&outcome, &self.problem) {
             (Err(problem), Some(known)) if problem == known => return false,
+            (Err(problem), _) if is_in_conflict(problem) => shell.warn(format!(
+                "Git has left this review in conflict; {} merges it. Your edits are kept.",
+                shell.key(Action::Merge)
+            )),
             (Err(problem), _) => shell.warn(format!("{problem}. Your edits are kept.")),
             (Ok(false), Some(_)) => shell.say("The file can be read again."),
             (Ok(_), _)

@@ -24,7 +24,10 @@ use crate::text::safe;
 
 /// Someone's text on one line, made safe to show.
 pub fn said(text: &str, style: Style) -> Span<'static> {
-    Span::styled(safe::one_line(&text[..text.floor_char_boundary(4_000)]), style)
+    // A space at either end sets it off from the span beside it.
+    let space = |is_there: bool| if is_there { " " } else { "" };
+    let line = safe::one_line(&text[..text.floor_char_boundary(4_000)]);
+    Span::styled([space(text.starts_with(' ')), &line, space(text.ends_with(' '))].concat(), style)
 }
 
 /// As much of a path's end as fits, since that is what tells it from others.

@@ -6,7 +6,7 @@ use super::{FindingsPane, Row, rows::conflict_on};
 use crate::{
     engine::{Check, Current, Outcome},
     model::TaskResult,
-    review::{Decision, Finding, Origin, Reply},
+    review::{Decision, Finding, Origin, Reply, Stance},
     text::safe,
     tui::{
         action::Action,
@@ -19,6 +19,7 @@ use crate::{
             said,
         },
     },
+    workspace::SectionChange,
 };
 
 /// Someone's text as it is, with only its code spans styled.
@@ -61,6 +62,7 @@ impl FindingsPane {
         match (row, row.finding(current), row.task(current)) {
             (_, Some(finding), _) => of_finding(finding, current, speech),
             (_, _, Some(task)) => of_task(task),
+            (Row::Change(change), ..) => of_change(change, speech),
             (Row::Check { phase, check }, ..) => self.of_check(*phase, check, current, speech),
             _ => Vec::new(),
         }
@@ -148,6 +150,13 @@ fn of_finding(finding: &Finding, current: &Current, speech: Speech) -> Vec<Parag
                 theme::decision(mine)
             ))
         }
+        _ if !finding.disputed.is_empty() => {
+            let stance = |it: &Stance| {
+                format!("{} said “{}”", it.by.as_deref().unwrap_or("someone"), theme::decision(it.decision))
+            };
+            let stances: Vec<String> = finding.disputed.iter().map(stance).collect();
+            Some(format!("On two branches, {}. The verdict key that you press now stands.", stances.join(", and ")))
+        }
         (None, Some(earlier)) if finding.is_open() => {
             Some(format!("It was {} before its section changed.", theme::decision(Decision::Verdict(earlier))))
         }
@@ -195,6 +204,20 @@ fn of_finding(finding: &Finding, current: &Current, speech: Speech) -> Vec<Parag
     }
     detail.push(said(&facts.join(" · "), theme::MUTED).into());
     detail
+}
+
+fn of_change(change: &SectionChange, speech: Speech) -> Vec<Paragraph> {
+    let what = match (&change.place, &change.texts) {
+        (None, _) => "was removed",
+        (_, Some((before, _))) if before.is_empty() => "is new",
+        _ => "has changed",
+    };
+    let [next, new] = [Action::NextDecision, Action::NewFinding].map(|it| speech.keymap.label(it));
+    let advice = format!("If the change is right, {next} goes on; {new} writes a finding.");
+    vec![
+        said(&format!("This section {what} since you last looked."), theme::BOLD).into(),
+        said(&advice, theme::MUTED).into(),
+    ]
 }
 
 fn of_reply(reply: &Reply) -> Paragraph {

@@ -92,7 +92,7 @@ impl FindingsPane {
 
     fn line(&self, row: &Row, current: &Current, speech: Speech, width: usize) -> Line<'static> {
         if let Some(finding) = row.finding(current) {
-            return finding_line(finding, current, width);
+            return finding_line(finding, current, self.news.has_reply(finding), width);
         }
         if let Some(result) = row.task(current) {
             let overruled = if result.overrule.as_ref().is_some_and(|it| it.status.is_some()) { "* " } else { " " };
@@ -105,6 +105,20 @@ impl FindingsPane {
         }
         let (title, style) = match row {
             Row::Check { phase, check } => return self.check_line(*phase, check, current, width),
+            Row::Change(change) => {
+                let sign = if self.news.is_unseen(change) {
+                    Span::styled("↻ ", theme::DOUBT)
+                } else {
+                    Span::styled("✓ ", theme::MUTED)
+                };
+                return widgets::ending_with(
+                    vec![sign],
+                    &crate::text::words::plain(&change.title),
+                    theme::PLAIN,
+                    width,
+                );
+            }
+            Row::Heading(Group::Changed) => ("Changed since you last looked".into(), theme::DOUBT.bold()),
             Row::Heading(Group::Conflicts) => ("Two verdicts: choose one".into(), theme::BAD.bold()),
             Row::Heading(Group::Reopened) => (
                 format!("Reopened by a change; {} keeps the verdicts", speech.keymap.label(Action::Keep)),
@@ -152,9 +166,12 @@ impl FindingsPane {
     }
 }
 
-fn finding_line(finding: &Finding, current: &Current, width: usize) -> Line<'static> {
+fn finding_line(finding: &Finding, current: &Current, has_new_reply: bool, width: usize) -> Line<'static> {
     let decision = match () {
-        () if conflict_on(current, finding).is_some() => Span::styled("conflict", theme::BAD.bold()),
+        () if conflict_on(current, finding).is_some() || !finding.disputed.is_empty() => {
+            Span::styled("two verdicts", theme::BAD.bold())
+        }
+        () if has_new_reply && !finding.anchor.changed => Span::styled("new reply", theme::QUESTION.bold()),
         () if finding.is_open() && finding.anchor.changed && finding.earlier_verdict.is_none() => {
             Span::styled("fixed?", theme::QUESTION.bold())
         }

@@ -2,6 +2,7 @@
 
 mod detail;
 mod draw;
+mod news;
 mod rows;
 
 use std::collections::{HashMap, HashSet};
@@ -19,6 +20,7 @@ use crate::{
     tui::action::{Action, Motion},
 };
 
+pub use news::News;
 pub use rows::{Row, RowId};
 
 #[derive(Default)]
@@ -45,6 +47,7 @@ pub struct FindingsPane {
     pub seen: HashSet<&'static str>,
     /// The findings that a change brought back, and that the queue has led to once already.
     greeted: HashSet<FindingKey>,
+    pub news: News,
     /// The selected row's text did not fit when it was last drawn.
     pub is_cut_short: bool,
 }
@@ -102,8 +105,11 @@ impl FindingsPane {
         match row {
             Row::Finding(index) => {
                 let finding = &current.review.findings[*index];
-                finding.needs_decision() || rows::conflict_on(current, finding).is_some()
+                finding.needs_decision()
+                    || rows::conflict_on(current, finding).is_some()
+                    || self.news.has_reply(finding)
             }
+            Row::Change(change) => self.news.is_unseen(change),
             Row::Check { phase, check } => self.is_unseen(*phase, check, current),
             Row::Heading(..) | Row::Task(_) => false,
         }
@@ -140,6 +146,7 @@ impl FindingsPane {
         let has_come_back = |finding: &&Finding| {
             (finding.anchor.changed
                 || finding.earlier_verdict.is_some()
+                || self.news.has_reply(finding)
                 || rows::conflict_on(current, finding).is_some())
                 && !self.greeted.contains(&finding.key)
         };
@@ -149,7 +156,11 @@ impl FindingsPane {
             true => {
                 waiting().find(|row| matches!(row, Row::Finding(_))).or(all.iter().find(|it| self.waits(it, current)))
             }
-            false => waiting().next(),
+            // Changed sections stand first in the list, and come before anything that was there last time.
+            false => all
+                .iter()
+                .find(|row| matches!(row, Row::Change(_)) && self.waits(row, current))
+                .or_else(|| waiting().next()),
         };
         let id = back.clone().map(RowId::Finding).or_else(|| next?.id(current));
         self.greeted.extend(back);
@@ -273,9 +284,9 @@ impl Pane for FindingsPane {
     /// Selects the finding or task at a place, if one is listed.
     fn follow(&mut self, place: &Place, current: &Current) {
         let is_here = |row: &Row| row.place(current).is_some_and(|own| own.holds(place));
+        let is_near = |row: &Row| is_here(row) || row.place(current).is_some_and(|own| place.holds(own));
         if !self.rows.get(self.cursor).is_some_and(is_here)
-            && let Some(at) =
-                self.rows.iter().position(|row| is_here(row) || row.place(current).is_some_and(|own| place.holds(own)))
+            && let Some(at) = self.rows.iter().position(|row| !matches!(row, Row::Change(_)) && is_near(row))
         {
             self.set_cursor(at, current);
         }
@@ -288,7 +299,7 @@ impl Pane for FindingsPane {
     fn hints(&self, current: &Current, hints: &mut Hints) {
         if self.is_selecting() {
             hints.add(&VERDICTS);
-            return hints.add(&[(Action::Note, "note"), (Action::Close, "cancel")]);
+            return hints.add(&[(Action::Note, "reply"), (Action::Close, "cancel")]);
         }
         let finding = self.finding(current);
         let open = finding.filter(|finding| finding.is_open());

@@ -1,5 +1,7 @@
 //! Which rows the findings pane lists, and in what order.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::FindingsPane;
@@ -8,12 +10,14 @@ use crate::{
     model::TaskResult,
     review::{Conflict, Decision, Finding, FindingKey, Review},
     text::Place,
+    workspace::SectionChange,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Group {
     Conflicts,
     Reopened,
+    Changed,
     Tasks,
     Phase(usize),
     /// Findings that stand under no checklist item.
@@ -31,6 +35,8 @@ pub enum Row {
     Finding(usize),
     /// By its position in the result.
     Task(usize),
+    /// A section that is not as the reviewer last saw it.
+    Change(Arc<SectionChange>),
 }
 
 /// What a row is about, whatever its position.
@@ -39,6 +45,8 @@ pub enum RowId {
     Check(String),
     Finding(FindingKey),
     Task(String),
+    /// By its title and its place.
+    Change(String, Option<Place>),
 }
 
 impl Row {
@@ -50,7 +58,10 @@ impl Row {
         if let Self::Task(index) = self { current.reconciliation()?.tasks.get(*index) } else { None }
     }
 
-    pub fn place<'a>(&self, current: &'a Current) -> Option<&'a Place> {
+    pub fn place<'a>(&'a self, current: &'a Current) -> Option<&'a Place> {
+        if let Self::Change(change) = self {
+            return change.place.as_ref();
+        }
         self.finding(current)
             .and_then(|finding| finding.place.as_ref())
             .or_else(|| Some(&self.task(current)?.task.place))
@@ -66,6 +77,7 @@ impl Row {
     pub(super) fn id(&self, current: &Current) -> Option<RowId> {
         match self {
             Self::Heading(_) => None,
+            Self::Change(change) => Some(RowId::Change(change.title.clone(), change.place.clone())),
             Self::Check { check, .. } => Some(RowId::Check(check.id.to_owned())),
             Self::Finding(_) => Some(RowId::Finding(self.finding(current)?.key.clone())),
             Self::Task(_) => Some(RowId::Task(self.task(current)?.task.key.clone())),
@@ -75,6 +87,7 @@ impl Row {
     pub(super) fn is(&self, id: &RowId, current: &Current) -> bool {
         match id {
             RowId::Check(id) => matches!(self, Self::Check { check, .. } if check.id == id),
+            RowId::Change(title, place) => matches!(self, Self::Change(it) if it.title == *title && it.place == *place),
             RowId::Finding(key) => self.finding(current).is_some_and(|finding| finding.key == *key),
             RowId::Task(key) => self.task(current).is_some_and(|task| task.task.key == *key),
         }
@@ -116,8 +129,10 @@ impl FindingsPane {
         let group = |rows: &mut Vec<Row>, group, members: Vec<Row>| {
             rows.extend((!members.is_empty()).then_some(Row::Heading(group)).into_iter().chain(members));
         };
-        group(&mut rows, Group::Conflicts, take(&|finding| conflict_on(current, finding).is_some()));
+        group(&mut rows, Group::Conflicts, take(&|it| conflict_on(current, it).is_some() || !it.disputed.is_empty()));
         group(&mut rows, Group::Reopened, take(&|finding| finding.is_open() && finding.earlier_verdict.is_some()));
+        let changes = self.news.sections().filter(|_| self.scope.is_none());
+        group(&mut rows, Group::Changed, changes.cloned().map(Row::Change).collect());
         let tasks =
             current.reconciliation().filter(|result| !result.is_pending()).map_or(&[][..], |result| &result.tasks);
         let in_scope = |at: &usize| self.scope.as_ref().is_none_or(|scope| *scope == tasks[*at].task.place);

@@ -7,7 +7,7 @@ use crate::{
     review::{Change, Decision, Finding, FindingKey, Verdict},
     tui::{
         action::{Action, PaneId},
-        overlays::{Choice, Dialog},
+        overlays::{Choice, Dialog, Purpose},
         panes::findings::RowId,
         review::desk::{Desk, Done},
         shell::Shell,
@@ -34,6 +34,17 @@ pub fn selected_findings(desk: &mut Desk, shell: &Shell) -> Result<Vec<Finding>,
 pub fn decide(desk: &mut Desk, decision: Decision, shell: &mut Shell) -> Done {
     let findings = selected_findings(desk, shell)?;
     let decisions: Vec<_> = findings.iter().map(|finding| (finding.key.clone(), decision)).collect();
+    let overruled = |finding: &Finding| match decision {
+        Decision::Verdict(verdict) => {
+            Some((finding.id.clone(), finding.overruled_by(&desk.reviewer, verdict)?.to_owned()))
+        }
+        Decision::AskForFix => None,
+    };
+    if let Some((id, name)) = findings.iter().find_map(overruled) {
+        let title = format!("{id} is {name}'s CRITICAL. Tell them why you say “{}”", theme::decision(decision));
+        shell.prompt(desk.draft(Purpose::Reason(decisions), title, Vec::new()));
+        return Ok(());
+    }
     let is_unchanged = |it: &&Finding| {
         it.rule().is_none()
             && !it.is_question
@@ -49,14 +60,21 @@ pub fn decide(desk: &mut Desk, decision: Decision, shell: &mut Shell) -> Done {
             shell.dialog(dialog.answer(KeyCode::Enter, "mark it fixed", Choice::Decide(decisions)));
             Ok(())
         }
-        _ => commit_decisions(desk, &decisions, shell),
+        _ => commit_decisions(desk, &decisions, "", shell),
     }
 }
 
-pub fn commit_decisions(desk: &mut Desk, decisions: &[(FindingKey, Decision)], shell: &mut Shell) -> Done {
+/// `reason` is for whoever is overruled on a CRITICAL.
+pub fn commit_decisions(
+    desk: &mut Desk,
+    decisions: &[(FindingKey, Decision)],
+    reason: &str,
+    shell: &mut Shell,
+) -> Done {
     let earlier = |(key, _): &(FindingKey, Decision)| desk.current().ok()?.review.finding(key)?.earlier_verdict;
     let are_kept = decisions.iter().all(|it| earlier(it).map(Decision::Verdict) == Some(it.1));
-    desk.session.decide(desk.index, decisions)?;
+    desk.session.decide_because(desk.index, decisions, reason)?;
+    desk.just_decided = decisions.iter().map(|(key, _)| key.clone()).collect();
     desk.refresh_review()?;
     let what = match decisions {
         _ if are_kept => format!("{} kept", count(decisions.len(), "verdict")),
@@ -84,7 +102,7 @@ pub fn keep(desk: &mut Desk, shell: &mut Shell) -> Done {
         |it: &Finding| Some((it.key.clone(), Decision::Verdict(it.earlier_verdict.filter(|_| it.is_open())?)));
     let decisions: Vec<_> = current.review.findings.iter().filter_map(earlier).collect();
     if !decisions.is_empty() {
-        return commit_decisions(desk, &decisions, shell);
+        return commit_decisions(desk, &decisions, "", shell);
     }
     if !current.review.all_passed() || current.stale_upstream().is_empty() && current.changed_work().is_empty() {
         return Error::refused("No verdict was reopened, and nothing upstream has changed since a signature.");

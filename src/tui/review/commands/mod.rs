@@ -9,6 +9,8 @@ pub mod queue;
 mod quoting;
 pub mod reading;
 pub mod reload;
+pub mod replying;
+pub mod restoring;
 pub mod result;
 pub mod saving;
 pub mod signing;

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::restoring;
 use crate::{
     engine::Current,
     review::{Closed, Conflict, Decision, Finding, FindingKey, Stage, Texts},
@@ -33,10 +34,11 @@ pub fn reload(desk: &mut Desk, shell: &mut Shell) -> Result<bool, Error> {
     let texts: Vec<Texts> =
         desk.session.slots.iter().flat_map(|slot| &slot.current).map(|current| current.stored.texts.clone()).collect();
     let current = desk.current()?;
-    let findings = current.review.findings.iter().map(|it| (it.key.clone(), it.clone())).collect();
+    let findings: HashMap<_, _> = current.review.findings.iter().map(|it| (it.key.clone(), it.clone())).collect();
     let (conflicts, was_signed, selected) =
         (current.conflicts.clone(), current.review.all_passed(), desk.panes.findings.selected_id().cloned());
     let (was_open, were_suspect) = (current.stored.gate.is_ok(), suspect_links(current));
+    let was_removed = desk.panes.is_review_removed;
     desk.session.reload(&[desk.panes.unit.id()])?;
 
     desk.settle_after_reload()?;
@@ -44,7 +46,15 @@ pub fn reload(desk: &mut Desk, shell: &mut Shell) -> Result<bool, Error> {
     let mut news = changed_texts(desk, &texts);
     let text_changed = !news.is_empty();
     let current = desk.current()?;
-    news.extend(changed_findings(&findings, &current.review.findings));
+    match desk.panes.is_review_removed && !was_removed {
+        true => news.push(restoring::advice(shell)),
+        false => news.extend(changed_findings(&findings, &current.review.findings)),
+    }
+    let repliers = current.review.findings.iter().filter_map(|it| {
+        let known = findings.get(&it.key).map_or(0, |was| was.replies.len());
+        Some((&it.id, &it.replies.get(known..)?.last()?.by))
+    });
+    news.extend(repliers.take(1).map(|(id, name)| format!("{name} replied to {id}.")));
     let suspect = suspect_links(current).saturating_sub(were_suspect);
     news.extend((suspect > 0).then(|| format!("{} turned suspect.", count(suspect, "link"))));
     let to_confirm = |it: &&Finding| it.is_open() && it.anchor.changed && it.earlier_verdict.is_none();
@@ -99,8 +109,11 @@ fn changed_findings(before: &HashMap<FindingKey, Finding>, now: &[Finding]) -> V
     let differing =
         || now.iter().filter(|it| before.get(&it.key).is_some_and(|was| Decision::on(was) != Decision::on(it)));
     let keys: HashSet<_> = now.iter().map(|finding| &finding.key).collect();
-    let gone = before.values().filter(|it| !keys.contains(&it.key));
-    let groups: [(Vec<&Finding>, &str); 3] = [
+    // A rule's finding goes when its rule passes. Anyone else's goes only if it is taken out of the file.
+    let (gone, removed): (Vec<_>, Vec<_>) =
+        before.values().filter(|it| !keys.contains(&it.key)).partition(|it| it.rule().is_some());
+    let groups: [(Vec<&Finding>, &str); 4] = [
+        (removed, "removed from the file"),
         (now.iter().filter(|it| !before.contains_key(&it.key)).collect(), "added"),
         (differing().filter(|it| !it.is_open() && it.verdict_by.is_none()).chain(gone).collect(), "fixed"),
         (differing().filter(|it| it.needs_decision() && it.verdict_by.is_none()).collect(), "reopened"),

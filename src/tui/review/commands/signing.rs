@@ -1,5 +1,7 @@
 //! Signing a phase, or the whole stage.
 
+use std::sync::Arc;
+
 use crossterm::event::KeyCode;
 use ratatui::text::Span;
 
@@ -7,6 +9,7 @@ use super::queue;
 use crate::{
     engine::Check,
     review::{Finding, Review, Signing},
+    text::words,
     tui::{
         action::{Action, PaneId},
         overlays::{Choice, Dialog},
@@ -14,9 +17,9 @@ use crate::{
         review::desk::{Desk, Done},
         shell::Shell,
         theme,
-        widgets::{count, pager::Paragraph},
+        widgets::{count, pager::Paragraph, said},
     },
-    workspace::Error,
+    workspace::{Error, SectionChange},
 };
 
 /// Shows the first finding that stops this phase from being signed.
@@ -41,7 +44,23 @@ fn refuse_if_blocked(desk: &mut Desk, phase: usize, shell: &Shell) -> Done {
 pub fn sign_phase(desk: &mut Desk, shell: &mut Shell) -> Done {
     let phase = desk.panes.findings.phase;
     refuse_if_blocked(desk, phase, shell)?;
-    sign(desk, Some(phase), shell)
+    let is_last = desk.current()?.unsigned().map(|(at, _)| at).eq([phase]);
+    let told = if is_last { unseen_changes(desk) } else { Vec::new() };
+    confirm(desk, Some(phase), told, shell)
+}
+
+fn unseen_changes(desk: &Desk) -> Vec<Paragraph> {
+    let line = |change: &Arc<SectionChange>| {
+        Paragraph::led(Span::styled("↻ ", theme::DOUBT), vec![said(&words::plain(&change.title), theme::PLAIN)])
+    };
+    let mut told: Vec<Paragraph> = desk.panes.findings.news.unseen_sections().map(line).collect();
+    if !told.is_empty() {
+        told.insert(
+            0,
+            Span::styled("These sections have changed, and you have not looked at them:", theme::BOLD).into(),
+        );
+    }
+    told
 }
 
 /// Lists the questions that have not been looked at first, since signing answers them.
@@ -76,11 +95,16 @@ pub fn ask_to_sign_stage(desk: &mut Desk, shell: &mut Shell) -> Done {
                 .into(),
         );
     }
+    confirm(desk, None, [unseen_changes(desk), told].concat(), shell)
+}
+
+/// Signs at once if there is nothing to tell first.
+fn confirm(desk: &mut Desk, phase: Option<usize>, told: Vec<Paragraph>, shell: &mut Shell) -> Done {
     if told.is_empty() {
-        return sign(desk, None, shell);
+        return sign(desk, phase, shell);
     }
-    let dialog = Dialog::new(format!("Sign the {}?", current.stage()), told);
-    let dialog = dialog.answer(KeyCode::Enter, "sign", Choice::SignStage);
+    let dialog = Dialog::new(format!("Sign the {}?", desk.current()?.stage()), told);
+    let dialog = dialog.answer(KeyCode::Enter, "sign", Choice::Sign(phase));
     // The walkthrough's Space does not stop at questions, so they are looked at outside it.
     let look = if desk.panes.walk.is_some() { Action::Walkthrough } else { Action::NextDecision };
     shell.dialog(dialog.answer(KeyCode::Char('l'), "look first", Choice::Act(look)));

@@ -1,6 +1,6 @@
 //! Going from one stage of the topic to another.
 
-use super::{queue, reload};
+use super::{queue, reload, restoring};
 use crate::{
     report::{result, verdict},
     review::{Closed, Stage, State},
@@ -44,6 +44,9 @@ pub fn arrive(desk: &mut Desk, shell: &mut Shell) -> Done {
             shell.say(format!("Taken: {}; {base} changes that.", result::range(&result.changes, language)))
         }
         _ => {}
+    }
+    if desk.panes.is_review_removed {
+        shell.warn(restoring::advice(shell));
     }
     queue::prefer_question_with_evidence(desk)?;
     desk.lead_from_findings()

@@ -1,6 +1,6 @@
-//! Writing findings and notes.
+//! Writing findings.
 
-use super::{commenting, decisions};
+use super::commenting;
 use crate::{
     review::{FindingKey, Severity},
     tui::{
@@ -9,34 +9,9 @@ use crate::{
         panes::findings::RowId,
         review::desk::{Beside, Desk, Done},
         shell::Shell,
-        widgets::count,
     },
     workspace::{Error, NewFinding},
 };
-
-pub fn start_note(desk: &mut Desk, shell: &mut Shell) -> Done {
-    let findings = decisions::selected_findings(desk, shell)?;
-    let (title, note) = match &findings[..] {
-        [only] => (format!("Note on {}", only.id), only.note.clone()),
-        _ => (format!("Note on {}", count(findings.len(), "finding")), None),
-    };
-    shell.prompt(desk.draft(
-        Purpose::Note(findings.into_iter().map(|it| it.stored.key).collect()),
-        title,
-        note.into_iter().collect(),
-    ));
-    Ok(())
-}
-
-pub fn add_note(desk: &mut Desk, keys: &[FindingKey], note: &str, shell: &mut Shell) -> Done {
-    let review = &desk.current()?.review;
-    if keys.iter().all(|key| review.finding(key).is_none()) {
-        return Error::refused("Its finding has gone with a change to the text.");
-    }
-    desk.session.annotate(desk.index, keys, note)?;
-    shell.say(format!("{}; {} undoes.", if note.is_empty() { "No note" } else { "Noted" }, shell.key(Action::Undo)));
-    desk.refresh_review()
-}
 
 /// A finding on the selected lines, with nothing written in it yet.
 pub fn on_selection(desk: &Desk) -> Result<NewFinding, Error> {

@@ -1,6 +1,7 @@
 //! The desk: an open topic, its panes, and where the reviewer is in them. Modes and commands all work on this.
 
 mod code;
+mod news;
 mod page;
 mod panes;
 mod refresh;
@@ -11,7 +12,7 @@ use ratatui::layout::{Rect, Size};
 
 use crate::{
     engine::Current,
-    review::{Stage, UnitId},
+    review::{FindingKey, Stage, UnitId},
     text::{Language, Place},
     tui::{
         action::PaneId,
@@ -60,6 +61,8 @@ pub struct Desk {
     pub walk_start: Option<WalkStart>,
     /// A cancelled finding, whose text comes back with the next.
     pub abandoned: Option<Draft>,
+    /// The findings that the last key decided. The selection has moved on, but a reply is still about these.
+    pub just_decided: Vec<FindingKey>,
     pub reviewer: String,
     pub sitting: Sitting,
 }
@@ -80,6 +83,7 @@ impl Desk {
             jumps: Vec::new(),
             walk_start: None,
             abandoned: None,
+            just_decided: Vec::new(),
             sitting: Sitting::default(),
         })
     }

@@ -117,6 +117,7 @@ impl Desk {
 
     /// After a frame: a task is read once the ends of its text and of its preview have been on screen.
     pub fn note_what_was_seen(&mut self) {
+        self.note_news_as_seen();
         let is_drawn = |wanted| self.areas.iter().any(|&(pane, area)| pane == wanted && area.height > 2);
         let panes = &mut self.panes;
         let diff =
@@ -128,9 +129,11 @@ impl Desk {
         if is_drawn(PaneId::Findings) {
             panes.findings.see_listed();
         }
+        let read = walk.task().filter(|_| walk.seen.text).map(|task| task.place.clone());
         if walk.mark_read() {
             self.keep_bookmark();
         }
+        read.iter().for_each(|task| self.see_changes_within(task));
     }
 
     /// No work depends on it, so a failure is passed over.

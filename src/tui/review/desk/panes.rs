@@ -47,6 +47,8 @@ pub struct Panes {
     /// The graph and the matrix are worked out only once they are on screen.
     pub are_views_loaded: bool,
     pub walk: Option<Walkthrough>,
+    /// Some of the review has left its file, and can be brought back.
+    pub is_review_removed: bool,
 }
 
 impl Panes {
@@ -66,6 +68,7 @@ impl Panes {
             coverage: CoveragePane::default(),
             are_views_loaded: false,
             walk: None,
+            is_review_removed: false,
         }
     }
 

@@ -32,6 +32,7 @@ impl Desk {
 
     /// Gives every pane the unit's present text, each at the place where it was.
     pub fn refresh_texts(&mut self) -> Done {
+        self.gather_news()?;
         let (current, panes) = self.parts()?;
         panes.unit = current.context.unit.clone();
         (panes.are_views_loaded, panes.is_preview_prepared) = (false, false);
@@ -41,6 +42,10 @@ impl Desk {
         panes.artifact.bring_up_to_date(&current.context);
         match &mut panes.beside {
             Some(Beside::Document(split)) => split.viewer.bring_up_to_date(&current.context),
+            Some(Beside::Changes(changes)) if changes.only.is_some() => {
+                panes.reset_beside(current);
+                self.show_selected_change()?;
+            }
             Some(Beside::Changes(_)) => {
                 panes.reset_beside(current);
                 self.open_changes();

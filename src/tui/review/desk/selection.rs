@@ -2,9 +2,10 @@
 
 use super::{Beside, Desk, Done};
 use crate::{
+    review::Finding,
     text::Place,
     tui::{action::PaneId, panes::changes::ChangesPane},
-    workspace::Error,
+    workspace::{Difference, Error, SectionChange},
 };
 
 impl Desk {
@@ -26,10 +27,9 @@ impl Desk {
             Some(place) => panes.follow(current, place, PaneId::Findings),
             None => panes.come_home(current),
         }
-        let finding = row.and_then(|row| row.finding(current));
-        if finding.is_some_and(|it| it.is_open() && (it.earlier_verdict.is_some() || it.anchor.changed))
-            && panes.beside.is_none()
-        {
+        let has_come_back = row.and_then(|row| row.finding(current)).is_some_and(Finding::has_come_back);
+        self.show_selected_change()?;
+        if has_come_back && self.panes.beside.is_none() {
             self.open_changes();
         }
         self.keep_focus_in_sight();
@@ -109,7 +109,12 @@ impl Desk {
 
     /// False if nothing has changed.
     pub fn open_changes(&mut self) -> bool {
-        let mut changes = ChangesPane::new(&self.session.difference(self.index));
+        let mut difference = self.session.difference(self.index);
+        if difference == Difference::default() {
+            // Someone's save has recorded the new text, which this reviewer has not seen for all that.
+            difference.sections = self.panes.findings.news.sections().map(|it| SectionChange::clone(it)).collect();
+        }
+        let mut changes = ChangesPane::new(&difference);
         changes.show(&self.panes.artifact.place());
         let has_any = changes.count > 0;
         if has_any {

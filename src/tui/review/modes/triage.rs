@@ -67,6 +67,9 @@ impl Mode for Triage {
     }
 
     fn go_on(&self, desk: &mut Desk, shell: &mut Shell) -> Done {
+        if desk.read_on_in_change() {
+            return Ok(());
+        }
         let has_moved = queue::advance(desk)?;
         queue::show(desk, has_moved, shell)
     }

@@ -1,0 +1,33 @@
+//! Every test that runs the real binary or a whole session. They are one program, so that it is linked only once.
+
+mod agents;
+mod chunks;
+mod ci;
+mod commands;
+pub mod common;
+mod demo_chain;
+mod diagrams;
+mod files;
+mod gates;
+mod gsd;
+mod inbox;
+mod lost_work;
+mod merging;
+mod milestone;
+mod mutations;
+mod progress;
+mod project;
+mod properties;
+mod released;
+mod report;
+mod result;
+mod rule_pages;
+mod saving;
+mod screen;
+mod setup;
+mod strangers;
+mod task_plans;
+mod teamwork;
+mod threads;
+mod toolkits;
+mod trace;
