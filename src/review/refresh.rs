@@ -52,8 +52,14 @@ impl Review {
                 finding.stored.id = ids::take_id(&mut next_number);
             }
             // An upstream section can change while the unit's own text stays.
-            let may_reopen =
-                std::mem::take(&mut finding.stored.needs_recheck) || text_changed || finding.file.is_some();
+            // And git can merge a verdict on one text with another branch's hash of another, with no conflict.
+            let is_set_aside = finding.verdict_by.is_some()
+                && finding.origin() != Origin::Foreign
+                && matches!(finding.verdict, Verdict::Accepted | Verdict::Wontfix);
+            let may_reopen = std::mem::take(&mut finding.stored.needs_recheck)
+                || text_changed
+                || finding.file.is_some()
+                || is_set_aside;
             if wanted == Placing::OpenOnly && !may_reopen && !finding.is_open() {
                 continue;
             }

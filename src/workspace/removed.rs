@@ -7,9 +7,9 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Depth, Error, Session, Workspace};
+use super::{Depth, Error, Session, Workspace, storage};
 use crate::{
-    engine::Current,
+    engine::{Current, Project},
     review::{Change, Edit, Kept},
     store::{StateFolder, worktrees},
     text::{Message, safe},
@@ -45,8 +45,25 @@ impl Workspace {
     fn snapshot_of(&self, current: &Current) -> Option<Snapshot> {
         let mut all: Snapshots = self.review_snapshots().recall(&name_of(current))?;
         let own = all.remove(&worktrees::branch(self.root()));
-        let snapshot = own.or_else(|| all.into_values().max_by_key(|it| it.at).filter(|_| has_no_review(current)))?;
+        let others =
+            all.into_iter().filter(|(branch, _)| has_no_review(current) && !self.was_reviewed_only_on(branch, current));
+        let snapshot = own.or_else(|| others.map(|(_, snapshot)| snapshot).max_by_key(|it| it.at))?;
         Some(Snapshot { was_all_gone: snapshot.was_all_gone || has_no_review(current), ..snapshot })
+    }
+
+    /// Whether that branch has committed to the review's file since this one left it. Then nothing was removed here.
+    fn was_reviewed_only_on(&self, branch: &str, current: &Current) -> bool {
+        let home = storage::home(&self.files, &current.context.topic, &current.context.unit.path);
+        let differs = || {
+            let history = self.files.history().ok()?;
+            let (head, tip) =
+                (history.resolve("HEAD").ok()?, history.resolve(branch.trim_start_matches("ref: ")).ok()?);
+            Some(
+                history.version_at(&tip.id, &home)
+                    != history.version_at(&history.merge_base(&head.id, &tip.id)?, &home),
+            )
+        };
+        differs().unwrap_or(false)
     }
 
     fn replace_snapshot(&self, current: &Current, work: Kept, was_all_gone: bool) {

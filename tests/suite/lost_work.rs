@@ -163,3 +163,15 @@ fn typing_journals_the_keys_and_not_the_whole_draft_each_time() {
     session.recover();
     assert_eq!(session.work.draft(), Some(&draft(4_000)));
 }
+
+#[test]
+fn a_review_that_was_committed_on_another_branch_was_not_removed_from_this_one() {
+    let project = blocked();
+    project.commit("Start");
+    project.git(&["checkout", "-qb", "review"]);
+    project.run(&["verdict", "accepted", "F-001", PLAN]).exits(0);
+    project.commit("Review");
+    project.git(&["checkout", "-q", "main"]);
+    let checked = project.run(&["check", PLAN]);
+    assert!(!(checked.out + &checked.err).contains("specwalk restore"));
+}

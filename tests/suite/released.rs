@@ -13,6 +13,8 @@ const SPEC: &str = "docs/superpowers/specs/2026-03-01-rate-limits-design.md";
 /// The documents are committed, and the code is the work that their results are compared with.
 fn project() -> Project {
     let project = Project::fixture("released-1/project");
+    // One plan changes a README, and a later rule reports a file that is missing.
+    project.write("README.md", "# Shelf\n");
     project.git(&["init", "-q", "-b", "main"]);
     project.git(&["add", "-A", "--", ".", ":!src", ":!tests"]);
     project.git(&["commit", "-qm", "documents"]);

@@ -91,7 +91,9 @@ impl Walk<'_> {
             return;
         }
         let rivals = self.rivals.claiming(at);
-        let is_shared = |is_of_the_batch: bool| is_of_the_batch && self.awaited(at) * 2 > self.marks.wanted.len();
+        // What is not committed yet may be the work of several plans at once.
+        let enough = if step.commit.is_some() { self.marks.wanted.len() / 2 } else { 0 };
+        let is_shared = |is_of_the_batch: bool| is_of_the_batch && self.awaited(at) > enough;
         if let Some(rival) = rivals.first().filter(|rival| rival.beats(claim) && !is_shared(rival.is_of_the_batch)) {
             return self.end_turn(Turn::Over, End::NextPlan(rival.name.to_owned()));
         }

@@ -35,7 +35,7 @@ fn an_unread_reply_comes_up_under_space_once() {
     let mut terminal = Terminal::on_plan(&project);
     project.run(&["reply", "F-003", "plan", PLAN, "--text", "I disagree", "--as", "second"]).exits(0);
     terminal.sees("second replied to F-003").press(" ").sees(": I disagree").press("q").ends();
-    assert!(!Terminal::on_plan(&project).press("*").sees("F-003").text().contains("new reply"));
+    assert!(!Terminal::on_plan(&project).click("verifiability").sees("F-003").text().contains("new reply"));
 }
 
 #[test]

@@ -255,7 +255,7 @@ fn the_demo_goes_round_the_loop_with_a_scripted_author() {
     let mut terminal = Terminal::start(&project, &["demo"], SIZE);
     terminal.sees("Scripted author asks about the plan").press(ENTER).sees("Scripted author waits");
     terminal.press(&go_to("answers 200")).press("E\x15It answers 404.\rY").sees("Send to Scripted author").press(ENTER);
-    terminal.sees("Scripted author is back").sees("Fixed?").sees("I took your text").press("f").sees("F-001 fixed");
+    terminal.sees("Scripted author is back").sees("Fixed?").sees("text as it is").press("f").sees("F-001 fixed");
     terminal.approve().sees("Approved, and Scripted author has been told");
     assert_eq!(terminal.press("q").ends(), 0);
 }

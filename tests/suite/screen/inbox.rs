@@ -59,7 +59,7 @@ fn a_topic_of_a_package_opens_from_the_top_and_is_saved_in_its_package() {
     let project = Project::new(&[("packages/api/docs/superpowers/plans/2026-01-01-keys.md", TASK)]);
     project.commit("Start");
     let mut terminal = Terminal::start(&project, &["--as", "first"], (100, 24));
-    terminal.sees("packages/api/keys").press(ENTER).sees("2 Findings").approve().press("\x13").sees("is signed");
+    terminal.sees("packages/api/keys").press(ENTER).sees("2 Findings").approve().press("\x13").sees("Saved");
     assert!(project.read("packages/api/docs/TODO.md").contains("| keys |"));
     terminal.press("t").sees("▶ packages/api/keys").sees("Waiting for the author 1");
 }

@@ -75,7 +75,7 @@ fn a_follower_mirrors_the_driver_and_can_break_away_and_rejoin() {
     driver.press("a").sees("F-002 fine as is");
     follower.sees("Plan  ○").press("J").sees("following first").sees("no expected result");
 
-    follower.press(SAVE).sees("Saved");
+    follower.press("J").press(SAVE).sees("Saved");
     assert_eq!(stored(&project, "F-001")["verdict"], "open", "a follower does not save the driver's edits");
     driver.press("qd").ends();
     follower.sees("first has left").sees("Plan  ●2");

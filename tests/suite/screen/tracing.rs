@@ -97,8 +97,8 @@ fn nobody_signs_work_that_they_did_not_see() {
     let mut terminal = Terminal::start(&project, &["result", "holds"], (200, 50));
     terminal.sees("1 missing").press("aaaP").press(ENTER).sees("Signed as");
     project.edit("src/shelf/holds.py", "self.queues = {}", "self.queues = None");
-    terminal.press(SAVE).sees("The work changed after you signed it");
-    project.run(&["gate", "result", HOLDS]).exits(1);
+    terminal.press(SAVE).sees("1 file changed after signing");
+    project.run(&["gate", "result", HOLDS, "--strict"]).exits(1);
 }
 
 #[test]

@@ -17,7 +17,7 @@ use crate::{
 };
 
 pub fn advice(shell: &Shell) -> String {
-    format!("Saved review work was removed from the file; {} brings it back.", shell.key(Action::Restore))
+    format!("Part of this review was removed from the file; press {} to bring it back.", shell.key(Action::Restore))
 }
 
 pub fn offer(desk: &mut Desk, shell: &mut Shell) -> Done {
