@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{
-    Baseline, Change, Codebase, Obstacle, Preview, blocks,
+    Baseline, Change, Codebase, Obstacle, Preview, blocks::{self, Block},
     codebase::{ends_in, inside, nearness},
     draft::Draft,
     instruction::{self as said, Instruction},
@@ -12,10 +12,10 @@ use super::{
 };
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
-    model::{FileAction, FileUse, Item},
+    model::{FileAction, FileUse, Item, Task},
     read::{files, labels},
     review::{Severity, Stage},
-    text::{FilePath, LineKind, Lines, Message, Place, Words, listing},
+    text::{Document, FilePath, LineKind, Lines, Message, Place, Words, listing},
 };
 
 pub static MISSING_FILE: Rule = Rule {
@@ -116,7 +116,7 @@ pub(super) fn is_made_elsewhere(context: &Context, path: &FilePath) -> bool {
 }
 
 /// The plans that may run before this one: those of its spec, and those beside it that are not carried out yet or are as new.
-fn sibling_plans(context: &Context) -> impl Iterator<Item = std::sync::Arc<crate::text::Document>> {
+fn sibling_plans(context: &Context) -> impl Iterator<Item = std::sync::Arc<Document>> {
     let of_spec = context
         .model()
         .items
@@ -200,20 +200,14 @@ fn missing_files(context: &Context, codebase: &Codebase) -> Vec<Hit> {
             continue;
         };
         let is_a_file = crate::read::paths::has_extension(&path) || codebase.kind(&path.folder()).is_some();
-        if !is_about_this_project
-            || !is_a_file
-            || !codebase.find(&path).is_empty()
-            || codebase.is_ignored(&path)
-            || is_made_elsewhere(context, &path)
-        {
-            continue;
-        }
+        if !is_about_this_project || !is_a_file || !codebase.find(&path).is_empty() { continue; }
         let message = match likely_place(codebase, &path) {
             Some(other) => message!("source-missing-file.moved", other = other),
             None if !codebase.has_top_of(&path) => continue,
             None => Message::new("source-missing-file"),
         };
-        let message = message.with("task", &named.task.label).with("path", &path);
+        if codebase.is_ignored(&path) || is_made_elsewhere(context, &path) { continue; }
+let message = message.with("task", &named.task.label).with("path", &path);
         hits.push(Hit::new(&*path, named.place.clone(), message).quoting(&named.file.path));
     }
     as_one_if_many(hits, "source-missing-file.many")
@@ -250,16 +244,26 @@ fn ranges_past_the_end(context: &Context, codebase: &Codebase) -> Vec<Hit> {
     as_one_if_many(first_uses(context, &model).iter().filter_map(hit).collect(), "source-range-past-end.many")
 }
 
+/// Whether a task quotes code that none of its files has. That spares most plans the cost of a preview.
+fn may_quote_what_is_gone(context: &Context, codebase: &Codebase, task: &Task) -> bool {
+    let changed = task.files.iter().filter(|file| file.action != FileAction::Create);
+    let files: Vec<_> = changed.flat_map(|file| codebase.find(&file.path)).filter_map(|path| codebase.read(&path).ok()).collect();
+    if files.is_empty() {
+        return false;
+    }
+    let blocks = blocks::of_tasks(context, std::slice::from_ref(task)).concat();
+    let is_in = |file: &Document, quote: &Block| !snippet::find(&Draft::new(&file.path, file.text()), &quote.code).is_empty();
+    let mut quotes = blocks.windows(2).filter(|pair| pair[0].is_said_to_be_replaced_by(&pair[1]));
+    blocks.iter().any(Block::is_diff) || quotes.any(|pair| !files.iter().any(|file| is_in(file, &pair[0])))
+}
+
 /// Once a plan: a snippet that is gone means that the plan is older than the code, and more will be gone.
 fn missing_snippet(context: &Context, codebase: &Codebase) -> Vec<Hit> {
-    let quotes = |blocks: &Vec<blocks::Block>| {
-        blocks.iter().any(blocks::Block::is_diff)
-            || blocks.windows(2).any(|pair| pair[0].is_said_to_be_replaced_by(&pair[1]))
-    };
-    let all = blocks::of_tasks(context, &context.model().tasks);
-    if !all.iter().any(quotes) {
-        return Vec::new();
-    }
+    let model = context.model();
+if !model.tasks.iter().any(|task| may_quote_what_is_gone(context, codebase, task)) {
+    return Vec::new();
+}
+let all = blocks::of_tasks(context, &model.tasks);
     // A snippet that the file has at first is lost only to the preview of an earlier block.
     let was_there = |change: &Change, line: usize| {
         let quote =

@@ -29,7 +29,9 @@ pub fn plain(markdown: &str) -> String {
 pub fn find_word(text: &str, phrase: &str) -> Option<usize> {
     let joins = |c: char| c == '_' || c.is_alphanumeric() && !is_ideographic(c);
     let is_whole = |&at: &usize| !text[..at].ends_with(joins) && !text[at + phrase.len()..].starts_with(joins);
-    text.match_indices(phrase).map(|(at, _)| at).find(is_whole)
+    // Texts are short and phrases many, so a searcher that has to be set up would cost more than the search.
+let starts = memchr::memchr_iter(*phrase.as_bytes().first()?, text.as_bytes());
+starts.filter(|&at| text.as_bytes()[at..].starts_with(phrase.as_bytes())).find(is_whole)
 }
 
 /// The contents of a line's `code spans`.
