@@ -1,8 +1,8 @@
 //! The screen on a plan in a git repository of 100,000 source files.
 
-use std::{fs, path::Path, time::Duration};
+use std::{path::Path, time::Duration};
 
-use crate::{Outcome, RUNS, command, percentile, screen::Screen, show, time_keys};
+use crate::{Outcome, RUNS, command, percentile, screen::Screen, show, time_keys, write};
 
 const FILES: usize = 100_000;
 const TASKS: usize = 12;
@@ -43,12 +43,6 @@ fn plan() -> String {
         );
     }
     plan
-}
-
-fn write(root: &Path, path: &str, text: &str) -> std::io::Result<()> {
-    let file = root.join(path);
-    fs::create_dir_all(file.parent().unwrap_or(root))?;
-    fs::write(file, text)
 }
 
 fn generate(root: &Path, files: usize) -> Outcome<()> {

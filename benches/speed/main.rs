@@ -1,6 +1,7 @@
 //! `cargo bench`: the release binary on a generated project, beside rumdl where that is installed.
-//! `cargo bench -- large` measures only the repository of 100,000 files. docs/performance.md has the method.
+//! `cargo bench -- large` and `cargo bench -- extremes` measure only those parts. docs/performance.md has the method.
 
+mod extremes;
 mod large;
 mod project;
 mod screen;
@@ -42,6 +43,12 @@ fn command(root: &Path, words: &[&str]) -> Command {
     command
 }
 
+fn write(root: &Path, path: &str, text: &str) -> std::io::Result<()> {
+    let file = root.join(path);
+    std::fs::create_dir_all(file.parent().unwrap_or(root))?;
+    std::fs::write(file, text)
+}
+
 fn percentile(mut times: Vec<Duration>, percent: usize) -> f64 {
     times.sort();
     times[(times.len() * percent).div_ceil(100) - 1].as_secs_f64() * 1e3
@@ -57,9 +64,8 @@ fn median(root: &Path, words: &[&str]) -> Option<f64> {
 }
 
 /// In megabytes. The JSON is larger than a pipe, so the process is still there to be asked once it has begun to print.
-fn peak_memory(root: &Path) -> Option<f64> {
-    let mut child =
-        command(root, &[&EVERYTHING[..], &["--format", "json"]].concat()).stdout(Stdio::piped()).spawn().ok()?;
+fn peak_memory(root: &Path, words: &[&str]) -> Option<f64> {
+    let mut child = command(root, &[words, &["--format", "json"]].concat()).stdout(Stdio::piped()).spawn().ok()?;
     let mut output = child.stdout.take()?;
     let status =
         output.read_exact(&mut [0]).and_then(|()| std::fs::read_to_string(format!("/proc/{}/status", child.id())));
@@ -87,6 +93,9 @@ fn main() -> Outcome<()> {
     if std::env::args().any(|argument| argument == "large") {
         return large::measure();
     }
+    if std::env::args().any(|argument| argument == "extremes") {
+        return extremes::measure();
+    }
     let (real, large) = (tempfile::tempdir()?, tempfile::tempdir()?);
     let (root, plan) = (real.path(), project::generate(real.path(), 1)?);
     project::generate(large.path(), 10)?;
@@ -112,12 +121,13 @@ fn main() -> Outcome<()> {
     let tenfold = median(large.path(), &EVERYTHING);
     show("check ten times as much", tenfold, "ms");
     show("  times as long", ratio(tenfold, all), "×");
-    show("peak memory", peak_memory(root), "MB");
-    show("peak memory at ten times", peak_memory(large.path()), "MB");
+    show("peak memory", peak_memory(root, &EVERYTHING), "MB");
+    show("peak memory at ten times", peak_memory(large.path(), &EVERYTHING), "MB");
 
     for (pane, approach, keys) in PANES {
         time_keys(&mut Screen::open(root, &plan)?, pane, approach, keys)?;
     }
     show("idle screen", Screen::open(root, &plan)?.idle_share().map(|share| share * 100.0), "% of a core");
-    large::measure()
+    large::measure()?;
+    extremes::measure()
 }

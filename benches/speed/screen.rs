@@ -30,13 +30,17 @@ pub struct Screen {
 
 impl Screen {
     pub fn open(root: &Path, plan: &str) -> Outcome<Self> {
+        Self::start(root, &[BINARY, "plan", plan])
+    }
+
+    pub fn start(root: &Path, words: &[&str]) -> Outcome<Self> {
         let pair = native_pty_system().openpty(PtySize {
             rows: ROWS.get(),
             cols: COLUMNS.get(),
             pixel_width: 0,
             pixel_height: 0,
         })?;
-        let mut command = CommandBuilder::from_argv([BINARY, "plan", plan].map(Into::into).to_vec());
+        let mut command = CommandBuilder::from_argv(words.iter().map(Into::into).collect());
         command.cwd(root);
         crate::own_folders(root).into_iter().for_each(|(name, folder)| command.env(name, folder));
         let (mut reader, (sender, frames)) = (pair.master.try_clone_reader()?, mpsc::channel());
@@ -80,6 +84,10 @@ impl Screen {
                 return Ok(end.saturating_duration_since(start));
             }
         }
+    }
+
+    pub fn wait_until_quiet(&mut self) {
+        while self.next_frame(Duration::from_secs(2)).is_ok() {}
     }
 
     pub fn shows(&self, text: &str) -> bool {

@@ -26,7 +26,7 @@ pub struct Where {
     /// Take the result from this revision, not from the work tree
     #[arg(long, value_name = "REF")]
     until: Option<String>,
-    /// What was asked for in the first place, to hold the intent and the spec against
+    /// What was asked for in the first place, for the intent and the spec to be compared with
     #[arg(long, value_name = "FILE")]
     request: Option<PathBuf>,
     /// The requirements that a JSON task plan must cover

@@ -77,7 +77,7 @@ pub struct Evidence {
     pub place: Place,
     /// One line on why this is worth a look.
     pub note: String,
-    /// What to hold it against. Any file of the project will do, source code too.
+    /// What to compare it with. Any file of the project will do, source code too.
     pub beside: Option<Place>,
 }
 

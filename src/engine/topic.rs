@@ -13,7 +13,7 @@ pub struct Unit {
     pub path: FilePath,
     /// The files that are shown and hashed with it.
     pub more_files: Vec<FilePath>,
-    /// The stage that `path` was written for. It differs from `stage` for a result, which is held against a plan,
+    /// The stage that `path` was written for. It differs from `stage` for a result, which is compared with a plan,
     /// or against an intent that has none.
     pub subject: Stage,
 }

@@ -1,4 +1,4 @@
-//! A plan held against the changes that were made.
+//! A plan compared with the changes that were made.
 
 use serde::{Deserialize, Serialize};
 

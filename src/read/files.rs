@@ -34,13 +34,22 @@ pub fn entry(text: &str, line: usize, usual: FileAction) -> Vec<FileUse> {
     let prose = words::without_code(text);
     let mut starts = vec![0];
     let starts_clause = |at: &usize| action(labels::lead(&text[*at..])).is_some() && depth(&prose[..*at]) == 0;
-    starts.extend(prose.match_indices("; ").take(8).map(|(at, _)| at + 2).filter(starts_clause));
+    starts.extend(
+        prose
+            .match_indices(';')
+            .map(|(at, _)| at + 2)
+            .filter(|&at| prose.as_bytes().get(at - 1) == Some(&b' '))
+            .take(8)
+            .filter(starts_clause),
+    );
     for (index, &start) in starts.iter().enumerate() {
         let clause = &text[start..starts.get(index + 1).copied().unwrap_or(text.len())];
         uses.extend(read_clause(clause.trim_start_matches(['*', '_', ' ']), line, usual));
     }
-    let mut seen = HashSet::new();
-    uses.retain(|file| seen.insert(file.path.clone()));
+    if uses.len() > 1 {
+        let mut seen = HashSet::new();
+        uses.retain(|file| seen.insert(file.path.clone()));
+    }
     uses
 }
 
@@ -57,15 +66,24 @@ fn read_clause(clause: &str, line: usize, usual: FileAction) -> Vec<FileUse> {
         action = FileAction::Modify;
     }
     let prose = words::without_code(clause);
+    let is_called_new = action == FileAction::Modify
+        && label.is_empty()
+        && prose.contains('(')
+        && ["(new)", "(new file)"].iter().any(|mark| prose.contains(mark));
     let optional = action == FileAction::Read
         || labels::has_any(&prose, &CONDITIONS)
         || labels::has_any(label, &MEANS)
-        || ["no change", "read-only", "already done", "без изменений"].iter().any(|words| prose.contains(words));
+        || ["no change", "read-only", "already done", "без изменений"]
+            .iter()
+            .any(|phrase| words::find(&prose, phrase).is_some());
     let named = before_comment(value);
     let is_move =
         ["→", "->"].iter().any(|arrow| named.contains(arrow)) || labels::starts_with_any(clause, &["renam", "move"]);
     let found = listed_paths(&named, action);
     let is_move = is_move && found.len() == 2;
+    if is_called_new && found.len() == 1 {
+        action = FileAction::Create;
+    }
     let describe = |(index, path): (usize, String)| {
         let action = if is_move { [FileAction::Delete, FileAction::Create][index] } else { action };
         FileUse { optional: optional || is_outside(&path), path, action, line }
@@ -107,6 +125,16 @@ fn listed_paths(text: &str, action: FileAction) -> Vec<String> {
     if let Some(path) = first.filter(is_likely) {
         found.insert(0, path.to_owned());
     }
+    // "`lamp.ts`, `.html` and `.css`" names three files.
+    for at in 1..found.len() {
+        if found[at].rfind('.') == Some(0)
+            && has_extension(&found[at])
+            && found[at] != ".env"
+            && let Some((stem, _)) = found[at - 1].rsplit_once('.')
+        {
+            found[at] = format!("{stem}{}", found[at]);
+        }
+    }
     found
 }
 
@@ -137,6 +165,12 @@ mod tests {
         assert_eq!(read("tests/a.py: more cases"), "Modify tests/a.py");
         assert_eq!(read("Create: app/(shop)/[id]/page.tsx (new)"), "Create app/(shop)/[id]/page.tsx");
         assert_eq!(read("none (by hand)"), "");
+        assert_eq!(
+            read("Create: `web/lamp.ts` + `.html`, `.env`"),
+            "Create web/lamp.ts, Create web/lamp.html, Create .env"
+        );
+        assert_eq!(read("`a.tsx` (new)"), "Create a.tsx");
+        assert_eq!(read("Existing: `a.dot`"), "Read a.dot?");
     }
 
     #[test]

@@ -5,8 +5,8 @@ use std::{borrow::Cow, sync::LazyLock};
 use regex::Regex;
 
 /// `specs/NAME`, `007-name`, a dated document, or `spec 007`. Its one group that matches is the name or the number.
-const SPEC: &str = r"(?:[\w./-]*specs/([\w.-]+)[\w./-]*|\b([0-9]{3}-[a-z][\w-]*|[0-9]{4}-[0-9]{2}-[0-9]{2}-[\w-]+)[\w./-]*|\b(?i:spec|feature) #?([0-9]{3})\b|\b(0[0-9]{2})\b)";
-const IDS: &str = r"(?:(?:[A-Z]{1,4}-?|(?i:requirements? ))[0-9][0-9.]*[a-z]?(?:(?:, ?|/|-|–| and | & )(?:[A-Z]{1,4}-?)?[0-9][0-9.]*[a-z]?)*)";
+const SPEC: &str = r"(?:[[:word:]./-]*specs/([[:word:].-]+)[[:word:]./-]*|(?-u:\b)([0-9]{3}-[a-z][[:word:]-]*|[0-9]{4}-[0-9]{2}-[0-9]{2}-[[:word:]-]+)[[:word:]./-]*|(?-u:\b)(?i-u:spec|feature) #?([0-9]{3})(?-u:\b)|(?-u:\b)(0[0-9]{2})(?-u:\b))";
+const IDS: &str = r"(?:(?:[A-Z]{1,4}-?|(?i-u:requirements? ))[0-9][0-9.]*[a-z]?(?:(?:, ?|/|-|–| and | & )(?:[A-Z]{1,4}-?)?[0-9][0-9.]*[a-z]?)*)";
 
 /// The line with those ids blanked out; byte offsets stay. `own` are the paths of the spec that the plan is for.
 pub fn without_ids<'a>(line: &'a str, own: &str) -> Cow<'a, str> {

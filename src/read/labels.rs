@@ -1,16 +1,13 @@
 //! `**Label:** value` lines, and comparing words in any letter case without allocating.
 
-use crate::text::{Line, LineKind, blocks, words};
+use crate::text::{Line, LineKind, blocks, lexicon::WordList, words};
 
 const LONGEST_LABEL: usize = 90;
 
 /// The line without its quotation mark, list marker and checkbox.
 pub fn content(line: &str) -> &str {
     let line = line.trim_start_matches(['>', ' ', '\t']);
-    match blocks::checkbox(line) {
-        Some(mark) => line[mark + 2..].trim(),
-        None => blocks::after_marker(line).unwrap_or(line).trim(),
-    }
+    blocks::after_marker(line).map_or(line, |rest| blocks::after_box(rest).unwrap_or(rest)).trim()
 }
 
 /// [`content`], without the emphasis that it starts with.
@@ -102,13 +99,13 @@ fn lower(c: char) -> char {
     }
 }
 
-pub fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
-    prefixes.iter().any(|prefix| after(text, prefix).is_some())
+pub fn starts_with_any(text: &str, prefixes: &(impl WordList + ?Sized)) -> bool {
+    prefixes.candidates(text).iter().any(|prefix| after(text, prefix).is_some())
 }
 
 /// What follows the first of `words` that the text starts with as a whole word.
-pub fn after_word<'a>(text: &'a str, words: &[&str]) -> Option<&'a str> {
-    words.iter().find_map(|word| after(text, word).filter(|rest| ends_word(word, rest)))
+pub fn after_word<'a>(text: &'a str, words: &(impl WordList + ?Sized)) -> Option<&'a str> {
+    words.candidates(text).iter().find_map(|word| after(text, word).filter(|rest| ends_word(word, rest)))
 }
 
 /// `タスク1` needs no space, since the script changes.
@@ -121,14 +118,15 @@ pub fn is_unspaced(c: char) -> bool {
     words::is_ideographic(c) || ('\u{ac00}'..='\u{d7a3}').contains(&c)
 }
 
-pub fn is_any(text: &str, words: &[&str]) -> bool {
-    words.iter().any(|word| word.len() <= text.len() && after(text, word) == Some(""))
+pub fn is_any(text: &str, words: &(impl WordList + ?Sized)) -> bool {
+    words.candidates(text).iter().any(|word| word.len() <= text.len() && after(text, word) == Some(""))
 }
 
 /// Whether one of the text's words is among `words`.
-pub fn has_any(text: &str, words: &[&str]) -> bool {
+pub fn has_any(text: &str, words: &(impl WordList + ?Sized)) -> bool {
     text.split(|c: char| !c.is_alphanumeric()).any(|word| is_any(word, words))
-        || !text.is_ascii() && words.iter().any(|word| word.starts_with(is_unspaced) && text.contains(word))
+        || text.contains(is_unspaced)
+            && words.all().iter().any(|word| word.starts_with(is_unspaced) && text.contains(word))
 }
 
 /// A heading's number and the rest of it: `3.2` and `Limits` of `3.2. Limits`.

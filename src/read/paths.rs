@@ -30,7 +30,11 @@ fn between_brackets(word: &str) -> Vec<&str> {
     static ROUTE: LazyLock<Regex> = pattern!(
         r"(?:[\w.@$+-]+/)+(?:[\w.@$+/-]|\([\w.-]+\)|\[\[?[\w.=-]+\]\]?)*(?:\([\w.-]+\)/|\[\[?[\w.=-]+\]\]?[/.])(?:[\w.@$+/-]|\[\[?[\w.=-]+\]\]?)*"
     );
-    match Some(word).filter(|word| word.contains(['(', '['])).and_then(|word| ROUTE.find(word)) {
+    match Some(word)
+        .filter(|word| word.contains('/') && word.contains(['(', '[']))
+        .filter(|word| [")/", "]/", "]."].iter().any(|end| word.contains(end)))
+        .and_then(|word| ROUTE.find(word))
+    {
         Some(route) => vec![route.as_str()],
         None => word.split(['(', ')', '[', ']']).collect(),
     }

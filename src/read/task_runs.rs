@@ -47,7 +47,7 @@ pub fn find(plan: &Document) -> Vec<Counted<'_>> {
             continue;
         }
         let is_announced = parent.is_some_and(|at| at > 0 && announces_tasks(&plan.headings()[at]));
-        let is_named = [&STEP_WORDS, &GROUP_WORDS].iter().any(|words| labels::is_any(run[0].1.word, words));
+        let is_named = [&STEP_WORDS, &GROUP_WORDS].iter().any(|words| labels::is_any(run[0].1.word, *words));
         if run.len() > 1 || is_announced || is_named || runs.continues(candidates.last().map(|it| it.2), run) {
             members.extend(run.iter().map(|(at, _)| *at));
             candidates.push((is_announced || is_named, parent, run));

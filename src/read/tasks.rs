@@ -148,9 +148,11 @@ pub fn verification(plan: &Document, lines: Lines) -> Vec<String> {
     let mut found: Vec<(usize, String)> = Vec::new();
     for line in plan.prose(lines) {
         let text = step(line.text).map_or_else(|| labels::lead(line.text.trim_start_matches('#')), |(_, title)| title);
-        let is_command = labels::after_word(text, &COMMAND_WORDS).is_some() && text.contains('`')
-            || words::code_spans(text).any(runs_a_tool);
         let is_expectation = is_expectation(text);
+        let is_command = || {
+            labels::after_word(text, &COMMAND_WORDS).is_some() && text.contains('`')
+                || words::code_spans(text).any(runs_a_tool)
+        };
         let is_only_a_label = text.trim_end_matches(['*', ' ']).ends_with([':', '：']);
         let is_followed = || plan.fences_in(Lines::new(line.number + 1, line.number + 2)).first();
         if is_expectation
@@ -158,15 +160,15 @@ pub fn verification(plan: &Document, lines: Lines) -> Vec<String> {
             && let Some(fence) = is_followed().filter(|fence| !is_shell(fence))
         {
             found.push((line.number, title(&format!("{text} {}", plan.line(fence.code.first)))));
-        } else if is_command || is_expectation {
+        } else if is_expectation || is_command() {
             found.push(whole_sentence(plan, line, text));
         }
     }
     found.dedup_by_key(|(line, _)| *line);
     for fence in plan.fences_in(lines) {
-        let lead_in = plan.prose(Lines::new(fence.lines.first.saturating_sub(2), fence.lines.first)).next_back();
+        let lead_in = || plan.prose(Lines::new(fence.lines.first.saturating_sub(2), fence.lines.first)).next_back();
         let is_announced =
-            || lead_in.is_some_and(|line| labels::after_word(labels::lead(line.text), &COMMAND_WORDS).is_some());
+            || lead_in().is_some_and(|line| labels::after_word(labels::lead(line.text), &COMMAND_WORDS).is_some());
         if is_shell(fence) || fence.language.is_empty() && is_announced() {
             found.extend(commands(plan, fence));
         }
@@ -197,7 +199,7 @@ fn whole_sentence(plan: &Document, line: Line, text: &str) -> (usize, String) {
 /// `cd web && CI=1 npm test`, `./gradlew check`
 fn runs_a_tool(span: &str) -> bool {
     static TOOL_NAMES: LazyLock<HashSet<&str>> = LazyLock::new(|| TOOLS.iter().copied().collect());
-    let command = span.rsplit("&& ").next().unwrap_or(span);
+    let command = if span.contains('&') { span.rsplit("&& ").next().unwrap_or(span) } else { span };
     let mut words = command.split(' ').skip_while(|word| word.contains('=') && !word.starts_with('='));
     let (program, argument) = (words.next().unwrap_or_default(), words.next());
     let is_tool = || program.starts_with("./") || TOOL_NAMES.contains(program.rsplit('/').next().unwrap_or(program));
@@ -256,7 +258,7 @@ static EXPECTATIONS: Words = Words::named("expectations");
 pub fn is_expectation(text: &str) -> bool {
     labels::starts_with_any(text, &EXPECTATIONS)
         && !labels::starts_with_any(text, &["checkout", "check out", "checkbox"])
-        || text.contains("Expected")
+        || words::find(text, "Expected").is_some()
 }
 
 #[cfg(test)]

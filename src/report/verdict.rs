@@ -81,8 +81,22 @@ pub fn review_command(current: &Current) -> String {
     format!("specwalk {} {}", current.stage(), safe::shell_word(&current.context.shown(&current.context.unit.path)))
 }
 
-/// The run's verdict and the next step.
+/// The run's verdict and the next step. A whole chain first names the stages that it does without.
 pub fn of_run(run: &Run) -> Vec<Message> {
+    skipped_stages(run).into_iter().chain(outcome(run)).collect()
+}
+
+fn skipped_stages(run: &Run) -> Option<Message> {
+    let first =
+        run.units.first().filter(|it| matches!(run.scope, Scope::Chain { .. }) && it.abilities().keeps_task_log)?;
+    let has = |stage| first.context.topic.units_of(stage).next().is_some();
+    let last = Stage::ALL.into_iter().rfind(|&stage| stage.is_document() && has(stage))?;
+    let skipped: Vec<&str> =
+        Stage::ALL.into_iter().filter(|&stage| stage < last && !has(stage)).map(|it| it.name()).collect();
+    (!skipped.is_empty()).then(|| message!("chain.skipped", stages = skipped.join(", ")))
+}
+
+fn outcome(run: &Run) -> Vec<Message> {
     if run.scope == Scope::Project {
         let count = |state| run.units.iter().filter(|current| current.state() == state).count();
         let states = [State::Ok, State::Unreviewed, State::Stale, State::NeedsWork, State::Pending];

@@ -16,7 +16,7 @@ static BY_PRODUCTS: Words = Words::named("by-products");
 static ENDINGS: LazyLock<Vec<&str>> =
     LazyLock::new(|| BY_PRODUCTS.iter().filter_map(|it| it.strip_prefix('*')).collect());
 
-/// Without tasks there is nothing to hold a change against, so none is excess.
+/// Without tasks there is nothing to compare a change with, so none is excess.
 pub fn find(context: &Context, changes: &Changes, tasks: &[TaskResult]) -> Vec<FilePath> {
     let credited: HashSet<&FilePath> = tasks.iter().flat_map(|task| &task.changed).collect();
     let paths = changes.files.iter().map(|file| &file.path).filter(|_| !tasks.is_empty());
@@ -42,7 +42,7 @@ fn plans(context: &Context) -> BTreeSet<FilePath> {
     plans
 }
 
-fn is_by_product(path: &FilePath) -> bool {
+pub fn is_by_product(path: &FilePath) -> bool {
     path.split_inclusive('/').any(|part| BY_PRODUCTS.contains(&part)) || ENDINGS.iter().any(|end| path.ends_with(end))
 }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{
     diffs::planned_code,
+    excess,
     fit::{self, Fit},
     matching::{PathIndex, in_project},
     namesakes::Namesakes,
@@ -118,8 +119,20 @@ impl Tracer<'_> {
     /// `None` if the changes would not have to show the path, were its task done.
     fn unchanged(&self, task: &Task, file: &FileUse, footprint: &mut Footprint) -> Option<Shortfall> {
         let path = in_project(&file.path).filter(|path| !path.is_empty() && !is_paperwork(self.context, path))?;
+        // A release uses up the files that announce it.
+        let was_touched = self.changes.steps.iter().any(|step| step.file(&path).is_some());
+        if was_touched && excess::is_by_product(&path) && !self.is_there(&path) {
+            footprint.has_undone_work = true;
+            return None;
+        }
+        // `research.md` may be one of the papers that lie beside the plan.
+        if path.is_markdown()
+            && !self.is_there(&path)
+            && self.context.project.exists(&self.context.unit.path.folder().join(&path))
+        {
+            return None;
+        }
         if self.to_delete.contains(&*file.path) && !self.is_there(&path) {
-            let was_touched = self.changes.steps.iter().any(|step| step.file(&path).is_some());
             footprint.has_undone_work |= was_touched;
             // What is to go and was never there leaves nothing to do.
             let is_exact = path.contains('/') && !path.contains(['*', '{']);

@@ -27,7 +27,7 @@ impl Review {
         self.stamp.as_ref().is_some_and(|stamp| texts.matches(stamp))
     }
 
-    /// Signatures lapse when the text is no longer the one that was signed.
+    /// Signatures no longer count when the text is no longer the one that was signed.
     pub fn lapse(&mut self, specs: &[PhaseSpec]) {
         let needs_signing = |name: &str| specs.iter().any(|spec| spec.name == name && spec.signing == Signing::Needed);
         if self.baseline.is_none() && self.phases.iter().any(|phase| phase.signed && needs_signing(&phase.name)) {

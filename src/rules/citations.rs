@@ -51,7 +51,7 @@ fn disagree(context: &Context) -> Outcome {
     if citing.is_empty() || table.is_empty() {
         return Outcome::Ran(Vec::new());
     }
-    // A summary that goes by titles is read too loosely to be held against the tasks.
+    // A summary that goes by titles is read too loosely to be compared with the tasks.
     let differences = model.items.iter().filter(|item| coverage::has_id(item)).filter_map(|item| {
         let ([own, listed], place) = (rows.get(&*item.key)?, *table.get(&*item.key)?);
         let differing = own.symmetric_difference(listed).filter(|task| citing.contains(task));

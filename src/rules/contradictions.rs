@@ -16,6 +16,8 @@ static BANS: Words = Words::named("bans");
 static CONDITIONS: Words = Words::named("statement-conditions");
 /// Pairs are compared one by one.
 const STATEMENTS: usize = 400;
+/// Sentences that share less of their words than this are mostly about different things.
+const LEAST_LIKENESS: f64 = 0.35;
 const PAIRS_SHOWN: usize = 8;
 
 pub fn evidence(context: &Context) -> Vec<Evidence> {
@@ -52,11 +54,15 @@ fn opposites(context: &Context) -> Vec<Evidence> {
         let likeness = |(other, demanded): &(Place, BTreeSet<Term>)| {
             let shared: Vec<Term> = banned.intersection(demanded).copied().collect();
             let score = weight(&mut shared.iter()) / weight(&mut banned.union(demanded));
-            (shared.len() >= 2 && score >= 0.2 && other != place).then(|| (score, other.clone(), shared))
+            (shared.len() >= 2 && score >= LEAST_LIKENESS && other != place).then(|| (score, other.clone(), shared))
         };
         if let Some((score, other, shared)) = demands.iter().filter_map(likeness).max_by(|a, b| a.0.total_cmp(&b.0)) {
             let subject: Vec<&str> = shared.iter().take(5).map(|&term| vocabulary.spelling(term)).collect();
-            let note = format!("a ban here and a demand on line {} both speak of {}", other.line(), subject.join(", "));
+            let note = format!(
+                "this forbids what line {} seems to demand (both speak of {})",
+                other.line(),
+                subject.join(", ")
+            );
             pairs.push((score, Evidence::new(place.clone(), note).beside(other)));
         }
     }

@@ -41,7 +41,7 @@ fn in_document(document: &Document, markers: &[&str]) -> Vec<Hit> {
     let present: Vec<&str> = markers.iter().copied().filter(occurs).collect();
     let mut found: BTreeMap<(usize, Stand), (Line, &str, usize)> = BTreeMap::new();
     for line in document.lines(document.body()).take_while(|_| !present.is_empty()) {
-        let candidates = present.iter().filter(|marker| line.text.contains(**marker));
+        let candidates = present.iter().filter(|marker| words::find(line.text, marker).is_some());
         if let Some((stand, marker)) =
             candidates.filter_map(|it| Some((stand(document, line, it, markers)?, *it))).min()
         {

@@ -32,7 +32,8 @@ fn question(prose: &str) -> Option<&str> {
 /// A slot that a known template has, outside code, quotations and links.
 fn known_slot<'a>(line: Line<'a>, prose: &str) -> Option<&'a str> {
     let is_there = |slot: &&str| {
-        prose.split_once(*slot).is_some_and(|(before, after)| {
+        let found = words::find(prose, slot).map(|at| (&prose[..at], &prose[at + slot.len()..]));
+        found.is_some_and(|(before, after)| {
             !after.starts_with(['(', '[']) && before.matches('"').count().is_multiple_of(2)
         })
     };
@@ -60,13 +61,16 @@ fn check(context: &Context) -> Outcome {
                 continue;
             }
             let prose = words::without_code(line.text);
+            if !asks && !labels::content(&prose).contains(['[', '<']) {
+                continue;
+            }
             if let Some(asked) = question(&prose) {
                 let message = message!("unfilled.question", marker = safe::shorten(&safe::one_line(asked), 120));
                 hits.push(Hit::new(line.text.trim(), document.place(line.number), message).quoting(QUESTION));
             }
             // What is left of a template's advice takes the place of nothing.
             let advice = || guidance(line.text).map(|slot| (Severity::Warning, line.number, slot));
-            let known = labels::content(&prose).contains(['[', '<']).then(|| known_slot(line, &prose)).flatten();
+            let known = known_slot(line, &prose);
             slots.extend(known.map(|slot| (Severity::Critical, line.number, slot)).or_else(advice));
         }
         if let Some(&(severity, line, slot)) = slots.iter().min() {

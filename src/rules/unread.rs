@@ -77,14 +77,14 @@ fn stray_tasks(plan: &Document, tasks: &[&Item]) -> Vec<(usize, String)> {
     let is_lost = |line: &Line| line.text.starts_with('#') && unclosed.is_some_and(|code| code.contains(line.number));
     let mut found = Vec::new();
     for line in plan.lines(plan.body()).filter(|line| line.kind == LineKind::Text || is_lost(line)) {
-        let starts_task = tasks.binary_search_by_key(&line.number, |task| task.place.line()).is_ok();
+        let starts_task = || tasks.binary_search_by_key(&line.number, |task| task.place.line()).is_ok();
         let is_detail = || {
             let owner = tasks[..tasks.partition_point(|task| task.place.line() < line.number)].last();
             let is_headed = |task: &&&Item| plan.kind(task.place.line()) == LineKind::Heading;
             blocks::checkbox(line.text).is_some()
                 && owner.filter(is_headed).is_some_and(|task| task.place.lines.contains(line.number))
         };
-        let id = (!starts_task && !tasks.is_empty()).then(|| task_id(line)).flatten();
+        let id = (!tasks.is_empty()).then(|| task_id(line)).flatten().filter(|_| !starts_task());
         found.extend(id.filter(|id| !is_detail() && known.insert(id.clone())).map(|id| (line.number, id)));
     }
     found

@@ -7,7 +7,7 @@ use std::{
 
 use crate::{
     engine::{Cache, Context, PathKind, Project, Tree, Unshown},
-    text::{Document, FilePath, encoding},
+    text::{Document, FilePath, encoding, words},
 };
 
 /// It lists the tree only when a path is not there as it is written.
@@ -27,7 +27,9 @@ struct Kept {
 
 /// The path from the project root; `None` if it lies outside, or stands for more than one file.
 pub fn inside(named: &str) -> Option<FilePath> {
-    let is_open = named.contains(['*', '{', '<', '…', '\0']) || named.contains("...") || named.contains("://");
+    // `[...slug]` is how a route is named.
+    let is_elided = words::find(named, "...").is_some_and(|at| !named[..at].ends_with('['));
+    let is_open = named.contains(['*', '{', '<', '…', '\0']) || is_elided || words::find(named, "://").is_some();
     FilePath::default().resolve(named).filter(|path| !is_open && !path.is_empty() && !named.starts_with(['~', '$']))
 }
 

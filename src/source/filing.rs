@@ -188,6 +188,10 @@ impl<'a> Workbench<'a> {
             return points
                 + 2 * i32::from(block.is_script() || block.code.iter().take(8).any(|line| syntax::is_import(line)));
         };
+        // A file is in one package.
+        let package = |lines: &[String]| lines.iter().find(|line| line.starts_with("package ")).cloned();
+        points -=
+            8 * i32::from(package(&block.code).zip(package(&draft.lines)).is_some_and(|(own, other)| own != other));
         let own: HashSet<String> = block
             .code
             .iter()

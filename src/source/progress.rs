@@ -121,13 +121,18 @@ fn has_arrived(context: &Context, codebase: &Codebase, task: &Task) -> Option<bo
         .iter()
         .filter(|fence| !SHELLS.contains(&&*fence.language) && !matches!(&*fence.language, "" | "text"));
     let lines = fences.flat_map(|fence| document.lines(fence.code)).filter(|line| syntax::is_telling(line.text));
-    let mut missing: HashSet<&str> = lines.map(|line| line.text.trim()).collect();
-    let planned = missing.len();
-    if planned == 0 {
+    let mut lines = lines.map(|line| line.text.trim()).peekable();
+    if lines.peek().is_none() {
         return (wanted > 0).then_some(true);
     }
     let paths = task.files.iter().filter_map(|file| made(codebase, &file.path));
-    for file in paths.filter_map(|path| codebase.read(&path).ok()) {
+    let files: Vec<_> = paths.filter_map(|path| codebase.read(&path).ok()).collect();
+    if files.is_empty() {
+        return Some(false);
+    }
+    let mut missing: HashSet<&str> = lines.collect();
+    let planned = missing.len();
+    for file in files {
         file.text().lines().for_each(|line| _ = missing.remove(line.trim()));
     }
     let share = (planned - missing.len()) * 100 / planned;

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::{
-    Baseline, Change, Codebase, Obstacle, Preview, blocks::{self, Block},
+    Baseline, Change, Codebase, Obstacle, Preview,
+    blocks::{self, Block},
     codebase::{ends_in, inside, nearness},
     draft::Draft,
     instruction::{self as said, Instruction},
@@ -13,9 +14,9 @@ use super::{
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
     model::{FileAction, FileUse, Item, Task},
-    read::{files, labels},
+    read::{files, labels, paths},
     review::{Severity, Stage},
-    text::{Document, FilePath, LineKind, Lines, Message, Place, Words, listing},
+    text::{Document, Fence, FilePath, LineKind, Lines, Message, Place, Words, blocks::checkbox, listing},
 };
 
 pub static MISSING_FILE: Rule = Rule {
@@ -43,6 +44,9 @@ pub static SPEC_FILES: Rule = Rule {
 static TOOLS: Words = Words::named("tools");
 static EXCUSES: Words = Words::named("path-excuses");
 static FILE_LISTS: Words = Words::named("file-list-headings");
+
+/// A snippet and its new form have only a few words between them.
+const LINES_BETWEEN: usize = 6;
 
 /// More missing files than this have one cause, and are one finding.
 const FEW: usize = 3;
@@ -91,14 +95,13 @@ impl Named<'_> {
     /// Whether the plan says in so many words that the file is there.
     fn is_said_to_exist(&self) -> bool {
         let words = Instruction::new(self.line.clone());
+        let is_ticked = checkbox(&self.line).is_some_and(|at| self.line.as_bytes()[at] != b' ');
+        let is_still_to_change =
+            self.file.action == FileAction::Modify || self.file.action == FileAction::Delete && !is_ticked;
         let before_path = self.line.split(&*self.file.path).next().unwrap_or_default();
         let actions = before_path.split(|c: char| !c.is_alphabetic()).filter_map(files::action);
         let is_labelled = actions.take(1).any(|action| action == self.file.action);
-        matches!(self.file.action, FileAction::Modify | FileAction::Delete)
-            && !self.file.optional
-            && is_labelled
-            && !words.says(&EXCUSES)
-            && !self.line.contains("(new")
+        is_still_to_change && !self.file.optional && is_labelled && !words.says(&EXCUSES) && !self.line.contains("(new")
     }
 }
 
@@ -192,22 +195,28 @@ fn missing_files(context: &Context, codebase: &Codebase) -> Vec<Hit> {
     let is_here = |path: &FilePath| {
         codebase.has_file(path) || path.contains('/') && codebase.has_top_of(path) && !path.starts_with("docs/")
     };
-    let is_about_this_project = uses.iter().filter_map(|named| inside(&named.file.path)).any(|path| is_here(&path));
-    for named in uses.iter().filter(|named| named.is_said_to_exist()) {
+    if !uses.iter().filter_map(|named| inside(&named.file.path)).any(|path| is_here(&path)) {
+        return hits;
+    }
+    for named in uses.iter().filter(|named| named.file.action != FileAction::Create) {
         let Some(path) =
             inside(&named.file.path).filter(|path| codebase.kind(path).is_none() && !named.file.path.ends_with('/'))
         else {
             continue;
         };
-        let is_a_file = crate::read::paths::has_extension(&path) || codebase.kind(&path.folder()).is_some();
-        if !is_about_this_project || !is_a_file || !codebase.find(&path).is_empty() { continue; }
+        let is_a_file = paths::has_extension(&path) || codebase.kind(&path.folder()).is_some();
+        if !is_a_file || !codebase.find(&path).is_empty() {
+            continue;
+        }
         let message = match likely_place(codebase, &path) {
             Some(other) => message!("source-missing-file.moved", other = other),
             None if !codebase.has_top_of(&path) => continue,
             None => Message::new("source-missing-file"),
         };
-        if codebase.is_ignored(&path) || is_made_elsewhere(context, &path) { continue; }
-let message = message.with("task", &named.task.label).with("path", &path);
+        if !named.is_said_to_exist() || codebase.is_ignored(&path) || is_made_elsewhere(context, &path) {
+            continue;
+        }
+        let message = message.with("task", &named.task.label).with("path", &path);
         hits.push(Hit::new(&*path, named.place.clone(), message).quoting(&named.file.path));
     }
     as_one_if_many(hits, "source-missing-file.many")
@@ -246,13 +255,25 @@ fn ranges_past_the_end(context: &Context, codebase: &Codebase) -> Vec<Hit> {
 
 /// Whether a task quotes code that none of its files has. That spares most plans the cost of a preview.
 fn may_quote_what_is_gone(context: &Context, codebase: &Codebase, task: &Task) -> bool {
-    let changed = task.files.iter().filter(|file| file.action != FileAction::Create);
-    let files: Vec<_> = changed.flat_map(|file| codebase.find(&file.path)).filter_map(|path| codebase.read(&path).ok()).collect();
+    let Some(plan) = context.document(&task.item.place.path) else { return false };
+    let fences = plan.fences_in(task.item.place.lines);
+    let is_pair = |pair: &[Fence]| {
+        pair[0].language == pair[1].language && pair[1].lines.first - pair[0].lines.last <= LINES_BETWEEN
+    };
+    if !fences.windows(2).any(is_pair) && !fences.iter().any(|fence| matches!(&*fence.language, "diff" | "patch")) {
+        return false;
+    }
+    let listed = task.files.iter().filter(|file| file.action != FileAction::Create).map(|file| file.path.clone());
+    let prose = plan.prose(task.item.place.lines).filter(|_| task.files.is_empty());
+    let named = listed.chain(prose.flat_map(|line| paths::in_line(line.text)));
+    let files: Vec<_> =
+        named.flat_map(|path| codebase.find(&path)).filter_map(|path| codebase.read(&path).ok()).collect();
     if files.is_empty() {
         return false;
     }
     let blocks = blocks::of_tasks(context, std::slice::from_ref(task)).concat();
-    let is_in = |file: &Document, quote: &Block| !snippet::find(&Draft::new(&file.path, file.text()), &quote.code).is_empty();
+    let is_in =
+        |file: &Document, quote: &Block| !snippet::find(&Draft::new(&file.path, file.text()), &quote.code).is_empty();
     let mut quotes = blocks.windows(2).filter(|pair| pair[0].is_said_to_be_replaced_by(&pair[1]));
     blocks.iter().any(Block::is_diff) || quotes.any(|pair| !files.iter().any(|file| is_in(file, &pair[0])))
 }
@@ -260,10 +281,10 @@ fn may_quote_what_is_gone(context: &Context, codebase: &Codebase, task: &Task) -
 /// Once a plan: a snippet that is gone means that the plan is older than the code, and more will be gone.
 fn missing_snippet(context: &Context, codebase: &Codebase) -> Vec<Hit> {
     let model = context.model();
-if !model.tasks.iter().any(|task| may_quote_what_is_gone(context, codebase, task)) {
-    return Vec::new();
-}
-let all = blocks::of_tasks(context, &model.tasks);
+    if !model.tasks.iter().any(|task| may_quote_what_is_gone(context, codebase, task)) {
+        return Vec::new();
+    }
+    let all = blocks::of_tasks(context, &model.tasks);
     // A snippet that the file has at first is lost only to the preview of an earlier block.
     let was_there = |change: &Change, line: usize| {
         let quote =
@@ -319,10 +340,7 @@ pub(super) fn files_of_spec(context: &Context) -> Vec<(String, Place)> {
                 let first =
                     cells.iter().take(2).flat_map(|cell| files::entry(cell, line.number, FileAction::Modify)).next();
                 let file = first.filter(|file| {
-                    !file.optional
-                        && !is_excused
-                        && crate::read::paths::has_extension(&file.path)
-                        && inside(&file.path).is_some()
+                    !file.optional && !is_excused && paths::has_extension(&file.path) && inside(&file.path).is_some()
                 });
                 found.extend(file.map(|file| (file.path, spec.place(line.number))));
             }

@@ -307,3 +307,12 @@ fn a_path_exists_is_to_come_or_is_nowhere() {
     let expected = [Presence::Later("T2".into()), Presence::New, Presence::From("T2".into())];
     assert_eq!([2, 5, 7].map(|line| presence("src/fines.py", line)), expected.map(Some));
 }
+
+#[test]
+fn a_block_does_not_go_into_a_file_of_another_package() {
+    let files = "**Files:**\n- Create: `lamp/lamp.go`, `lamp/lamp_test.go`\n\nCreate `lamp/lamp_test.go`:";
+    let test = "```go\npackage lamp_test\n\nfunc TestLight(t *testing.T) {}\n```";
+    let helper = "- [ ] **Step 2: Write the helper**\n\n```go\npackage lamp\n\nfunc Light(t *testing.T) {\n\tt.Fatal(\"dark\")\n}\n```";
+    let found = changes(&project(&[&format!("{files}\n\n{test}\n\n{helper}")], &[]));
+    assert!(found[1].starts_with("lamp/lamp.go create"), "{found:?}");
+}

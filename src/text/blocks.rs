@@ -24,8 +24,13 @@ pub fn after_marker(line: &str) -> Option<&str> {
 /// The byte offset of the mark in a list item's `[x]`.
 pub fn checkbox(line: &str) -> Option<usize> {
     let rest = after_marker(line)?;
-    let is_box = matches!(rest.as_bytes(), [b'[', b' ' | b'x' | b'X' | b'-' | b'~' | b'/', b']', ..]);
-    (is_box && !rest[3..].starts_with('(')).then(|| line.len() - rest.len() + 1)
+    after_box(rest).map(|_| line.len() - rest.len() + 1)
+}
+
+/// What follows the `[x]` that a list item's text starts with.
+pub fn after_box(text: &str) -> Option<&str> {
+    let is_box = matches!(text.as_bytes(), [b'[', b' ' | b'x' | b'X' | b'-' | b'~' | b'/', b']', ..]);
+    is_box.then(|| &text[3..]).filter(|rest| !rest.starts_with('('))
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

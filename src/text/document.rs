@@ -23,8 +23,8 @@ pub struct Document {
     outline: OnceLock<Outline>,
     yaml: OnceLock<Result<Node, YamlError>>,
     content_hash: OnceLock<String>,
-/// The content hashes that it would have with no blank line at the top, and with one.
-reformatted_hashes: [OnceLock<String>; 2],
+    /// The content hashes that it would have with no blank line at the top, and with one.
+    reformatted_hashes: [OnceLock<String>; 2],
 }
 
 #[derive(Debug)]
@@ -56,7 +56,7 @@ impl Document {
             outline: OnceLock::new(),
             yaml: OnceLock::new(),
             content_hash: OnceLock::new(),
-reformatted_hashes: Default::default(),
+            reformatted_hashes: Default::default(),
         }
     }
 
@@ -226,11 +226,11 @@ reformatted_hashes: Default::default(),
     /// Whether this is its content hash, give or take the blank line that formatters put after frontmatter.
     pub fn has_content_hash(&self, wanted: &str) -> bool {
         let blank = self.hashed_lines().take_while(|line| line.trim().is_empty()).count();
-let with = |lines: usize| {
-    let hash = || hash::of_content(std::iter::repeat_n("", lines).chain(self.hashed_lines().skip(blank)));
-    lines != blank && wanted == self.reformatted_hashes[lines].get_or_init(hash)
-};
-wanted == self.content_hash() || with(0) || with(1)
+        let with = |lines: usize| {
+            let hash = || hash::of_content(std::iter::repeat_n("", lines).chain(self.hashed_lines().skip(blank)));
+            lines != blank && wanted == self.reformatted_hashes[lines].get_or_init(hash)
+        };
+        wanted == self.content_hash() || with(0) || with(1)
     }
 
     fn hashed_lines(&self) -> impl Iterator<Item = &str> {

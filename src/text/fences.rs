@@ -25,7 +25,7 @@ struct Marker<'a> {
 
 impl<'a> Marker<'a> {
     fn read(line: usize, text: &'a str) -> Option<Self> {
-        let rest = text.trim_start_matches([' ', '\t']);
+        let rest = text.trim_ascii_start();
         let symbol = *rest.as_bytes().first().filter(|symbol| matches!(symbol, b'`' | b'~'))?;
         let length = rest.bytes().take_while(|&byte| byte == symbol).count();
         let info = rest[length..].trim();

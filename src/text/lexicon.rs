@@ -39,13 +39,75 @@ pub fn extend(lists: Lists) {
 /// One list, in all languages at once: a document does not say which it is in, and often mixes them.
 pub struct Words {
     name: &'static str,
-    built_in: OnceLock<Vec<&'static str>>,
-    extended: OnceLock<Vec<&'static str>>,
+    built_in: OnceLock<Entries>,
+    extended: OnceLock<Entries>,
+}
+
+/// The first letters that entries are told apart by: those of ASCII, and one for all others.
+const INITIALS: usize = 129;
+
+struct Entries {
+    all: Vec<&'static str>,
+    /// A list has nine languages in it, and nearly every line of a document is compared with several lists.
+    by_initial: Vec<Vec<&'static str>>,
+}
+
+fn initial(text: &str) -> usize {
+    text.bytes().next().map_or(0, |byte| usize::from(byte.to_ascii_lowercase()).min(INITIALS - 1))
+}
+
+impl FromIterator<&'static str> for Entries {
+    fn from_iter<I: IntoIterator<Item = &'static str>>(entries: I) -> Self {
+        let (all, mut by_initial) = (Vec::from_iter(entries), vec![Vec::new(); INITIALS]);
+        all.iter().for_each(|entry| by_initial[initial(entry)].push(*entry));
+        Self { all, by_initial }
+    }
+}
+
+/// Words that a text is compared with: a list of the lexicon, or a few that are written out.
+pub trait WordList {
+    fn all(&self) -> &[&str];
+
+    /// At least those that `text` starts with in any letter case, in the list's order.
+    fn candidates(&self, _text: &str) -> &[&str] {
+        self.all()
+    }
+}
+
+impl WordList for [&str] {
+    fn all(&self) -> &[&str] {
+        self
+    }
+}
+
+impl<const N: usize> WordList for [&str; N] {
+    fn all(&self) -> &[&str] {
+        self
+    }
+}
+
+impl WordList for Words {
+    fn all(&self) -> &[&str] {
+        self
+    }
+
+    fn candidates(&self, text: &str) -> &[&str] {
+        &self.entries().by_initial[initial(text)]
+    }
 }
 
 impl Words {
     pub const fn named(name: &'static str) -> Self {
         Self { name, built_in: OnceLock::new(), extended: OnceLock::new() }
+    }
+
+    fn entries(&self) -> &Entries {
+        match ADDED.get() {
+            None => self.built_in.get_or_init(|| self.entries_in(&BUILT_IN).collect()),
+            Some(added) => {
+                self.extended.get_or_init(|| self.entries_in(&BUILT_IN).chain(self.entries_in(added)).collect())
+            }
+        }
     }
 
     fn entries_in(&self, lists: &'static Lists) -> impl Iterator<Item = &'static str> {
@@ -57,11 +119,6 @@ impl Deref for Words {
     type Target = [&'static str];
 
     fn deref(&self) -> &Self::Target {
-        match ADDED.get() {
-            None => self.built_in.get_or_init(|| self.entries_in(&BUILT_IN).collect()),
-            Some(added) => {
-                self.extended.get_or_init(|| self.entries_in(&BUILT_IN).chain(self.entries_in(added)).collect())
-            }
-        }
+        &self.entries().all
     }
 }

@@ -41,6 +41,10 @@ impl FilePath {
         if relative.starts_with(['/', '\\']) || relative.get(1..2) == Some(":") {
             return None;
         }
+        let is_plain = |part: &str| !matches!(part, "" | "." | "..") && !part.contains('\\');
+        if self.is_empty() && relative.split('/').all(is_plain) {
+            return Some(relative.into());
+        }
         let mut parts: Vec<&str> = Vec::new();
         for part in self.split('/').chain(relative.split(['/', '\\'])) {
             match part {

@@ -29,9 +29,18 @@ pub fn plain(markdown: &str) -> String {
 pub fn find_word(text: &str, phrase: &str) -> Option<usize> {
     let joins = |c: char| c == '_' || c.is_alphanumeric() && !is_ideographic(c);
     let is_whole = |&at: &usize| !text[..at].ends_with(joins) && !text[at + phrase.len()..].starts_with(joins);
-    // Texts are short and phrases many, so a searcher that has to be set up would cost more than the search.
-let starts = memchr::memchr_iter(*phrase.as_bytes().first()?, text.as_bytes());
-starts.filter(|&at| text.as_bytes()[at..].starts_with(phrase.as_bytes())).find(is_whole)
+    occurrences(text, phrase).find(is_whole)
+}
+
+/// Like [`str::find`].
+pub fn find(text: &str, phrase: &str) -> Option<usize> {
+    occurrences(text, phrase).next()
+}
+
+/// Lines are short and phrases many, so a searcher that has to be set up would cost more than the search.
+fn occurrences<'a>(text: &'a str, phrase: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let starts = phrase.bytes().take(1).flat_map(|first| memchr::memchr_iter(first, text.as_bytes()));
+    starts.filter(|&at| text.as_bytes()[at..].starts_with(phrase.as_bytes()))
 }
 
 /// The contents of a line's `code spans`.

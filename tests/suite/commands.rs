@@ -598,3 +598,9 @@ fn explain_knows_rules_and_checklist_items() {
     project.run(&["explain", "definition-of-done"]).exits(0).says("Asks: ");
     project.run(&["explain", "nothing"]).complains(&["no rule `nothing`"]);
 }
+
+#[test]
+fn a_chain_names_the_stages_that_it_does_without() {
+    let project = Project::new(&[(PLAN, "# Plan\n\n## Task 1: Print\n\nRun: `pytest`\n")]);
+    project.run(&["check", "labels"]).says("intent, spec: n/a");
+}

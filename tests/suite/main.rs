@@ -10,6 +10,7 @@ mod diagrams;
 mod files;
 mod gates;
 mod gsd;
+mod histories;
 mod inbox;
 mod lost_work;
 mod merging;

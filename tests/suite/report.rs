@@ -218,3 +218,14 @@ fn a_result_needs_a_repository_and_a_known_base() {
     has_all(&project.run(&["report", "result", "loans", "--since", "nowhere"]).exits(2).err, &["nowhere"]);
     assert!(!project.root.join(REPORT).exists());
 }
+
+#[test]
+fn the_report_lists_the_sections_that_changed_since_signing() {
+    let project = Project::fixture("chain");
+    project.run(&["sign", "plan", "labels"]).exits(0);
+    project.edit(crate::common::chain::PLAN, "2 tests pass", "3 tests pass");
+    project.run(&["report", "plan", "labels"]).exits(0);
+    let page = project.read("docs/superpowers/reports/labels-results.html");
+    let list = page.split_once("Changed since it was last signed").unwrap().1.split_once("</ul>").unwrap().0;
+    assert!(list.contains("Task 2: Print the label") && !list.contains("Task 1"), "{list}");
+}

@@ -32,7 +32,7 @@ fn check(context: &Context) -> Outcome {
 /// Every criterion, those furthest from "WHEN … THE SYSTEM SHALL …" first.
 pub fn weakest_criteria(context: &Context) -> Vec<Evidence> {
     let describe = |item: &Item| {
-        let has = |words| labels::has_any(&item.title, words);
+        let has = |words: &[&str]| labels::has_any(&item.title, words);
         let (rank, note) = if item.title.is_ascii() && !has(&["shall", "must"]) {
             (0, "it has no SHALL")
         } else if has(&["appropriate", "appropriately", "properly", "correctly", "gracefully", "etc"]) {

@@ -150,7 +150,7 @@ impl Stance {
 }
 
 pub fn pairs(context: &Context) -> Vec<Evidence> {
-    /// Only this many statements after each are held against it, which bounds the time on a huge slice.
+    /// Only this many statements after each are compared with it, which bounds the time on a huge slice.
     const REACH: usize = 200;
     let (mut found, mut vocabulary) = (Vec::new(), words::Vocabulary::default());
     for (slice, plan) in Milestone::of(context).plans() {

@@ -50,7 +50,7 @@ fn after_label<'a>(text: &'a str, label: &str) -> Option<&'a str> {
 
 fn operation(heading: &Heading) -> Option<Operation> {
     let words = labels::heading_words(&heading.title);
-    Operation::ALL.into_iter().find(|it| labels::after_word(words, &[&it.name().to_ascii_lowercase()]).is_some())
+    Operation::ALL.into_iter().find(|it| labels::after_word(words, &[&*it.name().to_ascii_lowercase()]).is_some())
 }
 
 pub fn read(document: &Document) -> impl Iterator<Item = Delta<'_>> {

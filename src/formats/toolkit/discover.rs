@@ -9,7 +9,7 @@ use crate::{
 };
 
 impl Toolkit {
-    /// The result is held against the plan or, without one, against the intent.
+    /// The result is compared with the plan or, without one, against the intent.
     fn units(&self, project: &dyn Project, folder: &FilePath) -> Vec<Unit> {
         let unit = |(stage, files): (Stage, Vec<FilePath>)| {
             let (first, more) = files.split_first()?;

@@ -68,7 +68,7 @@ fn ends_with_any(text: &str, words: &[&str]) -> bool {
     let is_last = |word: &&str| {
         let parts = text.len().checked_sub(word.len()).and_then(|at| text.split_at_checked(at));
         parts.is_some_and(|(rest, last)| {
-            labels::is_any(last, &[word]) && !rest.ends_with(|c: char| c.is_ascii_alphanumeric())
+            labels::is_any(last, &[*word]) && !rest.ends_with(|c: char| c.is_ascii_alphanumeric())
         })
     };
     text.ends_with(char::is_alphabetic) && words.iter().any(is_last)

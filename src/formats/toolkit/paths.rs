@@ -58,7 +58,7 @@ fn is_object(before: &str, path: &str, after: &str) -> bool {
 
 /// "… in a.py", "…をa.pyに実装". After "to", a file that is not there may be one that the program writes.
 fn is_place(before: &str, path: &str, after: &str, project: &dyn Project) -> bool {
-    let follows = |words| labels::is_any(before.rsplit(' ').next().unwrap_or_default(), words);
+    let follows = |words: &[&str]| labels::is_any(before.rsplit(' ').next().unwrap_or_default(), words);
     (follows(&["in", "at"]) || JAPANESE_WRITES.iter().any(|verb| after.starts_with(verb))) && !is_data(path)
         || follows(&["in", "to", "into"]) && project.exists(path)
 }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     report::{Run, Scope, verdict},
     review::{Finding, Review, Severity, Signing, Stage, Verdict},
-    text::{FilePath, Message, safe},
+    text::{FilePath, Message, Place, safe},
 };
 
 /// What the usual phases ask. Any other phase goes by its name alone.
@@ -26,7 +26,7 @@ const PHASES: [(&str, &str); 8] = [
 
 /// The last block of an intent, a spec or a plan.
 pub fn results(sheet: &Sheet) -> Markup {
-    sheet.section("report.results", html! { (phases(sheet)) (table(sheet)) (verdict(sheet)) })
+    sheet.section("report.results", html! { (phases(sheet)) (changed_sections(sheet)) (table(sheet)) (verdict(sheet)) })
 }
 
 fn severity_tone(severity: Severity) -> Tone {
@@ -71,6 +71,29 @@ pub fn phases(sheet: &Sheet) -> Markup {
     html! {
         h4 { (sheet.say("report.phases")) }
         ol.phases { @for (index, name) in names.take(ROWS).enumerate() { (phase(index, name)) } }
+    }
+}
+
+/// Those that differ from the text that was last signed, each with the findings in it.
+fn changed_sections(sheet: &Sheet) -> Markup {
+    let current = sheet.current;
+    let changed = current.changed_since_signing().unwrap_or_default();
+    let title = |place: &Place| current.document(place).and_then(|it| Some(it.section_at(place.line())?.title.clone()));
+    let is_in = |finding: &Finding, place: &Place| finding.place.as_ref().is_some_and(|own| place.holds(own));
+    html! {
+        @if !changed.is_empty() {
+            h4 { (sheet.say("report.changed-sections")) }
+            ul {
+                @for place in changed.iter().take(ROWS) {
+                    li {
+                        (plain(&title(place).unwrap_or_default())) " "
+                        small { (plain(place.path.name())) ":" (place.line()) }
+                        @for finding in current.findings().filter(|it| is_in(it, place)) { " " b.id { (safe::fit(&finding.id, 32)) } }
+                    }
+                }
+            }
+            (sheet.more(changed.len(), ROWS))
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A result: the plan held against the changes.
+//! A result: the plan compared with the changes.
 
 use maud::{Markup, html};
 

@@ -115,8 +115,15 @@ fn seems_done(context: &Context, timeline: &Timeline, marks: &Marks) -> bool {
         false => was_there(context, timeline, marks, wanted) && !wanted.is_added_by(&timeline.steps[marks.origin]),
     };
     came_ticked(context, &timeline.steps[marks.origin])
+        || came_with_its_summary(context, &timeline.steps[marks.origin])
         || marks.created().filter(is_made).count() * 2 > marks.created().count()
         || had_its_code(context, timeline, marks)
+}
+
+/// Whether the step that added the plan also added the account of its work, as `02-SUMMARY.md` is for `02-PLAN.md`.
+fn came_with_its_summary(context: &Context, origin: &Step) -> bool {
+    let summary = context.unit.path.strip_suffix("PLAN.md").map(|start| format!("{start}SUMMARY.md"));
+    summary.is_some_and(|path| origin.file(&path).is_some())
 }
 
 /// Whether most of the plan's boxes were ticked in the step that added it.

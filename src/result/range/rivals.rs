@@ -19,6 +19,8 @@ pub struct Rival<'a> {
     pub claim: Claim,
     /// It was added together with the plan at hand, with no work between the two.
     pub is_of_the_batch: bool,
+    /// It had been added when the step was made.
+    pub was_written: bool,
 }
 
 impl Rival<'_> {
@@ -82,7 +84,13 @@ impl<'a> Rivals<'a> {
             let is_of_the_batch = self.batch.contains(&plan.origin);
             // An earlier plan has had its turn, and merely naming a file does not give it another.
             let counts = claim.is_firm || claim != Claim::default() && (is_of_the_batch || plan.origin > self.origin);
-            counts.then_some(Rival { name: &plan.topic.name, marks, claim, is_of_the_batch })
+            counts.then_some(Rival {
+                name: &plan.topic.name,
+                marks,
+                claim,
+                is_of_the_batch,
+                was_written: plan.origin <= at,
+            })
         };
         let mut rivals: Vec<Rival> = asked.filter_map(rival).collect();
         rivals.sort_by_key(|rival| std::cmp::Reverse(rival.claim));

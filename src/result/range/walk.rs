@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Marks, Rivals, Survey, marks::Claim};
+use super::{Marks, Rivals, Survey, marks::Claim, rivals::Rival};
 use crate::{
     engine::Context,
     model::{End, Timeline},
@@ -94,7 +94,11 @@ impl Walk<'_> {
         // What is not committed yet may be the work of several plans at once.
         let enough = if step.commit.is_some() { self.marks.wanted.len() / 2 } else { 0 };
         let is_shared = |is_of_the_batch: bool| is_of_the_batch && self.awaited(at) > enough;
-        if let Some(rival) = rivals.first().filter(|rival| rival.beats(claim) && !is_shared(rival.is_of_the_batch)) {
+        // A plan that came later cannot take a step that this one was waiting for, merely by naming the same files.
+        let may_take = |rival: &&Rival| rival.was_written || rival.claim.is_firm || self.awaited(at) == 0;
+        if let Some(rival) =
+            rivals.iter().find(may_take).filter(|rival| rival.beats(claim) && !is_shared(rival.is_of_the_batch))
+        {
             return self.end_turn(Turn::Over, End::NextPlan(rival.name.to_owned()));
         }
         for rival in &rivals {

@@ -41,7 +41,10 @@ impl Columns {
     pub fn titles(&self) -> Line<'static> {
         let stages = Stage::ALL.map(|stage| format!("{:^STAGE$}", stage.title())).concat();
         let lead = " ".repeat(2 + self.name + self.reason + self.format);
-        Line::styled(format!("{lead}{stages}{:>OPEN$}{}", "Open", safe::pad("  Date", self.date)), theme::MUTED)
+        Line::styled(
+            format!("{lead}{stages}{:>OPEN$}  {}", "Open", safe::pad("Date", self.date.saturating_sub(2))),
+            theme::MUTED,
+        )
     }
 
     pub fn row(&self, entry: &Entry, is_selected: bool) -> Line<'static> {

@@ -36,7 +36,7 @@ fn ends_with_any(text: &str, phrases: &[&str]) -> bool {
     let text = text.trim_end_matches([' ', '*']);
     let ends_with = |phrase: &&str| {
         let split = text.len().checked_sub(phrase.len()).and_then(|at| text.split_at_checked(at));
-        split.is_some_and(|(before, end)| labels::is_any(end, &[phrase]) && !before.ends_with(char::is_alphanumeric))
+        split.is_some_and(|(before, end)| labels::is_any(end, &[*phrase]) && !before.ends_with(char::is_alphanumeric))
     };
     phrases.iter().any(ends_with)
 }

@@ -96,7 +96,7 @@ pub fn items(intent: &Document) -> Vec<Item> {
 }
 
 fn binding(text: &str) -> Option<&'static str> {
-    BINDINGS.iter().find(|(_, names)| labels::after_word(text, names).is_some()).map(|(name, _)| *name)
+    BINDINGS.iter().find(|(_, names)| labels::after_word(text, *names).is_some()).map(|(name, _)| *name)
 }
 
 /// `[hard]`, `(steering)`, `Hard: …`; but not "hard to read".
@@ -187,7 +187,7 @@ fn zones(intent: &Document) -> Vec<Item> {
         let is_wrapped = |text: &str| blocks::indent(text) > 0 && blocks::after_marker(text).is_none();
         let line = intent
             .prose(section.content())
-            .find(|line| !is_wrapped(line.text) && labels::starts_with_any(start_of(line.text), starts))?;
+            .find(|line| !is_wrapped(line.text) && labels::starts_with_any(start_of(line.text), *starts))?;
         let (lines, text) = block_at(intent, line.number, section.lines.last);
         Some(Item::new(ItemKind::Zone, *label, title(&text), intent.span(lines)))
     };

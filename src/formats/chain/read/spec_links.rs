@@ -2,15 +2,21 @@
 
 use std::collections::{HashMap, HashSet};
 
+use petgraph::{algo::has_path_connecting, graph::DiGraph};
+
 use super::{citations::Targets, paraphrase::Paraphrases};
 use crate::{
-    model::{Citation, EdgeKind, Item, ItemKind, Model, edges},
-    read::{ids, labels, paths},
+    model::{Citation, Edge, EdgeKind, Item, ItemKind, Model, edges},
+    read::{
+        ids, labels,
+        paths::{self, Mention},
+    },
     text::{Document, Line, LineKind, Message, Words, blocks, words},
 };
 
 /// More would crowd the drawing.
 const COMPONENTS: usize = 8;
+static LINKS: Words = Words::named("component-link-verbs");
 static DEPENDS: Words = Words::named("requirement-dependency-verbs");
 
 /// `O2` or `Outcome 2`, counted as the intent lists them.
@@ -133,11 +139,44 @@ pub fn add_graph(spec: &Document, model: &mut Model) {
         model.edges.extend(users.iter().map(uses));
         model.items.push(component);
     }
+    model.edges.extend(component_links(spec, &model.of_kinds(&[ItemKind::Component])));
+}
+
+/// "`app.py` calls `bucket.py`". A link back is left out, since two parts that talk to each other are no cycle.
+fn component_links(spec: &Document, components: &[Item]) -> Vec<Edge> {
+    let (mut links, mut graph) = (Vec::new(), DiGraph::<(), ()>::new());
+    let nodes: Vec<_> = components.iter().map(|_| graph.add_node(())).collect();
+    let lines =
+        spec.prose(spec.body()).filter(|line| components.len() > 1 && words::code_spans(line.text).nth(1).is_some());
+    for line in lines {
+        let component = |it: &Mention| components.iter().position(|own| it.path.rsplit('/').next() == Some(&own.label));
+        for pair in paths::in_prose(line.text).windows(2) {
+            let Some((user, used)) = component(&pair[0]).zip(component(&pair[1])) else { continue };
+            let between = line.text.get(pair[0].to..pair[1].from).unwrap_or_default();
+            let is_link = !between.contains(". ") && (between.contains('→') || labels::has_any(between, &LINKS));
+            let (from, to) = (nodes[user], nodes[used]);
+            if is_link && !graph.contains_edge(from, to) && !has_path_connecting(&graph, to, from, None) {
+                graph.add_edge(from, to, ());
+                let (reason, place) = (Message::new("edge.component"), spec.place(line.number));
+                links.push(edges::of_items(&components[used], &components[user], EdgeKind::Suggested, reason, place));
+            }
+        }
+    }
+    links
 }
 
 #[cfg(test)]
 mod tests {
     use crate::{formats::testing::context, review::Stage, text::Language};
+
+    #[test]
+    fn a_component_is_linked_to_the_one_that_it_calls() {
+        let spec =
+            "# S\n## R1. A\n`app.py` calls `src/bucket.py`.\n## R2. B\n`bucket.py` calls `app.py`, like `log.py`.\n";
+        let model = context(Stage::Spec, &[("docs/superpowers/specs/a-design.md", spec)]).model();
+        let links = model.edges.iter().filter(|edge| edge.after.starts_with("component:"));
+        assert_eq!(Vec::from_iter(links.map(|edge| edge.reason.say(Language::En))), ["`app.py` uses `bucket.py`"]);
+    }
 
     #[test]
     fn a_coverage_table_may_put_the_outcomes_in_its_own_words() {

@@ -1,4 +1,4 @@
-//! Holds each command against what the project has: tools, scripts, files, and what its plan adds.
+//! Compares each command with what the project has: tools, scripts, files, and what its plan adds.
 
 use std::collections::{HashMap, HashSet};
 

@@ -25,7 +25,9 @@ fn check(context: &Context) -> Outcome {
         // Spec Kit keeps a checklist and contracts under such names, and OpenSpec has a rule for its own specs.
         let is_known = labels::starts_with_any(name, &["checklists/", "contracts/"])
             || name.starts_with("specs/") && !path.stem().starts_with("tasks");
-        if labels::after_word(path.stem(), &names).is_some() && !is_known && !context.topic.files().any(|it| it == path)
+        if labels::after_word(path.stem(), &names[..]).is_some()
+            && !is_known
+            && !context.topic.files().any(|it| it == path)
         {
             strays.push(name.to_owned());
         }

@@ -170,10 +170,9 @@ impl Sheet {
             _ if pieces.is_empty() => self.add_whole(path, Vec::new()),
             (false, _) => {
                 self.add_pieces(path, own, Some(index));
-                let rest = format!("Nothing tells whose {} of this file are.", count(unclaimed.len(), "other hunk"));
-                self.rows.extend((unclaimed.len() > 1).then(|| words(&rest, theme::MUTED)));
-                let one = "Nothing tells whose one other hunk of this file is.";
-                self.rows.extend((unclaimed.len() == 1).then(|| words(one, theme::MUTED)));
+                let rest =
+                    format!("{} of this file could not be tied to any task.", count(unclaimed.len(), "other hunk"));
+                self.rows.extend((!unclaimed.is_empty()).then(|| words(&rest, theme::MUTED)));
             }
             // The hunk was attached where the file's commits are shown as one diff.
             (true, _) if !attached.is_empty() => self.add_pieces(path, pieces.iter().collect(), None),
