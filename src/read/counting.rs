@@ -63,7 +63,7 @@ fn ordinal(text: &str) -> Option<(&str, &str, &str)> {
         r"^(?:第 ?([0-9０-９]+|[一二三四五六七八九十]+) ?(\p{Lo}{1,4})|([0-9]+)(\p{Lo}{1,3}))(?:[ :：.、(（]|$)"
     );
     let second = text.trim_start_matches(|c: char| c.is_ascii_digit()).chars().next()?;
-    let found = (!second.is_ascii()).then(|| ORDINAL.captures(text))??;
+    let found = labels::is_unspaced(second).then(|| ORDINAL.captures(text))??;
     let (number, word) = (found.get(1).or(found.get(3))?, found.get(2).or(found.get(4))?);
     Some((word.as_str(), number.as_str(), &text[word.end()..]))
 }

@@ -119,9 +119,13 @@ fn task_word_starts(text: &str) -> Vec<usize> {
         _ => at.checked_sub(3).filter(|&start| bytes[start..at].eq_ignore_ascii_case(b"tas")),
     });
     let mut starts: Vec<usize> = english.collect();
-    let numbers =
-        bytes.windows(2).zip(1..).filter(|(pair, _)| pair[1].is_ascii_digit() && !pair[0].is_ascii_alphanumeric());
-    for (_, at) in numbers {
+    let mut from = 0;
+    while let Some(length) = bytes[from..].iter().position(u8::is_ascii_digit) {
+        let at = from + length;
+        from = at + 1;
+        if !text[..at].ends_with(|c: char| c == ' ' || c == '#' || !c.is_ascii()) {
+            continue;
+        }
         let before = text[..at].trim_end_matches([' ', '#']);
         if before.ends_with(labels::is_unspaced) {
             starts.extend(TASK_WORDS.iter().find_map(|word| before.strip_suffix(word)).map(str::len));

@@ -1,6 +1,10 @@
 //! `**Label:** value` lines, and comparing words in any letter case without allocating.
 
-use crate::text::{Line, LineKind, blocks, lexicon::WordList, words};
+use crate::text::{
+    Line, LineKind, blocks,
+    lexicon::{WordList, lower},
+    words,
+};
 
 const LONGEST_LABEL: usize = 90;
 
@@ -89,14 +93,6 @@ fn after_exactly<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
         false => !start.is_ascii() && start.chars().map(lower).eq(prefix.chars()),
     };
     is_same.then_some(rest)
-}
-
-/// The standard library searches a table for each letter outside ASCII.
-fn lower(c: char) -> char {
-    match c {
-        'а'..='я' => c,
-        _ => c.to_lowercase().next().unwrap_or(c),
-    }
 }
 
 pub fn starts_with_any(text: &str, prefixes: &(impl WordList + ?Sized)) -> bool {

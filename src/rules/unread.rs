@@ -76,7 +76,10 @@ fn stray_tasks(plan: &Document, tasks: &[&Item]) -> Vec<(usize, String)> {
     let unclosed = plan.fences().last().filter(|fence| fence.code.last == fence.lines.last).map(|fence| fence.code);
     let is_lost = |line: &Line| line.text.starts_with('#') && unclosed.is_some_and(|code| code.contains(line.number));
     let mut found = Vec::new();
-    for line in plan.lines(plan.body()).filter(|line| line.kind == LineKind::Text || is_lost(line)) {
+    for line in plan
+        .lines_that(plan.body(), |kind| kind == LineKind::Text || unclosed.is_some())
+        .filter(|line| line.kind == LineKind::Text || is_lost(line))
+    {
         let starts_task = || tasks.binary_search_by_key(&line.number, |task| task.place.line()).is_ok();
         let is_detail = || {
             let owner = tasks[..tasks.partition_point(|task| task.place.line() < line.number)].last();

@@ -22,6 +22,7 @@ pub struct Codebase {
 struct Kept {
     files: OnceLock<Vec<FilePath>>,
     by_name: OnceLock<HashMap<Box<str>, Vec<usize>>>,
+    kinds: Cache<FilePath, Option<PathKind>>,
     texts: Cache<FilePath, Result<Arc<Document>, Unshown>>,
 }
 
@@ -74,7 +75,12 @@ impl Codebase {
     }
 
     pub fn kind(&self, path: &FilePath) -> Option<PathKind> {
-        self.tree.kind(path)
+        // Plans name the same few folders again and again, and nothing is in a folder that is not there.
+        let top = path.split_once('/').map(|(top, _)| top.into());
+        if top.is_some_and(|top| self.kind(&top).is_none()) {
+            return None;
+        }
+        self.kept.kinds.get(path.clone(), || self.tree.kind(path))
     }
 
     pub fn has_file(&self, path: &FilePath) -> bool {

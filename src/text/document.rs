@@ -143,18 +143,29 @@ impl Document {
     }
 
     pub fn lines(&self, lines: Lines) -> impl DoubleEndedIterator<Item = Line<'_>> + Clone {
+        self.lines_that(lines, |_| true)
+    }
+
+    /// Most of a plan is code, which this passes over without looking at it.
+    pub fn lines_that(
+        &self,
+        lines: Lines,
+        is_wanted: impl Fn(LineKind) -> bool + Clone,
+    ) -> impl DoubleEndedIterator<Item = Line<'_>> + Clone {
         let (LineIndex { plain, starts }, kinds) = (self.index(), &self.outline().kinds);
         let text = plain.as_deref().unwrap_or(&self.text);
-        (lines.first.max(1)..lines.last.min(kinds.len()) + 1).map(|number| Line {
-            number,
-            text: &text[starts[number - 1] as usize..starts[number] as usize - 1],
-            kind: kinds[number - 1],
-        })
+        (lines.first.max(1)..lines.last.min(kinds.len()) + 1).filter(move |number| is_wanted(kinds[number - 1])).map(
+            |number| Line {
+                number,
+                text: &text[starts[number - 1] as usize..starts[number] as usize - 1],
+                kind: kinds[number - 1],
+            },
+        )
     }
 
     /// The author's own words: headings, text and tables, but no code, quotations or comments.
     pub fn prose(&self, lines: Lines) -> impl DoubleEndedIterator<Item = Line<'_>> + Clone {
-        self.lines(lines).filter(|line| matches!(line.kind, LineKind::Heading | LineKind::Text | LineKind::Table))
+        self.lines_that(lines, |kind| matches!(kind, LineKind::Heading | LineKind::Text | LineKind::Table))
     }
 
     pub fn headings(&self) -> &[Heading] {

@@ -43,8 +43,8 @@ pub struct Words {
     extended: OnceLock<Entries>,
 }
 
-/// The first letters that entries are told apart by: those of ASCII, and one for all others.
-const INITIALS: usize = 129;
+/// Entries are told apart by the last byte of their first letter's code.
+const INITIALS: usize = 256;
 
 struct Entries {
     all: Vec<&'static str>,
@@ -52,8 +52,18 @@ struct Entries {
     by_initial: Vec<Vec<&'static str>>,
 }
 
+/// The standard library searches a table for each letter outside ASCII.
+#[inline]
+pub fn lower(c: char) -> char {
+    match c {
+        'а'..='я' => c,
+        _ if c.is_ascii() => c.to_ascii_lowercase(),
+        _ => c.to_lowercase().next().unwrap_or(c),
+    }
+}
+
 fn initial(text: &str) -> usize {
-    text.bytes().next().map_or(0, |byte| usize::from(byte.to_ascii_lowercase()).min(INITIALS - 1))
+    text.chars().next().map_or(0, |first| lower(first) as usize % INITIALS)
 }
 
 impl FromIterator<&'static str> for Entries {
@@ -99,6 +109,10 @@ impl WordList for Words {
 impl Words {
     pub const fn named(name: &'static str) -> Self {
         Self { name, built_in: OnceLock::new(), extended: OnceLock::new() }
+    }
+
+    pub fn contains(&self, word: &&str) -> bool {
+        self.candidates(word).contains(word)
     }
 
     fn entries(&self) -> &Entries {

@@ -60,15 +60,15 @@ pub fn severity_sign(of: Severity) -> Span<'static> {
     Span::styled(["●", "▲", "◦"][of as usize], severity(of))
 }
 
-/// A stage's mark. `open` counts its open findings.
-pub fn state(state: State, open: usize) -> Span<'static> {
+/// A stage's mark. `blocking` counts its open CRITICAL findings.
+pub fn state(state: State, blocking: usize) -> Span<'static> {
     match state {
         State::Ok => Span::styled("✓", GOOD),
         State::Pending => Span::styled("–", MUTED),
         State::Unreviewed => Span::raw("○"),
         State::Stale => Span::styled("↻", DOUBT),
-        State::NeedsWork if open == 0 => Span::styled("✗", BAD),
-        State::NeedsWork => Span::styled(format!("●{open}"), BAD),
+        State::NeedsWork if blocking == 0 => Span::styled("✗", BAD),
+        State::NeedsWork => Span::styled(format!("●{blocking}"), BAD),
     }
 }
 

@@ -50,6 +50,8 @@ pub enum Choice {
     Decide(Vec<(FindingKey, Decision)>),
     /// One phase, or the whole stage.
     Sign(Option<usize>),
+    /// Instead of signing.
+    LookFirst,
     Restore,
     ForgetRemoved,
     Merge,

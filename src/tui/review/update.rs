@@ -146,6 +146,7 @@ impl ReviewScreen {
             Choice::LookUp(lookup) => code::look_up(desk, lookup),
             Choice::Decide(decisions) => decisions::commit_decisions(desk, &decisions, "", shell),
             Choice::Sign(phase) => signing::sign(desk, phase, shell),
+            Choice::LookFirst => signing::look_first(desk, shell),
             Choice::Restore => restoring::restore(desk, shell),
             Choice::ForgetRemoved => restoring::forget(desk, shell),
             // It is the same on every screen.

@@ -17,6 +17,8 @@ use crate::{
 };
 
 const FILES_SHOWN: usize = 6;
+/// Room for a sign, a count of one digit and a space.
+const SIGN_WIDTH: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Room {
@@ -36,7 +38,9 @@ pub fn draw(entry: Option<&Entry>, buffer: &mut Buffer, area: Rect, room: Room) 
 }
 
 fn title(listed: &ListedUnit) -> Spans {
-    vec![theme::state(listed.state, 0), Span::styled(format!(" {:7}", listed.unit.stage.title()), theme::BOLD)]
+    let sign = theme::state(listed.state, listed.blocking);
+    let gap = " ".repeat(SIGN_WIDTH.saturating_sub(sign.width()).max(1));
+    vec![sign, Span::styled(format!("{gap}{:7}", listed.unit.stage.title()), theme::BOLD)]
 }
 
 fn state(listed: &ListedUnit) -> Span<'static> {
@@ -52,7 +56,7 @@ fn state(listed: &ListedUnit) -> Span<'static> {
 }
 
 fn indented(text: &str, style: ratatui::style::Style) -> Paragraph {
-    Paragraph::led("  ".into(), vec![said(text, style)])
+    Paragraph::led(" ".repeat(SIGN_WIDTH).into(), vec![said(text, style)])
 }
 
 /// Only a problem takes more.

@@ -165,3 +165,12 @@ fn the_demo_runs_on_a_scratch_copy() {
     assert_eq!(terminal.press("q").ends(), 0);
     assert_eq!(project.root.read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn a_question_with_nothing_to_show_costs_no_stop_and_signing_still_names_it() {
+    let plan = "# Keys\n\n## Task 1: Cut\n\n**Files:**\n- Create: `a.py`\n\nRun: `pytest`\nExpected: 1 test passes\n";
+    let project = Project::new(&[("docs/superpowers/plans/2026-01-01-keys.md", plan)]);
+    let mut terminal = Terminal::start(&project, &["plan", "keys"], (120, 30));
+    terminal.sees("2 Findings").press(" ").sees("Nothing is left to decide");
+    terminal.press("P").sees("you have not looked at them").press("l").sees("Nothing points to a fault");
+}

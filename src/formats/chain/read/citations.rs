@@ -124,7 +124,7 @@ pub fn read(plan: &Document, tasks: &[Item], targets: &Targets) -> Vec<Citation>
     }
     let positions = Positions::new(tasks.iter().map(|task| task.label.clone()).enumerate());
     let mut list_label = labels::ListLabel::default();
-    for line in plan.lines(plan.body()) {
+    for line in plan.lines_that(plan.body(), |kind| !matches!(kind, LineKind::Code | LineKind::Blank)) {
         let label_above = list_label.over(line);
         if !matches!(line.kind, LineKind::Heading | LineKind::Text | LineKind::Table | LineKind::Quote) {
             continue;

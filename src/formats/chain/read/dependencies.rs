@@ -122,7 +122,7 @@ fn stated(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
     let mut list_label = labels::ListLabel::default();
     let own_word = tasks.first().and_then(|task| tasks::own_word(plan, &task.item));
     let mut heading = None;
-    for line in plan.lines(plan.body()) {
+    for line in plan.lines_that(plan.body(), |kind| !matches!(kind, LineKind::Code | LineKind::Blank)) {
         if line.kind == LineKind::Heading {
             heading = Some(line.text.trim_matches(['#', ' ', ':']));
         }
@@ -212,7 +212,7 @@ fn from_names(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
     for (index, task) in tasks.iter().enumerate() {
         let has = |action| task.files.iter().any(|file| file.action == action);
         let (creates, modifies) = (has(FileAction::Create), has(FileAction::Modify));
-        for line in plan.lines(task.item.place.lines) {
+        for line in plan.lines_that(task.item.place.lines, |kind| matches!(kind, LineKind::Code | LineKind::Text)) {
             let mut used =
                 |name, is_sure| uses.extend(is_distinctive(name).then_some((index, line.number, name, is_sure)));
             if line.kind == LineKind::Code && line.text.starts_with(|c: char| c.is_ascii_lowercase()) {

@@ -146,8 +146,8 @@ pub fn add_graph(spec: &Document, model: &mut Model) {
 fn component_links(spec: &Document, components: &[Item]) -> Vec<Edge> {
     let (mut links, mut graph) = (Vec::new(), DiGraph::<(), ()>::new());
     let nodes: Vec<_> = components.iter().map(|_| graph.add_node(())).collect();
-    let lines =
-        spec.prose(spec.body()).filter(|line| components.len() > 1 && words::code_spans(line.text).nth(1).is_some());
+    let is_named = |span: &&str| components.iter().any(|own| span.ends_with(&own.label));
+    let lines = spec.prose(spec.body()).filter(|line| words::code_spans(line.text).filter(is_named).nth(1).is_some());
     for line in lines {
         let component = |it: &Mention| components.iter().position(|own| it.path.rsplit('/').next() == Some(&own.label));
         for pair in paths::in_prose(line.text).windows(2) {

@@ -110,7 +110,9 @@ impl FindingsPane {
                     || self.news.has_reply(finding)
             }
             Row::Change(change) => self.news.is_unseen(change),
-            Row::Check { phase, check } => self.is_unseen(*phase, check, current),
+            Row::Check { phase, check } => {
+                self.is_unseen(*phase, check, current) && self.evidence.get(check.id).is_none_or(|it| !it.is_empty())
+            }
             Row::Heading(..) | Row::Task(_) => false,
         }
     }

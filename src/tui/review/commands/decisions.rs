@@ -85,12 +85,8 @@ pub fn commit_decisions(
         [] => return Ok(()),
     };
     let is_reopened = decisions.iter().all(|(_, decision)| *decision == Decision::Verdict(Verdict::Open));
-    let (current, panes) = desk.parts()?;
-    let rest = if is_reopened || panes.findings.next_decision(current, true) {
-        String::new()
-    } else {
-        queue::what_is_left(desk, shell)?
-    };
+    let rest =
+        if is_reopened || queue::select_next(desk, true)? { String::new() } else { queue::what_is_left(desk, shell)? };
     shell.say(format!("{what}; {} undoes. {rest}", shell.key(Action::Undo)));
     queue::show_next_decision(desk)
 }

@@ -14,9 +14,22 @@ use crate::{
 /// Selects the next thing to decide. False if that is what was selected already, or there is none.
 pub fn advance(desk: &mut Desk) -> Result<bool, Error> {
     desk.remember_place();
-    let (current, panes) = desk.parts()?;
-    let before = panes.findings.selected_id().cloned();
-    Ok(panes.findings.next_decision(current, false) && panes.findings.selected_id() != before.as_ref())
+    let before = desk.panes.findings.selected_id().cloned();
+    Ok(select_next(desk, false)? && desk.panes.findings.selected_id() != before.as_ref())
+}
+
+/// False if nothing waits. A question's evidence is gathered when its turn comes, and one with none is passed over.
+pub fn select_next(desk: &mut Desk, findings_first: bool) -> Result<bool, Error> {
+    let (current, findings) = (desk.session.current(desk.index)?, &mut desk.panes.findings);
+    let before = findings.selected_id().cloned();
+    while findings.next_decision(current, findings_first) {
+        let Some(check) = findings.check() else { return Ok(true) };
+        if !findings.evidence.entry(check.id).or_insert_with(|| desk.session.evidence(desk.index, check)).is_empty() {
+            return Ok(true);
+        }
+    }
+    before.iter().for_each(|row| _ = findings.select(row, current));
+    Ok(false)
 }
 
 /// Shows where [`advance`] has led, or says why it has led nowhere.
@@ -34,7 +47,7 @@ pub fn show(desk: &mut Desk, has_moved: bool, shell: &mut Shell) -> Done {
     show_next_decision(desk)
 }
 
-/// When the queue has come to a question with nothing to look at, one that has something goes before it.
+/// When a stage opens on a question with nothing to look at, one that has something goes before it.
 pub fn prefer_question_with_evidence(desk: &mut Desk) -> Done {
     let (current, findings) = (desk.session.current(desk.index)?, &mut desk.panes.findings);
     let Some(selected) = findings.check().filter(|_| desk.panes.walk.is_none()) else { return Ok(()) };
@@ -55,7 +68,6 @@ pub fn prefer_question_with_evidence(desk: &mut Desk) -> Done {
 
 /// After the queue has moved on. A question shows the first thing to look at.
 pub fn show_next_decision(desk: &mut Desk) -> Done {
-    prefer_question_with_evidence(desk)?;
     desk.lead_from_findings()?;
     if desk.panes.walk.is_none() && desk.panes.findings.current_evidence().is_none() {
         desk.step_evidence(true)?;

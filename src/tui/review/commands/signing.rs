@@ -68,14 +68,7 @@ pub fn ask_to_sign_stage(desk: &mut Desk, shell: &mut Shell) -> Done {
     let first = desk.current()?.unsigned().next().map_or(usize::MAX, |(phase, _)| phase);
     refuse_if_blocked(desk, first, shell)?;
     let current = desk.current()?;
-    let phases = current
-        .stored
-        .phases()
-        .iter()
-        .enumerate()
-        .take(current.review.blocked_at(&current.stored.specs).unwrap_or(usize::MAX));
-    let checks = phases.flat_map(|(at, phase)| phase.checks.iter().map(move |check| (at, check)));
-    let unseen = checks.filter(|(at, check)| desk.panes.findings.is_unseen(*at, check, current));
+    let unseen = unseen_questions(desk)?.into_iter();
     let ask = |(at, check): (usize, &'static Check)| {
         let phase = Span::styled(format!(" ({})", current.stored.specs[at].name), theme::MUTED);
         Paragraph::led(
@@ -105,10 +98,28 @@ fn confirm(desk: &mut Desk, phase: Option<usize>, told: Vec<Paragraph>, shell: &
     }
     let dialog = Dialog::new(format!("Sign the {}?", desk.current()?.stage()), told);
     let dialog = dialog.answer(KeyCode::Enter, "sign", Choice::Sign(phase));
-    // The walkthrough's Space does not stop at questions, so they are looked at outside it.
-    let look = if desk.panes.walk.is_some() { Action::Walkthrough } else { Action::NextDecision };
-    shell.dialog(dialog.answer(KeyCode::Char('l'), "look first", Choice::Act(look)));
+    shell.dialog(dialog.answer(KeyCode::Char('l'), "look first", Choice::LookFirst));
     Ok(())
+}
+
+/// Goes to what signing would pass over, a question with nothing to show included.
+pub fn look_first(desk: &mut Desk, shell: &mut Shell) -> Done {
+    desk.end_walk()?;
+    let mut has_moved = queue::advance(desk)?;
+    if !has_moved && let Some((_, check)) = unseen_questions(desk)?.first() {
+        let (current, panes) = desk.parts()?;
+        has_moved = panes.findings.select(&RowId::Check(check.id.to_owned()), current);
+    }
+    queue::show(desk, has_moved, shell)
+}
+
+/// Each with its phase, up to the first phase that is blocked.
+fn unseen_questions(desk: &Desk) -> Result<Vec<(usize, &'static Check)>, Error> {
+    let current = desk.current()?;
+    let reachable = current.review.blocked_at(&current.stored.specs).unwrap_or(usize::MAX);
+    let phases = current.stored.phases().iter().enumerate().take(reachable);
+    let checks = phases.flat_map(|(at, phase)| phase.checks.iter().map(move |check| (at, check)));
+    Ok(checks.filter(|(at, check)| desk.panes.findings.is_unseen(*at, check, current)).collect())
 }
 
 pub fn sign(desk: &mut Desk, only: Option<usize>, shell: &mut Shell) -> Done {
