@@ -6,7 +6,6 @@ use std::{
 };
 
 use clap::{Args, ValueEnum};
-use rayon::prelude::*;
 
 use super::{
     Exit,
@@ -18,8 +17,8 @@ use crate::{
     report::{self, Run, Scope, text::Paint},
     review::{Placing, State, UnitId},
     store::{self, Bounds, root},
-    text::{Document, Language, safe},
-    workspace::{self, Depth, Error, Saved, Selection, Session, Workspace},
+    text::{Document, Language, lexicon, safe},
+    workspace::{self, Depth, Error, Saved, Selection, Session, Workspace, parallel},
 };
 
 #[derive(Args)]
@@ -74,6 +73,8 @@ struct Walk {
 }
 
 pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Error> {
+    // Every rule waits for the lexicon, so it is read while the topics are being found.
+    _ = std::thread::Builder::new().spawn(|| lexicon::names().count());
     arguments.many.in_each_project(&arguments.place, language, |workspace| run_in(workspace, arguments))
 }
 
@@ -83,12 +84,7 @@ fn run_in(mut workspace: Workspace, arguments: &Arguments) -> Result<Exit, Error
     let (mut sessions, walks): (Vec<Session>, Vec<Walk>) = {
         let progress = Progress::new(selections.len());
         let check = |selection| (check_topic(&workspace, selection, arguments), progress.step()).0;
-        // One topic is not worth starting the thread pool for.
-        if selections.len() > 1 {
-            selections.into_par_iter().map(check).unzip()
-        } else {
-            selections.into_iter().map(check).unzip()
-        }
+        parallel::map(selections, check).into_iter().unzip()
     };
     let mut errors: Vec<&Error> = walks.iter().flat_map(|walk| &walk.errors).collect();
     errors.dedup();
@@ -108,11 +104,13 @@ fn run_in(mut workspace: Workspace, arguments: &Arguments) -> Result<Exit, Error
         (false, true) => Scope::Chain { stopped: walks.iter().any(|walk| walk.stopped) },
         (false, false) => Scope::Named,
     };
-    let removed = sessions.iter().zip(&walks).flat_map(|(session, walk)| {
-        let units = checked(std::slice::from_ref(session), std::slice::from_ref(walk));
-        units.into_iter().filter_map(|current| session.workspace.note_on_removal(current))
-    });
-    let notes: Vec<_> = saved.notes.iter().cloned().chain(removed).collect();
+    let mut units = Vec::new();
+    for (session, walk) in sessions.iter().zip(&walks) {
+        let own = checked(std::slice::from_ref(session), std::slice::from_ref(walk));
+        units.extend(own.into_iter().map(|current| (&session.workspace, current)));
+    }
+    let removed = parallel::map(units, |(workspace, current)| workspace.note_on_removal(current));
+    let notes: Vec<_> = saved.notes.iter().cloned().chain(removed.into_iter().flatten()).collect();
     let run = Run {
         units: checked(&sessions, &walks),
         scope,

@@ -96,7 +96,7 @@ fn ends_word(rest: &str) -> bool {
 
 /// The length of `3`, `3.2`, `1-1` or `3a`, or of a number in Chinese characters.
 fn digits(text: &str) -> Option<usize> {
-    let after_numerals = text.trim_start_matches(|c| NUMERALS.contains(c) || c == '十');
+    let after_numerals = text.trim_start_matches(|c: char| !c.is_ascii() && NUMERALS.contains(c) || c == '十');
     if after_numerals.len() < text.len() {
         return (!after_numerals.starts_with(char::is_alphanumeric)).then(|| text.len() - after_numerals.len());
     }

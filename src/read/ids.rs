@@ -89,6 +89,7 @@ pub fn scan(text: &str) -> Vec<(Id<'_>, Span)> {
 
 /// The numbers after `§`.
 pub fn sections(text: &str) -> impl Iterator<Item = &str> {
+    let text = if text.is_ascii() { "" } else { text };
     text.split('§').skip(1).filter_map(|rest| number_at_start(rest.trim_start()))
 }
 
@@ -111,6 +112,14 @@ fn task_number(text: &str) -> Option<(&str, &str)> {
     number_at_start(rest).or_else(|| is_letter.then(|| &rest[..1])).map(|number| (number, &rest[number.len()..]))
 }
 
+/// Whole runs are tested first, which the compiler does in a few instructions each.
+fn first_digit(bytes: &[u8]) -> Option<usize> {
+    const RUN: usize = 16;
+    let has_none = |run: &&[u8; RUN]| !run.iter().fold(false, |found, byte| found | byte.is_ascii_digit());
+    let skipped = RUN * bytes.as_chunks().0.iter().take_while(has_none).count();
+    bytes[skipped..].iter().position(u8::is_ascii_digit).map(|at| skipped + at)
+}
+
 /// Where `T3` or a word for a task may start. Outside English, only the words before a number are looked at.
 fn task_word_starts(text: &str) -> Vec<usize> {
     let bytes = text.as_bytes();
@@ -120,7 +129,7 @@ fn task_word_starts(text: &str) -> Vec<usize> {
     });
     let mut starts: Vec<usize> = english.collect();
     let mut from = 0;
-    while let Some(length) = bytes[from..].iter().position(u8::is_ascii_digit) {
+    while let Some(length) = first_digit(&bytes[from..]) {
         let at = from + length;
         from = at + 1;
         if !text[..at].ends_with(|c: char| c == ' ' || c == '#' || !c.is_ascii()) {

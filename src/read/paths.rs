@@ -48,7 +48,7 @@ pub fn quoted_paths(text: &str) -> impl Iterator<Item = &str> {
 /// Without `./`, `:12-34`, `::test` and `#anchor`.
 pub fn bare(path: &str) -> &str {
     let path = path.trim();
-    let is_absolute = path.contains("://") || path.get(1..3) == Some(":\\");
+    let is_absolute = words::find(path, "://").is_some() || path.get(1..3) == Some(":\\");
     let path = if is_absolute { path } else { path.split([':', '#']).next().unwrap_or_default() };
     path.strip_prefix("./").unwrap_or(path)
 }

@@ -1,6 +1,6 @@
 //! Tasks that are sections of a Markdown plan: their headings, files, verification and commits.
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::collections::HashSet;
 
 pub use super::task_items::{find as items, task_heading};
 use super::{counting::Counter, files, ids, items::title, labels, paths};
@@ -198,11 +198,13 @@ fn whole_sentence(plan: &Document, line: Line, text: &str) -> (usize, String) {
 
 /// `cd web && CI=1 npm test`, `./gradlew check`
 fn runs_a_tool(span: &str) -> bool {
-    static TOOL_NAMES: LazyLock<HashSet<&str>> = LazyLock::new(|| TOOLS.iter().copied().collect());
+    if !span.as_bytes().contains(&b' ') {
+        return span == "pytest";
+    }
     let command = if span.contains('&') { span.rsplit("&& ").next().unwrap_or(span) } else { span };
     let mut words = command.split(' ').skip_while(|word| word.contains('=') && !word.starts_with('='));
     let (program, argument) = (words.next().unwrap_or_default(), words.next());
-    let is_tool = || program.starts_with("./") || TOOL_NAMES.contains(program.rsplit('/').next().unwrap_or(program));
+    let is_tool = || program.starts_with("./") || TOOLS.contains(&program.rsplit('/').next().unwrap_or(program));
     match argument {
         Some(argument) => !argument.starts_with(['=', '(', '{', ':']) && is_tool(),
         None => program == "pytest",

@@ -59,7 +59,7 @@ fn task_id(line: Line) -> Option<String> {
     if text.starts_with('#') || text.starts_with("**") && blocks::after_marker(line.text).is_none() {
         return tasks::task_heading(text).filter(|it| !it.title.is_empty()).map(|it| ids::task_label(&it.number));
     }
-    let rest = line.text.split_once(']').filter(|_| is_boxed)?.1.trim_start_matches([' ', '*']);
+    let rest = is_boxed.then_some(line.text)?.split_once(']')?.1.trim_start_matches([' ', '*']);
     let id = rest.split([' ', ':', '*']).next()?;
     let number = id.strip_prefix('T').or(id.contains('.').then_some(id))?;
     (ids::number_at_start(number) == Some(number)).then(|| ids::task_label(number))

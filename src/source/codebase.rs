@@ -30,7 +30,8 @@ struct Kept {
 pub fn inside(named: &str) -> Option<FilePath> {
     // `[...slug]` is how a route is named.
     let is_elided = words::find(named, "...").is_some_and(|at| !named[..at].ends_with('['));
-    let is_open = named.contains(['*', '{', '<', '…', '\0']) || is_elided || words::find(named, "://").is_some();
+    let has_slot = named.bytes().any(|byte| b"*{<\0".contains(&byte)) || !named.is_ascii() && named.contains('…');
+    let is_open = has_slot || is_elided || words::find(named, "://").is_some();
     FilePath::default().resolve(named).filter(|path| !is_open && !path.is_empty() && !named.starts_with(['~', '$']))
 }
 

@@ -87,7 +87,8 @@ pub fn tests_that_assert_nothing(context: &Context) -> Vec<Evidence> {
 fn test_on(code: &[String], at: usize) -> Option<String> {
     let (defined, opener) = (definitions::in_line(&code[at])?, definitions::identifier(code[at].trim_start()));
     let is_marked = at > 0 && syntax::is_decorator(&code[at - 1]) && language::is_test_code(&code[at - 1..at]);
-    let is_named = defined.name.starts_with("test_") && opener != "fn" || code[at].starts_with("func Test");
+    let is_named = defined.name.starts_with("test_") && opener != "fn"
+        || code[at].starts_with("func Test") && defined.name != "TestMain";
     let is_test = match defined.kind {
         Kind::Test => matches!(opener, "it" | "test"),
         Kind::Function => is_named || is_marked && !code[at - 1].contains("fixture"),

@@ -34,6 +34,13 @@ struct LineIndex {
     starts: Vec<u32>,
 }
 
+impl LineIndex {
+    fn lines_of<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        let text = self.plain.as_deref().unwrap_or(text);
+        self.starts.windows(2).map(move |ends| &text[ends[0] as usize..ends[1] as usize - 1])
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Line<'a> {
     pub number: usize,
@@ -107,7 +114,10 @@ impl Document {
 
     fn outline(&self) -> &Outline {
         self.outline.get_or_init(|| match is_prose(&self.path) {
-            true => Outline::of_markdown(|number| self.line(number), self.body()),
+            true => {
+                let lines: Vec<&str> = self.index().lines_of(&self.text).collect();
+                Outline::of_markdown(|number| lines.get(number - 1).copied().unwrap_or_default(), self.body())
+            }
             false => Outline::of_code(self.line_count()),
         })
     }

@@ -42,7 +42,7 @@ pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), DecodeError> {
     }
     let charset = charset_of(&bytes);
     let mut text = match charset.encoding().decode_without_bom_handling_and_without_replacement(&bytes) {
-        Some(text) if !text.contains('\0') => text.into_owned(),
+        Some(text) if memchr::memchr(0, text.as_bytes()).is_none() => text.into_owned(),
         None if charset == Charset::Utf8 && !bytes.contains(&0) => {
             let valid = &bytes[..encoding_rs::Encoding::utf8_valid_up_to(&bytes)];
             return Err(DecodeError::Unknown(memchr::memchr_iter(b'\n', valid).count() + 1));

@@ -26,16 +26,22 @@ pub fn of_lines<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
 
 /// Like [`of_lines`], but blind to ticked checkboxes and trailing spaces.
 pub fn of_content<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
-    let mut digest = Sha256::new();
+    // The digest is much faster on long runs than on single lines.
+    const RUN: usize = 4_096;
+    let (mut digest, mut run) = (Sha256::new(), String::with_capacity(2 * RUN));
     for line in lines {
         let line = line.trim_end();
         match blocks::checkbox(line) {
-            Some(mark) => [&line[..mark], " ", &line[mark + 1..]].iter().for_each(|part| digest.update(part)),
-            None => digest.update(line),
+            Some(mark) => run.extend([&line[..mark], " ", &line[mark + 1..]]),
+            None => run.push_str(line),
         }
-        digest.update("\n");
+        run.push('\n');
+        if run.len() >= RUN {
+            digest.update(&run);
+            run.clear();
+        }
     }
-    finish(digest)
+    finish(digest.chain_update(run))
 }
 
 /// Like [`of_content`], but blind also to what Kiro does as it ticks: it adds blank lines, and drops the `*` of `[ ]*`.

@@ -95,7 +95,7 @@ impl Outline {
             } else if trimmed.starts_with('>') {
                 LineKind::Quote
             } else if trimmed.starts_with('|')
-                || trimmed.contains('|') && (above(1) == LineKind::Table || blocks::is_table_rule(line(number + 1)))
+                || (above(1) == LineKind::Table || blocks::is_table_rule(line(number + 1))) && trimmed.contains('|')
             {
                 LineKind::Table
             } else {

@@ -41,8 +41,8 @@ impl FilePath {
         if relative.starts_with(['/', '\\']) || relative.get(1..2) == Some(":") {
             return None;
         }
-        let is_plain = |part: &str| !matches!(part, "" | "." | "..") && !part.contains('\\');
-        if self.is_empty() && relative.split('/').all(is_plain) {
+        let is_plain = |part: &[u8]| !matches!(part, b"" | b"." | b"..") && !part.contains(&b'\\');
+        if self.is_empty() && relative.as_bytes().split(|&byte| byte == b'/').all(is_plain) {
             return Some(relative.into());
         }
         let mut parts: Vec<&str> = Vec::new();

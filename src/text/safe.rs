@@ -43,7 +43,8 @@ pub fn json(value: &impl serde::Serialize) -> String {
 
 /// [`visible`], with each run of white space as one space.
 pub fn one_line(text: &str) -> String {
-    if !text.contains("  ") && text.chars().all(|c| matches!(c, ' '..='~') || !is_hidden(c)) {
+    let is_printable_ascii = text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~'));
+    if !text.contains("  ") && (is_printable_ascii || text.chars().all(|c| matches!(c, ' '..='~') || !is_hidden(c))) {
         return text.trim_matches(' ').to_owned();
     }
     let mut line = String::with_capacity(text.len());

@@ -11,6 +11,7 @@ mod listing;
 mod merge;
 mod outside;
 mod packages;
+pub mod parallel;
 mod passages;
 mod printed;
 mod project;

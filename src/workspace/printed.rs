@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Workspace};
+use super::{Error, Workspace, parallel};
 use crate::{
     engine::Current,
     review::{Finding, FindingKey},
@@ -45,14 +45,13 @@ impl Workspace {
     }
 
     pub fn remember_printed_ids(&self, units: &[&Current]) {
-        let mut has_written = false;
-        for current in units {
+        let remember = |current: &&Current| {
             let entry = |it: &Finding| (it.id.clone(), Printed { key: it.key.clone(), quote: it.fragment.clone() });
             let now: BTreeMap<String, Printed> = current.findings().map(entry).collect();
             // A check must work without a state folder. Its ids are then taken as they stand.
-            has_written |= now != self.printed_for(current) && self.printed().remember(&name_of(current), &now).is_ok();
-        }
-        if has_written {
+            now != self.printed_for(current) && self.printed().remember(&name_of(current), &now).is_ok()
+        };
+        if parallel::map(units.iter().collect(), remember).contains(&true) {
             self.printed().forget_older_than(REMEMBERED_FOR);
         }
     }

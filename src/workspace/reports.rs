@@ -2,9 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use rayon::prelude::*;
-
-use super::{Depth, Error, PlannedWrite, Saved, Session, Workspace, storage};
+use super::{Depth, Error, PlannedWrite, Saved, Session, Workspace, parallel, storage};
 use crate::{
     engine::{Current, Project, Reach, Storage, Topic},
     report::html::{self, Earlier, Page, Shown},
@@ -46,10 +44,7 @@ impl Workspace {
         let topics: Vec<_> =
             topics.filter(|(topic, stages)| !stages.is_empty() && self.writes_report_of(topic)).collect();
         let draft = |(topic, stages): &(Arc<Topic>, Vec<Stage>)| self.draft_report(topic, stages);
-        // One topic is not worth starting the thread pool for.
-        let drafts: Vec<_> =
-            if topics.len() > 1 { topics.par_iter().map(draft).collect() } else { topics.iter().map(draft).collect() };
-        for draft in drafts {
+        for draft in parallel::map(topics.iter().collect(), draft) {
             if let Err(problem) = draft.and_then(|draft| self.write_report(&draft, saved)) {
                 saved.note_problem(problem);
             }

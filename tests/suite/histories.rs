@@ -183,6 +183,25 @@ fn a_quick_task_that_is_committed_with_its_summary_was_done_before() {
 }
 
 #[test]
+fn quick_tasks_that_are_committed_after_their_summaries_each_keep_their_own_work() {
+    let project = started();
+    for name in ["1-holds", "2-fines"] {
+        project.write("src/app.py", format!("ROUTES = ['{name}']\n"));
+        project.commit(name);
+        project.write(&format!(".planning/quick/{name}/{}-SUMMARY.md", &name[..1]), "Done.\n");
+        project.commit("Summary");
+        let task = "<task type=\"auto\">\n<name>Task 1: Route</name>\n<files>src/app.py</files>\n</task>\n";
+        project.write(&format!(".planning/quick/{name}/{}-PLAN.md", &name[..1]), task);
+        project.commit("Plan");
+    }
+    for name in ["1-holds", "2-fines"] {
+        let commits = project.checked(&["result", name])["commits"].clone();
+        assert_eq!(commits.as_array().unwrap().len(), 1, "{name}");
+        assert_eq!(project.git(&["log", "-1", "--format=%s", commits[0].as_str().unwrap()]).trim(), name);
+    }
+}
+
+#[test]
 fn every_format_whose_tasks_name_files_has_a_result() {
     for (fixture, topic) in [("chunks", "holds"), ("milestone", "M001"), ("task-plans", "tags"), ("gsd", "02-holds")] {
         let project = Project::fixture(fixture);

@@ -1,6 +1,6 @@
 //! Looks for the work of a plan that was committed after that work had begun.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, ops::RangeInclusive};
 
 use super::{
     Marks, Survey,
@@ -33,17 +33,22 @@ pub enum Finding {
 
 pub fn look(context: &Context, survey: &Survey, marks: &Marks) -> Finding {
     let timeline = &survey.timeline;
+    let is_over = is_summed_up(context, timeline, marks);
+    let last = if is_over { marks.origin } else { marks.origin + CLOSE };
     let is_mostly_changed_from = |start: usize| {
-        let changed = marks.wanted.iter().filter(|it| it.is_changed_in(start..=marks.origin + CLOSE)).count();
+        let changed = marks.wanted.iter().filter(|it| it.is_changed_in(start..=last)).count();
         changed * 2 > marks.wanted.len()
     };
     if let Some(first) = first_firm_step(context, survey, marks) {
-        return Finding::From(reach_back(context, timeline, marks, first, 0));
+        return Finding::From(reach_back(context, timeline, marks, first..=last, 0));
     }
-    if marks.wanted.is_empty() || is_mostly_changed_from(marks.start) || !seems_done(context, timeline, marks) {
+    if marks.wanted.is_empty()
+        || is_mostly_changed_from(marks.start)
+        || !(is_over || seems_done(context, timeline, marks))
+    {
         return Finding::Nothing;
     }
-    match reach_back(context, timeline, marks, marks.origin, IDLE_COMMITS) {
+    match reach_back(context, timeline, marks, marks.origin..=last, IDLE_COMMITS) {
         start if start < marks.origin && is_mostly_changed_from(start) => Finding::From(start),
         _ => Finding::Untraceable,
     }
@@ -73,12 +78,19 @@ fn first_firm_step(context: &Context, survey: &Survey, marks: &Marks) -> Option<
     made.iter().copied().filter(names_a_file).chain(added.iter().copied().filter(is_ours)).min()
 }
 
-/// Goes back from a step for as long as commits change paths that the work from there on does not.
-fn reach_back(context: &Context, timeline: &Timeline, marks: &Marks, from: usize, patience: usize) -> usize {
+/// Goes back from the steps of the work for as long as commits change paths that those steps do not.
+fn reach_back(
+    context: &Context,
+    timeline: &Timeline,
+    marks: &Marks,
+    work: RangeInclusive<usize>,
+    patience: usize,
+) -> usize {
+    let (from, last) = work.into_inner();
     let (mut start, mut idle) = (from, 0);
     let earlier = (0..from).rev().take_while(|&at| is_in_reach(timeline, marks, at));
     for at in earlier.filter(|&at| has_work(context, &timeline.steps[at])) {
-        let is_new = |it: &Wanted| it.is_changed_in(at..=at) && !it.is_changed_in(start..=marks.origin + CLOSE);
+        let is_new = |it: &Wanted| it.is_changed_in(at..=at) && !it.is_changed_in(start..=last);
         if marks.wanted.iter().any(is_new) {
             (start, idle) = (at, 0);
         } else if idle == patience {
@@ -115,15 +127,14 @@ fn seems_done(context: &Context, timeline: &Timeline, marks: &Marks) -> bool {
         false => was_there(context, timeline, marks, wanted) && !wanted.is_added_by(&timeline.steps[marks.origin]),
     };
     came_ticked(context, &timeline.steps[marks.origin])
-        || came_with_its_summary(context, &timeline.steps[marks.origin])
         || marks.created().filter(is_made).count() * 2 > marks.created().count()
         || had_its_code(context, timeline, marks)
 }
 
-/// Whether the step that added the plan also added the account of its work, as `02-SUMMARY.md` is for `02-PLAN.md`.
-fn came_with_its_summary(context: &Context, origin: &Step) -> bool {
+/// Whether the account of the work, as `02-SUMMARY.md` is for `02-PLAN.md`, was committed no later than the plan.
+fn is_summed_up(context: &Context, timeline: &Timeline, marks: &Marks) -> bool {
     let summary = context.unit.path.strip_suffix("PLAN.md").map(|start| format!("{start}SUMMARY.md"));
-    summary.is_some_and(|path| origin.file(&path).is_some())
+    summary.is_some_and(|path| timeline.touching(&path).first().is_some_and(|&at| at <= marks.origin))
 }
 
 /// Whether most of the plan's boxes were ticked in the step that added it.

@@ -62,10 +62,13 @@ impl<'a> Targets<'a> {
     /// The keys that a text names by id or by `§`. An id of the spec's family that it lacks is given as written.
     pub fn named(&self, text: &str) -> Vec<String> {
         let mut keys = Vec::new();
-        let text = &foreign::without_ids(text, self.items.first().map_or("", |item| &item.place.path));
-        let found = if self.families.is_empty() { Vec::new() } else { ids::scan(text) };
-        for (id, span) in found.iter().filter(|(id, _)| self.families.contains(id.family)) {
-            let range = self.by_id.find(span);
+        let is_ours = |(id, _): &(Id, ids::Span)| self.families.contains(id.family);
+        let own = match !self.families.is_empty() && ids::scan(text).iter().any(is_ours) {
+            true => foreign::without_ids(text, self.items.first().map_or("", |item| &item.place.path)),
+            false => "".into(),
+        };
+        for (id, span) in ids::scan(&own).into_iter().filter(is_ours) {
+            let range = self.by_id.find(&span);
             keys.extend((range.is_empty() && id.family.starts_with('R')).then(|| id.text.to_owned()));
             if let (Some(first), Some(last)) = (self.items[range.clone()].first(), self.items[range].last()) {
                 keys.extend(self.within(Lines::new(first.place.line(), last.place.lines.last)));

@@ -21,20 +21,25 @@ use crate::{
 pub fn model(context: &Context) -> Model {
     let subject = context.unit.subject;
     let mut model = Model::default();
-    if let Some(document) = context.documents_of(Stage::Intent).first() {
+    let intent = context.documents_of(Stage::Intent).into_iter().next();
+    if let Some(document) = &intent {
         model.items = items_of(context, Stage::Intent, document, intent::items);
         if subject == Stage::Intent {
             model.edges = outcomes::edges(&model.items);
         }
     }
-    if let Some(request) = context.inputs.request.as_ref().filter(|_| subject == Stage::Spec) {
+    let request = context.inputs.request.as_ref().filter(|_| subject == Stage::Spec);
+    if let Some(request) = request {
         model.items.extend(items::requested(request));
     }
     let spec = context.documents_of(Stage::Spec).into_iter().next();
     let baseline = context.inputs.requirements.clone().filter(|_| subject == Stage::Plan);
     if let Some(document) = spec.as_ref().or(baseline.as_ref()) {
         model.items.extend(items_of(context, Stage::Spec, document, spec::items));
-        model.citations = spec_links::outcome_citations(document, &model.items);
+        let read = || spec_links::outcome_citations(document, &model.items);
+        // Without a request, a spec and each of its plans have the same ones.
+        let sources = (document.path.clone(), intent.map(|it| it.path.clone()));
+        model.citations = if request.is_some() { read() } else { context.project.memo().keyed(sources, read).to_vec() };
         if subject == Stage::Spec {
             spec_links::add_graph(document, &mut model);
         }

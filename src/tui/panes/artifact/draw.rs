@@ -165,7 +165,7 @@ impl Viewer {
             let language = if fence.language.is_empty() { "code" } else { &fence.language };
             let lead = vec![
                 Span::styled("▸ ", theme::ACCENT),
-                widgets::said(&format!("{language}, {} lines", fence.code.count()), theme::ACCENT),
+                widgets::said(&format!("{language}, {}", widgets::count(fence.code.count(), "line")), theme::ACCENT),
             ];
             let start = document.line(fence.code.first);
             return vec![widgets::ending_with([lead, vec![Span::raw("  ")]].concat(), start, theme::MUTED, width)];
