@@ -55,12 +55,17 @@ impl Check {
     }
 
     pub const fn asking(self, ask: &'static str, evidence: fn(&Context) -> Vec<Evidence>) -> Self {
-        Self { question: Some(Question { ask, evidence, needs_signature: false }), ..self }
+        Self { question: Some(Question::new(ask, evidence)), ..self }
     }
 
     /// For a question that has nothing to ask until the unit has been signed once.
     pub const fn asking_after_signing(self, ask: &'static str, evidence: fn(&Context) -> Vec<Evidence>) -> Self {
-        Self { question: Some(Question { ask, evidence, needs_signature: true }), ..self }
+        Self { question: Some(Question { needs_signature: true, ..Question::new(ask, evidence) }), ..self }
+    }
+
+    /// For a question whose evidence takes long to gather in a large repository.
+    pub const fn asking_of_the_source(self, ask: &'static str, evidence: fn(&Context) -> Vec<Evidence>) -> Self {
+        Self { question: Some(Question { searches_source: true, ..Question::new(ask, evidence) }), ..self }
     }
 }
 
@@ -70,6 +75,13 @@ pub struct Question {
     /// What to look at, likeliest first. It is gathered only when someone looks.
     pub evidence: fn(&Context) -> Vec<Evidence>,
     pub needs_signature: bool,
+    pub searches_source: bool,
+}
+
+impl Question {
+    const fn new(ask: &'static str, evidence: fn(&Context) -> Vec<Evidence>) -> Self {
+        Self { ask, evidence, needs_signature: false, searches_source: false }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -60,7 +60,7 @@ pub const ARTIFACTS: Check = Check::new(
         ]
     },
 )
-.asking("Is every file and function there by the time that a task uses it?", order::evidence);
+.asking_of_the_source("Is every file and function there by the time that a task uses it?", order::evidence);
 pub const DONE_DEFINED: Check = Check::new("definition-of-done", "Every task says when it is done", &[])
     .asking("Would each task's check fail if the task were done wrong?", verification::evidence);
 pub const RESULTS_NAMED: Check =

@@ -108,7 +108,11 @@ impl Codebase {
             Some(PathKind::Folder) => return Vec::new(),
             None => {}
         }
-        let by_ending: Vec<FilePath> = self.named(path.name()).filter(|file| ends_in(file, &path)).cloned().collect();
+        let mut namesakes = self.named(path.name()).peekable();
+        if namesakes.peek().is_none() {
+            return Vec::new();
+        }
+        let by_ending: Vec<FilePath> = namesakes.filter(|file| ends_in(file, &path)).cloned().collect();
         if by_ending.is_empty() && !self.has_top_of(&path) { self.in_another_checkout(named) } else { by_ending }
     }
 

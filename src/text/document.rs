@@ -103,8 +103,10 @@ impl Document {
             let plain = (ODD_SPACES.iter().any(has))
                 .then(|| ODD_SPACES.iter().fold(self.text.clone(), |text, space| text.replace(space, " ")));
             let text = plain.as_deref().unwrap_or(&self.text);
-            let mut starts = vec![0];
-            starts.extend(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1));
+            let breaks = memchr::memchr_iter(b'\n', text.as_bytes());
+            let mut starts = Vec::with_capacity(breaks.clone().count() + 2);
+            starts.push(0);
+            breaks.for_each(|at| starts.push(at as u32 + 1));
             if !text.is_empty() && !text.ends_with('\n') {
                 starts.push(text.len() as u32 + 1);
             }

@@ -57,6 +57,8 @@ pub fn prefer_question_with_evidence(desk: &mut Desk) -> Done {
     let mut unseen: Vec<&Check> = unseen.map(|(_, check)| check).collect();
     let Some(here) = unseen.iter().position(|check| check.id == selected.id) else { return Ok(()) };
     unseen.rotate_left(here);
+    // The first frame does not wait for a search of the source. Such a question keeps its turn in the queue.
+    unseen.retain(|check| check.question.as_ref().is_none_or(|question| !question.searches_source));
     let gathered = &mut findings.evidence;
     let has_evidence =
         |it: &&Check| !gathered.entry(it.id).or_insert_with(|| desk.session.evidence(desk.index, it)).is_empty();
