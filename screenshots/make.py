@@ -20,25 +20,24 @@ HERE = Path(__file__).resolve().parent
 
 # A picture's name, the call, the keys, the size and the colours.
 STILLS: list[tuple[str, str, list[str], tuple[int, int], str]] = [
-    ("topics", "", [], (120, 20), DARK),
+    ("preview", "rate-limits", ["W", "l", "l", "l", "l"], (140, 36), DARK),
+    ("topics", "", [], (120, 24), DARK),
     ("triage", "rate-limits", ["x"], (130, 44), DARK),
     ("coverage", "plan holds", ["4", "+"], (130, 38), LIGHT),
-    ("walkthrough", "rate-limits", ["W", "l", "l", "l"], (130, 38), DARK),
+    ("walkthrough", "rate-limits", ["W"], (130, 34), DARK),
     ("result", "result holds", ["g", "j"], (170, 42), DARK),
 ]
-# Each frame's keys, and how many milliseconds it shows.
+# Once round the loop with the demo's scripted author: each frame's keys, and how many milliseconds it shows.
 STORY: list[tuple[list[str], int]] = [
-    ([], 1500),
-    (["Enter"], 2600),
-    (["4"], 1800),
-    (["+"], 1600),
-    (["2", "]"], 2000),
-    (["m", "Built in the right order anyway"], 1600),
-    (["Enter", "a"], 1800),
-    (["x"], 1600),
-    (["P"], 2200),
-    (["Enter"], 1400),
-    (["C-s"], 3000),
+    ([], 2000),
+    (["Enter"], 2400),
+    (["/", "answers 200", "Enter"], 1400),
+    (["c", "This should be a 404"], 2000),
+    (["Enter", "Y"], 3200),
+    (["Enter"], 4000),
+    (["f"], 1400),
+    (["P"], 2000),
+    (["Enter"], 3000),
 ]
 
 
@@ -46,7 +45,9 @@ def start(terminal: Terminal, binary: Path, scratch: Path, call: str, size: tupl
     """Runs specwalk on a fresh demo project, and returns that project's root."""
     home = Path(tempfile.mkdtemp(dir=scratch))
     subprocess.run([binary, "demo", home / "shelf"], check=True, capture_output=True)
-    command = f"env -u NO_COLOR XDG_CONFIG_HOME='{home}' XDG_STATE_HOME='{home}' '{binary}' --lang en --as you {call}"
+    (home / "specwalk").mkdir(exist_ok=True)
+    (home / "specwalk/config.toml").write_text('name = "Reviewer"\n')
+    command = f"env -u NO_COLOR LANG=C.UTF-8 XDG_CONFIG_HOME='{home}' XDG_STATE_HOME='{home}' '{binary}' {call}"
     terminal.start(command, home / "shelf", *size)
     return home / "shelf"
 
@@ -72,12 +73,15 @@ def main(binary: Path, scratch: Path, terminal: Terminal) -> None:
         terminal.press(*keys)
         compact(terminal.picture(theme)).save(HERE / f"{name}.png", optimize=True)
 
-    root = start(terminal, binary, scratch, "", (120, 34))
+    start(terminal, binary, scratch, "demo", (120, 34))
     frames: list[Image.Image] = []
     for keys, _ in STORY:
         terminal.press(*keys)
         frames.append(compact(terminal.picture()))
     frames[0].save(HERE / "review.gif", save_all=True, append_images=frames[1:], duration=[ms for _, ms in STORY], loop=0)
+
+    root = start(terminal, binary, scratch, "rate-limits", (120, 34))
+    terminal.press("x", "x", "m", "Task 4 has to come first", "Enter", "C-s")
     report = root / "docs/superpowers/reports/rate-limits-results.html"
     compact(photograph(report, scratch)).save(HERE / "report.png", optimize=True)
 
