@@ -210,6 +210,16 @@ impl Team {
     }
 }
 
+#[test]
+fn git_cannot_move_a_reply_to_a_finding_that_the_other_branch_added() {
+    use Turn::*;
+    let mut team = Team::new();
+    let on_both = [Raise(0), Save(0), Rename];
+    let on_main = [Decide(0, 0), Raise(0), Reply(1, 0), Save(0), Checkout, Reload(1)];
+    on_both.into_iter().chain(on_main).for_each(|turn| team.play(turn));
+    team.finish();
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(12),

@@ -124,10 +124,11 @@ impl Review {
             let found = stored.findings.binary_search_by_key(&finding.stored_at, |own| own.stored_at).ok();
             match found.map(|index| &stored.findings[index]).zip(finding.stored_at) {
                 Some((before, at)) => {
-                    let node = std::mem::take(&mut items[at]);
+                    let node = items[at].clone();
                     let (was, now) = (entry(before, folder), entry(finding, folder));
                     let node = if is_only_reworded(&was, &now) { node } else { with_changes(node, &was, now) };
-                    items[at] = with_replies(node, &before.replies, &finding.replies);
+                    items[at] =
+                        with_additions_at_verdict(&items[at], with_replies(node, &before.replies, &finding.replies));
                 }
                 None => {
                     let node = with_changes(Node::Null, &Vec::new(), entry(finding, folder));
@@ -141,6 +142,18 @@ impl Review {
 
 fn signer(phase: &PhaseRecord) -> Option<Node> {
     optional(phase.signed_by.as_ref().filter(|_| phase.passed))
+}
+
+/// Open findings all end in the same lines, so git may take one's end for that of a new finding below it, and merge a
+/// reply into the wrong one without a word. What is added right above the verdict is a conflict instead.
+fn with_additions_at_verdict(before: &Node, after: Node) -> Node {
+    let is_verdict_same = before.get("verdict").says_the_same(after.get("verdict"));
+    let Node::Map(entries) = after else { return after };
+    let (mut kept, added): (Vec<_>, Vec<_>) =
+        entries.into_iter().partition(|(key, _)| !is_verdict_same || before.find(key).is_some());
+    let at = kept.iter().position(|(key, _)| key == "verdict").filter(|&at| at > 0).unwrap_or(kept.len());
+    kept.splice(at..at, added);
+    Node::Map(kept)
 }
 
 /// Only appends, so that the replies that are stored stay as they were written.

@@ -104,10 +104,21 @@ impl Patcher<'_> {
                 None => self.remove_lines(entry.key_span.start, entry.end),
             }
         }
-        for (key, value) in new.entries().iter().filter(|(key, _)| !was.contains_key(key.as_str())) {
+        let is_new = |key: &String| !was.contains_key(key.as_str());
+        let last_known = new.entries().iter().rposition(|(key, _)| !is_new(key));
+        let mut above = None;
+        for (at, (key, value)) in new.entries().iter().enumerate() {
+            if !is_new(key) {
+                above = Some(key);
+                continue;
+            }
+            // A key that is to stand between two others goes below the first of them.
+            let above =
+                above.filter(|_| Some(at) < last_known).and_then(|key| entries.iter().find(|it| it.key == *key));
+            let end = above.map_or(last_end, |entry| entry.end);
             match is_flow {
                 true => self.insert(last_end, format!(", {}: {}", emit::word(key), emit::flow(value))),
-                false => self.insert(self.line_end(last_end), emit::entry(key, value, indent)),
+                false => self.insert(self.line_end(end), emit::entry(key, value, indent)),
             }
         }
         (!new.entries().is_empty()).then_some(())
