@@ -155,13 +155,19 @@ impl Team {
         }
         let call = ["-c", "user.name=tester", "-c", "user.email=tester@example.com", "merge", self.other_branch()];
         crate::common::finish(self.project.command("git", &call), "");
-        if self.project.run(&["merge"]).code != 0 {
+        let code = self.project.run(&["merge"]).code;
+        let text = self.project.read(&self.plan);
+        if text.contains("<<<<<<<") {
             // The author's lines are in conflict, and they keep both.
-            let text = self.project.read(&self.plan);
             let lines = text.split_inclusive('\n').filter(|line| !line.starts_with(['<', '=', '>']));
             self.project.write(&self.plan, lines.collect::<String>());
-            self.project.run(&["merge"]).exits(0);
+            // A plan without a review is not specwalk's to stage.
+            assert_eq!(code, i32::from(text.contains("review:")), "{text}");
+            if code == 0 {
+                self.project.git(&["add", &self.plan]);
+            }
         }
+        self.project.run(&["merge"]).exits(0);
         assert_eq!(self.project.git(&["ls-files", "--unmerged"]), "");
         self.project.commit("Merge");
     }
