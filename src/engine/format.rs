@@ -64,6 +64,11 @@ pub trait Format: Sync {
         }
     }
 
+    /// Whether a spec is only a design, in a format that keeps the requirements in other files.
+    fn is_only_a_design(&self, _context: &Context) -> bool {
+        false
+    }
+
     /// Never fails: what was not understood is for the rules to report. Callers use [`Context::model`].
     fn read(&self, context: &Context) -> Model;
 

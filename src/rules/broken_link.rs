@@ -9,7 +9,7 @@ use crate::{
     engine::{Context, Hit, Outcome, Rule},
     read::labels,
     review::{Severity, Stage},
-    text::{Document, Words, words},
+    text::{Document, FilePath, Words, words},
 };
 
 pub static RULE: Rule = Rule { id: "broken-link", severity: Severity::Warning, check };
@@ -141,7 +141,30 @@ fn sections(context: &Context, document: &Arc<Document>) -> Vec<Hit> {
         }
     }
     // A text that cites another document by its sections does not name it each time.
-    if cites_others { Vec::new() } else { hits }
+    if cites_others || are_a_neighbours(context, specs.first().unwrap_or(document), document, &hits) {
+        Vec::new()
+    } else {
+        hits
+    }
+}
+
+/// Whether another spec of the folder has all these sections. One number may match by chance, so it must be named too.
+fn are_a_neighbours(context: &Context, spec: &Document, citing: &Document, hits: &[Hit]) -> bool {
+    if hits.is_empty() {
+        return false;
+    }
+    let is_named = |path: &FilePath| [spec, citing].iter().any(|it| it.text().contains(path.stem()));
+    let has_all = |own: &HashSet<String>| hits.iter().all(|hit| own.contains(hit.subject.trim_start_matches('§')));
+    let neighbours = numbers_in_folder(context, spec.path.folder());
+    neighbours.iter().any(|(path, own)| has_all(own) && (hits.len() > 1 || is_named(path)))
+}
+
+fn numbers_in_folder(context: &Context, folder: FilePath) -> Arc<Vec<(FilePath, HashSet<String>)>> {
+    context.project.memo().keyed(folder.clone(), || {
+        let entries = context.project.list(&folder);
+        let documents = entries.iter().filter(|it| it.path.is_markdown()).filter_map(|it| context.document(&it.path));
+        documents.map(|document| (document.path.clone(), numbers(&document).into_iter().collect())).collect()
+    })
 }
 
 #[cfg(test)]
@@ -162,6 +185,17 @@ mod tests {
         for text in ["## 1. Limits\nAs the rule (§7) demands.\n", "## 1. Limits\nSee §7.\nHANDBOOK.md §2 too.\n"] {
             assert_eq!(hits(&RULE, &spec(text)), [""; 0], "{text}");
         }
+    }
+
+    #[test]
+    fn numbers_that_a_neighbouring_spec_has_are_its_own() {
+        let found = |text: &str| {
+            let own = ("docs/superpowers/specs/lid-design.md", &*format!("## 1. Limits\n{text}\n"));
+            let other = ("docs/superpowers/specs/base-design.md", "## 6. Heat\n### 6.3 Coil\n## 8. Cord\n");
+            hits(&RULE, &crate::formats::testing::context(Stage::Spec, &[own, other])).len()
+        };
+        assert_eq!([found("See §6.3, and see §8."), found("It extends base-design.\n\nSee §8.")], [0, 0]);
+        assert_eq!([found("See §6.3, and see §9."), found("See §8.")], [2, 1]);
     }
 
     #[test]

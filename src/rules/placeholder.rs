@@ -18,6 +18,7 @@ static STATES: Words = Words::named("workflow-states");
 static COPULAS: Words = Words::named("copulas");
 static NOUNS: Words = Words::named("after-a-marker-as-noun");
 static STATUS: Words = Words::named("status-labels");
+static MENDS: Words = Words::named("placeholder-mends");
 static TALK: Words = Words::named("placeholder-talk");
 
 /// How many lines around a marker are looked at.
@@ -157,9 +158,16 @@ fn in_prose(before: &str, marker: &str, after: &str, markers: &[&str]) -> Option
     if ["TODO", "FIXME"].contains(&marker) && !is_said_of_something(lead, rest) {
         return None;
     }
-    let names_a_thing =
-        labels::starts_with_any(rest, &["list", "row", "item", "file", "table", "entr", "comment", "app"]);
-    (!is_talk && !names_a_thing && !labels::has_any(clause, &NEGATIONS) && !is_listed()).then_some(Stand::Sentence)
+    let is_mended = clause.rsplit([' ', '(']).take(3).any(|word| labels::is_any(word, &MENDS));
+    (!is_talk && !is_mended && !names_a_thing(lead, rest) && !labels::has_any(clause, &NEGATIONS) && !is_listed())
+        .then_some(Stand::Sentence)
+}
+
+/// "The TBD list", or "TBD purposes" in a row of things: the marker says which are meant.
+fn names_a_thing(lead: &str, rest: &str) -> bool {
+    let next = rest.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    lead.ends_with(',') && next.len() > 3 && next.ends_with('s') && !next.ends_with("ss")
+        || labels::starts_with_any(rest, &["list", "row", "item", "file", "table", "entr", "comment", "app"])
 }
 
 /// "The port is TODO" and "TODO choose a port" leave work undone. Elsewhere in a sentence it is a noun, or Spanish.
@@ -208,6 +216,7 @@ mod tests {
         for text in [
             "The limit is TBD for now.",
             "The port is TODO for now.",
+            "It keeps a log, TBD where.",
             "TODO choose a port",
             "```js\nrun(); // TODO retry\n```",
         ] {
@@ -224,6 +233,8 @@ mod tests {
             "Say \"TBD\"",
             "> TBD",
             "Why???",
+            "The audit found stale names, TBD headings and dead links.",
+            "Fill the TBD on the lid page. Its title (was TBD) is new.",
             "Swap TODO block in heat() for the cut-off",
             "Este módulo controla TODO el ciclo.\nTODO el agua hierve.",
             "| Id | Status |\n|-|-|\n| 1 | TODO |",

@@ -17,6 +17,9 @@ pub static REQUIREMENTS: Rule = Rule {
     id: "no-requirements",
     severity: Severity::Warning,
     check: |context| {
+        if context.topic.format.is_only_a_design(context) {
+            return Outcome::NotRun(Message::new("not-run.only-a-design"));
+        }
         unless(context, !context.own_items(&[ItemKind::Requirement]).is_empty(), Message::new("no-requirements"))
     },
 };

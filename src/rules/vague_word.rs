@@ -21,6 +21,8 @@ static MEASURES: Words = Words::named("vague-measures");
 static DEMANDS: Words = Words::named("demands");
 static REASONS: Words = Words::named("reasons");
 static REASON_LABELS: Words = Words::named("reason-labels");
+static REASON_OPENERS: Words = Words::named("reason-openers");
+static COPULAS: Words = Words::named("copulas");
 static PURPOSES: Words = Words::named("purposes");
 /// A longer item is a section, and each of its lines stands for itself.
 const STATEMENT_LINES: usize = 4;
@@ -59,8 +61,8 @@ fn in_item(document: &Document, item: &Item, list: &[&str]) -> Option<Hit> {
     }
     document.prose(item.place.lines).filter(|line| line.kind != LineKind::Heading).find_map(|line| {
         let text = OwnWords::of(promise(line.text));
-        // In a section of prose, "a static check is enough" gives a reason.
-        let argues = |word: &&&str| !is_statement && MEASURES.contains(word) && !labels::has_any(line.text, &DEMANDS);
+        let is_demand = || labels::has_any(line.text, &DEMANDS);
+        let argues = |word: &&&str| is_in_a_reason(&text, word, is_statement) && !is_demand();
         let vague = present.iter().filter(|word| !argues(word) && is_vague(&text, word));
         let found: Vec<String> = vague.map(|word| format!("\"{word}\"")).collect();
         (!found.is_empty() && !has_number(line.text)).then(|| {
@@ -83,6 +85,16 @@ fn promise(line: &str) -> &str {
     &line[..reason.unwrap_or(line.len())]
 }
 
+/// "Polling is enough", and in a section of prose also "Vite for fast builds" and "a linter — fast feedback".
+fn is_in_a_reason(text: &OwnWords, word: &str, is_statement: bool) -> bool {
+    let Some((before, _)) = text.around(word) else { return false };
+    let previous = before.split_whitespace().next_back().unwrap_or_default();
+    match MEASURES.contains(&word) {
+        true => !is_statement || COPULAS.contains(&previous),
+        false => !is_statement && REASON_OPENERS.contains(&previous),
+    }
+}
+
 fn is_vague(text: &OwnWords, word: &str) -> bool {
     let Some((before, after)) = text.around(word) else { return false };
     let earlier = || before.rsplit(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
@@ -91,14 +103,19 @@ fn is_vague(text: &OwnWords, word: &str) -> bool {
         || earlier().next().is_some_and(|it| BEFORE_IN_A_COMPOUND.contains(&it))
         || labels::after_word(after.trim_start(), &AFTER_IN_A_COMPOUND).is_some();
 
-    let has_purpose = MEASURES.contains(&word) && labels::has_any(after, &PURPOSES);
-    !is_compound && !has_purpose && !earlier().take(4).any(|it| NEGATIONS.contains(&it))
+    // "Enough to boil" has its criterion, and "treats it as enough" reports a judgement.
+    let is_measured = MEASURES.contains(&word) && (labels::has_any(after, &PURPOSES) || earlier().next() == Some("as"));
+    !is_compound && !is_measured && !earlier().take(4).any(|it| NEGATIONS.contains(&it))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{engine::Inputs, formats::testing::hits, rules::testing::intent};
+    use crate::{
+        engine::Inputs,
+        formats::testing::hits,
+        rules::testing::{intent, spec},
+    };
 
     fn outcome(text: &str) -> Context {
         intent(&format!("## Objective\nBe fast.\n## Desired Outcomes\n1. {text}\n"))
@@ -122,6 +139,23 @@ mod tests {
             assert!(hits(&RULE, &outcome(text)).is_empty(), "{text}");
         }
         assert_eq!(hits(&RULE, &outcome("It boils quickly, so that tea is made.")).len(), 1);
+    }
+
+    #[test]
+    fn a_choice_may_give_its_reason_but_a_demand_may_not_be_vague() {
+        let found = |line: &str| hits(&RULE, &spec(&format!("# Kettle\n## Heater\n- {line}\n"))).len();
+        for line in
+            ["A copper coil for fast heating", "A thermistor — reliable at any height", "Migration: descale if needed"]
+        {
+            assert_eq!(found(line), 0, "{line}");
+        }
+        for line in ["The coil must be built for fast heating", "The coil heats fast"] {
+            assert_eq!(found(line), 1, "{line}");
+        }
+        for text in ["It polls the lid (polling is enough).", "It shall not treat a warm lid as sufficient proof."] {
+            assert!(hits(&RULE, &outcome(text)).is_empty(), "{text}");
+        }
+        assert_eq!(hits(&RULE, &outcome("It keeps sufficient heat.")).len(), 1);
     }
 
     #[test]

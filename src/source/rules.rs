@@ -48,6 +48,9 @@ static FILE_LISTS: Words = Words::named("file-list-headings");
 /// A snippet and its new form have only a few words between them.
 const LINES_BETWEEN: usize = 6;
 
+/// A longer heading is a sentence that happens to speak of files.
+const WORDS_IN_A_LIST_HEADING: usize = 7;
+
 /// More missing files than this have one cause, and are one finding.
 const FEW: usize = 3;
 
@@ -96,8 +99,7 @@ impl Named<'_> {
     fn is_said_to_exist(&self) -> bool {
         let words = Instruction::new(self.line.clone());
         let is_ticked = checkbox(&self.line).is_some_and(|at| self.line.as_bytes()[at] != b' ');
-        let is_still_to_change =
-            self.file.action == FileAction::Modify || self.file.action == FileAction::Delete && !is_ticked;
+        let is_still_to_change = matches!(self.file.action, FileAction::Modify | FileAction::Delete) && !is_ticked;
         let before_path = self.line.split(&*self.file.path).next().unwrap_or_default();
         let actions = before_path.split(|c: char| !c.is_alphabetic()).filter_map(files::action);
         let is_labelled = actions.take(1).any(|action| action == self.file.action);
@@ -325,7 +327,8 @@ pub(super) fn files_of_spec(context: &Context) -> Vec<(String, Place)> {
     let mut found = Vec::new();
     for spec in context.documents_of(Stage::Spec) {
         let is_list = |title: &str| {
-            Instruction::new(title.to_owned()).says(&FILE_LISTS)
+            title.split(' ').count() <= WORDS_IN_A_LIST_HEADING
+                && Instruction::new(title.to_owned()).says(&FILE_LISTS)
                 && !labels::has_any(title, &["not", "unchanged", "untouched", "no"])
         };
         for heading in spec.headings().iter().filter(|heading| is_list(&heading.title)) {

@@ -183,6 +183,7 @@ fn a_file_to_change_must_be_there() {
         "- Modify: `billing-service/src/holds.py`",
         "- Modify: `src/holds.py`\n\n```bash\ncp src/loans.py src/holds.py\n```",
         "- `src/holds.py`",
+        "\n- [x] Modify: `src/holds.py`",
     ];
     for line in excused {
         assert_eq!(missing(line), [""; 0], "{line}");
@@ -240,6 +241,9 @@ fn the_specs_files_are_compared_with_the_plans() {
         notes(evidence::files_beyond_spec(&context)),
         ["T1 changes `src/sms.py`, which the spec's list of files does not have"]
     );
+    let sentence = spec.1.replace("Files to change", "A librarian turns the list of loans into files");
+    let context = project(&["**Files:**\n- Modify: `src/loans.py`\n- Create: `src/app.py`"], &[(spec.0, &sentence)]);
+    assert_eq!(hits(&rules::SPEC_FILES, &context), [""; 0]);
 }
 
 #[test]

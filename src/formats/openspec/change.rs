@@ -26,7 +26,7 @@ pub fn folder(context: &Context) -> FilePath {
 /// What is wrong with a change as a whole is said once: at its spec, or else at its last document.
 pub fn answers_for_it(context: &Context) -> bool {
     let has = |stage: &Stage| context.topic.units_of(*stage).next().is_some();
-    !is_archived(context) && [Stage::Spec, Stage::Plan, Stage::Intent].into_iter().find(has) == Some(context.unit.stage)
+    [Stage::Spec, Stage::Plan, Stage::Intent].into_iter().find(has) == Some(context.unit.stage)
 }
 
 /// The change's `specs/CAPABILITY/spec.md` files.

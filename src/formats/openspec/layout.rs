@@ -33,7 +33,7 @@ fn stray_files(context: &Context) -> Vec<FilePath> {
 }
 
 fn without_deltas(context: &Context) -> Outcome {
-    if !change::answers_for_it(context) {
+    if change::is_archived(context) || !change::answers_for_it(context) {
         return Outcome::NotApplicable;
     }
     let (specs, skips) = (change::delta_specs(context), change::declares(context, "skip_specs"));
@@ -60,10 +60,15 @@ fn ignored(context: &Context) -> Outcome {
         let name = path.below(&change::folder(context)).unwrap_or(&path);
         files.push(Hit::new(name, context.main().start(), message!("openspec.stray-file", path = name)));
     }
+    let files = one_if_many(files, "openspec.stray-file.many").into_iter();
+    // It is too late to block, but a file that was not read is still named.
+    if change::is_archived(context) {
+        return files.map(|hit| hit.severity(Severity::Warning)).collect();
+    }
     change::delta_specs(context).iter().for_each(|document| headings.extend(ignored_headings(document)));
     headings.sort_by_key(|hit| hit.severity);
     let headings = one_if_many(headings, "openspec.ignored.many");
-    one_if_many(files, "openspec.stray-file.many").into_iter().chain(headings).collect()
+    files.chain(headings).collect()
 }
 
 fn ignored_headings(document: &Document) -> Vec<Hit> {
@@ -133,6 +138,7 @@ mod tests {
     use crate::{
         formats::testing::{context, hits},
         review::Stage,
+        rules::recognised,
     };
 
     const DELTA: &str = "openspec/changes/a/specs/loans/spec.md";
@@ -169,6 +175,16 @@ mod tests {
         assert_eq!(weights("### Notes\nLater.\n"), ["6 CRITICAL"]);
         assert_eq!(weights("## More\n### Requirement: Hold\n"), ["7 CRITICAL"]);
         assert_eq!(weights("## Notes\n### Later\n"), [""; 0]);
+    }
+
+    #[test]
+    fn a_design_needs_no_requirement_and_an_archived_stray_is_named() {
+        let path = |name| format!("openspec/changes/archive/2026-01-05-a/{name}");
+        let (design, stray, delta) = (path("design.md"), path("specs/spec.md"), path("specs/loans/spec.md"));
+        let with_stray = context(Stage::Spec, &[(&design, "## Context\nx"), (&stray, ADDED)]);
+        assert_eq!(hits(&recognised::REQUIREMENTS, &with_stray), [""; 0]);
+        assert!(hits(&IGNORED, &with_stray)[0].starts_with("1 WARNING"));
+        assert_eq!(hits(&recognised::REQUIREMENTS, &context(Stage::Spec, &[(&delta, "## Purpose\nx")])).len(), 1);
     }
 
     #[test]

@@ -7,7 +7,7 @@ use crate::{
         items::{by_position, entries, title},
         labels,
     },
-    text::{Document, Heading, Lines, blocks, words},
+    text::{Document, Heading, Lines, Words, blocks, words},
 };
 
 /// A section's name in the template, and how its heading may start.
@@ -44,14 +44,23 @@ pub fn items(proposal: &Document) -> Vec<Item> {
     objective.into_iter().chain(changes.iter().enumerate().map(outcome)).collect()
 }
 
-/// The names that Capabilities lists, with their lines.
+/// The names that Capabilities lists without a condition, with their lines.
 pub fn capabilities(proposal: &Document) -> Vec<(usize, String)> {
     let bullets = section(proposal, CAPABILITIES).map(|it| blocks::list_items(proposal, it.content()));
     let name = |item: blocks::ListItem| {
         let starts_with_name = item.depth == 0 && item.text.trim_start_matches('*').starts_with('`');
-        Some((item.lines.first, words::code_spans(&item.text).next().filter(|_| starts_with_name)?.to_owned()))
+        let name = words::code_spans(&item.text).next().filter(|_| starts_with_name && !is_conditional(&item.text))?;
+        Some((item.lines.first, name.to_owned()))
     };
     bullets.into_iter().flatten().filter_map(name).collect()
+}
+
+/// "`fines` (as needed): …", "`fines`: only if the rate changes"
+fn is_conditional(entry: &str) -> bool {
+    static CONDITIONS: Words = Words::named("file-conditions");
+    let prose = words::without_code(entry);
+    let first = prose.split(|c: char| !c.is_alphabetic()).find(|word| !["", "as", "only"].contains(word));
+    first.is_some_and(|word| word == "needed" || labels::is_any(word, &CONDITIONS))
 }
 
 /// Each change beside the reason that is given for all of them, and then the impact.
@@ -63,4 +72,16 @@ pub fn beside_why(context: &Context) -> Vec<Evidence> {
     let impact =
         place(IMPACT).map(|own| Evidence { beside: place(WHAT), ..Evidence::new(own, "what it says is affected") });
     changes.chain(impact).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_capability_with_a_condition_needs_no_spec() {
+        let list = "- `loans`: renews if nobody waits\n- `fines` (as needed): rates\n- `holds`: only if it queues\n";
+        let proposal = Document::new("proposal.md".into(), format!("## Capabilities\n{list}"));
+        assert_eq!(capabilities(&proposal), [(2, "loans".to_owned())]);
+    }
 }

@@ -88,6 +88,10 @@ impl Format for Toolkit {
         self.phases.get(stage as usize).copied().unwrap_or_default()
     }
 
+    fn is_only_a_design(&self, context: &Context) -> bool {
+        spec_documents(context).0.is_empty()
+    }
+
     fn read(&self, context: &Context) -> Model {
         complete(context, (self.read)(context))
     }
