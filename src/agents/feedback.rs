@@ -1,7 +1,6 @@
 //! What is sent back to an author: the outcome, the comments, and how to answer them.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{

@@ -1,6 +1,8 @@
 //! From the ids that a call names to the findings that they stand for.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
 
 use crate::{
     review::FindingKey,
@@ -51,7 +53,7 @@ pub fn find(session: &mut Session, units: &[usize], ids: &str) -> Result<(usize,
 fn refuse_if_unclear(session: &Session, index: usize, keys: &[FindingKey]) -> Result<(), Error> {
     let (current, keys) = (session.current(index)?, HashSet::<&FindingKey>::from_iter(keys));
     let named: Vec<_> = current.review.findings.iter().filter(|finding| keys.contains(&finding.key)).collect();
-    let mut ids = HashSet::new();
+    let mut ids = HashSet::default();
     if let Some(second) = named.iter().find(|finding| !ids.insert(finding.id.to_ascii_uppercase())) {
         let (path, id) = (&current.context.unit.path, &second.id);
         return Error::refused(format!(

@@ -1,8 +1,7 @@
 //! `specwalk verdict`
 
-use std::collections::HashSet;
-
 use clap::Args;
+use foldhash::HashSet;
 
 use super::{
     Exit,

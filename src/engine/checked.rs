@@ -1,6 +1,8 @@
 //! The second stage of a unit's life: its stored review, with what the rules find today.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::{Check, Context, HistoryError, Hit, Outcome, Phase, Rule, Stored, context::Decisions};
 use crate::{
@@ -78,7 +80,7 @@ impl ListedRule {
         }
         let mut hits: Vec<&Hit> = outcome.hits().iter().collect();
         hits.sort_by_key(|hit| (hit.place.path != stored.context.unit.path, &hit.place));
-        let (mut findings, mut repeats) = (Vec::new(), HashMap::new());
+        let (mut findings, mut repeats) = (Vec::new(), HashMap::default());
         for hit in hits {
             let key = FindingKey::of_rule(self.rule.id, &hit.subject);
             let nth = *repeats.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1);

@@ -1,7 +1,8 @@
 //! What a rule says about itself, for `explain`, the screen and the manual. The text is in `assets/rules`.
 
-use std::{collections::HashMap, sync::LazyLock};
+use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 

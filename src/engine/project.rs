@@ -2,10 +2,11 @@
 
 use std::{
     any::{Any, TypeId},
-    collections::HashMap,
     hash::Hash,
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
+
+use foldhash::HashMap;
 
 use super::{Format, Tree};
 use crate::{

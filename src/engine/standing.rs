@@ -1,6 +1,6 @@
 //! Where a unit stands: its state, and what its checklist still asks.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{Check, Current, HistoryError, Outcome, Rule};
 use crate::{

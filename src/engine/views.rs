@@ -1,6 +1,6 @@
 //! The graphs and matrices of an intent, a spec, a plan and a result.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::Context;
 use crate::{
@@ -85,7 +85,7 @@ fn file_item(path: &str, place: Place) -> Item {
 }
 
 fn file_matrix<'a>(title: Message, rows: Vec<Item>, uses: impl Iterator<Item = (&'a Item, &'a str, Place)>) -> Matrix {
-    let (mut columns, mut citations, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+    let (mut columns, mut citations, mut seen) = (Vec::new(), Vec::new(), HashSet::default());
     for (task, path, place) in uses {
         let key = format!("file:{path}");
         if seen.insert(path) {

@@ -34,7 +34,7 @@ pub static FORMATS: &[&dyn Format] = &[
 pub fn rules() -> Vec<&'static Rule> {
     let phases =
         FORMATS.iter().flat_map(|format| crate::review::Stage::ALL.map(|stage| format.phases(stage))).flatten();
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = foldhash::HashSet::default();
     phases
         .flat_map(|phase| phase.checks)
         .flat_map(|check| check.rules)

@@ -1,7 +1,6 @@
 //! A matrix of items, and the links in its cells: cited, suggested, or decided by a reviewer.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Citation, Item, suggest};
@@ -110,7 +109,7 @@ impl Coverage {
         };
         let (rows, columns) = (index(&matrix.rows), index(&matrix.columns));
         let cell = |row: &str, column: &str| Some((*rows.get(row)?, *columns.get(column)?));
-        let mut cells: HashMap<(usize, usize), (LinkKind, Option<Place>)> = HashMap::new();
+        let mut cells: HashMap<(usize, usize), (LinkKind, Option<Place>)> = HashMap::default();
         for citation in &matrix.citations {
             if let Some(cell) = cell(&citation.row, &citation.column) {
                 cells.entry(cell).or_insert_with(|| (LinkKind::Cited, Some(citation.place.clone())));

@@ -1,8 +1,7 @@
 //! A graph laid out in character cells: in layers, or a node to a row with its edges in lanes.
 
-use std::collections::{HashMap, HashSet};
-
 use ascii_dag::{EdgePath, LayoutEdge, PortBound, PortPolicy, PortSide, RenderOptions};
+use foldhash::{HashMap, HashSet};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Graph, Shape};

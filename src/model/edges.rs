@@ -1,6 +1,6 @@
 //! Edges between items, and above all between a plan's own tasks.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{Edge, EdgeKind, FileAction, Item, Task};
 use crate::text::{Lines, Message, Place};
@@ -30,7 +30,7 @@ pub fn stated(tasks: &[Task], before: usize, after: usize, line: usize) -> Edge 
 /// A task needs the one that creates a file that it modifies or uses.
 pub fn from_files(tasks: &[Task]) -> Vec<Edge> {
     let uses = || tasks.iter().enumerate().flat_map(|(index, task)| task.files.iter().map(move |file| (index, file)));
-    let (mut creators, mut first_actions) = (HashMap::new(), HashMap::new());
+    let (mut creators, mut first_actions) = (HashMap::default(), HashMap::default());
     for (index, file) in uses().filter(|(_, file)| !file.path.ends_with('/') && !file.path.contains('*')) {
         // A file that is deleted first, or listed as a test, was there before or is made on the spot.
         let first = *first_actions.entry(&file.path).or_insert(file.action);
@@ -63,7 +63,7 @@ pub fn from_shared_files(tasks: &[Task], known: &[(usize, usize)]) -> Vec<Edge> 
     if tasks.len() > MOST_TASKS_WITH_SHARED_FILES {
         return Vec::new();
     }
-    let (mut onward, mut last_writer, mut found) = (vec![Vec::new(); tasks.len()], HashMap::new(), Vec::new());
+    let (mut onward, mut last_writer, mut found) = (vec![Vec::new(); tasks.len()], HashMap::default(), Vec::new());
     known.iter().for_each(|&(before, after)| onward[before].push(after));
     for (after, task) in tasks.iter().enumerate() {
         let written = task.files.iter().filter(|file| !file.optional && !file.path.ends_with('/'));
@@ -83,7 +83,7 @@ pub fn from_shared_files(tasks: &[Task], known: &[(usize, usize)]) -> Vec<Edge> 
 }
 
 fn leads_to(onward: &[Vec<usize>], start: usize, goal: usize) -> bool {
-    let (mut seen, mut open) = (HashSet::from([start]), vec![start]);
+    let (mut seen, mut open) = (HashSet::from_iter([start]), vec![start]);
     while let Some(node) = open.pop() {
         open.extend(onward[node].iter().filter(|&&next| seen.insert(next)));
     }

@@ -2,9 +2,10 @@
 
 use std::{
     cmp::Reverse,
-    collections::{BinaryHeap, HashMap, HashSet, VecDeque},
+    collections::{BinaryHeap, VecDeque},
 };
 
+use foldhash::{HashMap, HashSet};
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 
 use super::{Edge, Item};
@@ -38,7 +39,7 @@ impl Graph {
     /// Edges that name no node are left out; of several between one pair, the first stays.
     pub fn new<'a>(title: Message, nodes: Vec<Item>, edges: impl IntoIterator<Item = &'a Edge>) -> Self {
         let index: HashMap<&str, usize> = nodes.iter().enumerate().rev().map(|(at, node)| (&*node.key, at)).collect();
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let (edges, ends) = (edges.into_iter())
             .filter_map(|edge| Some((edge, (*index.get(&*edge.before)?, *index.get(&*edge.after)?))))
             .filter(|(_, ends)| seen.insert(*ends))
@@ -100,7 +101,7 @@ impl Graph {
 
 /// The shortest way from a node back to itself.
 fn loop_from(start: usize, next: &[Vec<usize>]) -> Option<Vec<usize>> {
-    let (mut came_from, mut queue) = (HashMap::new(), VecDeque::from([start]));
+    let (mut came_from, mut queue) = (HashMap::default(), VecDeque::from([start]));
     while let Some(node) = queue.pop_front() {
         if next[node].contains(&start) {
             let mut path: Vec<usize> = std::iter::successors(Some(node), |at| came_from.get(at).copied()).collect();

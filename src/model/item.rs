@@ -1,5 +1,6 @@
 //! The things that documents name, and how they refer to each other.
 
+use super::Deferred;
 use crate::text::{Message, Place};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -86,19 +87,50 @@ pub struct FileUse {
     pub line: usize,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub struct Task {
     pub item: Item,
     pub files: Vec<FileUse>,
-    /// How it is verified, a line each: commands and what they should give.
-    pub verification: Vec<String>,
+    pub verification: Verification,
     /// The subjects of the commits that it says to make.
-    pub commits: Vec<String>,
+    pub commits: Deferred<Vec<String>>,
 }
 
 impl Task {
     pub fn new(item: Item) -> Self {
-        Self { item, files: Vec::new(), verification: Vec::new(), commits: Vec::new() }
+        Self { item, files: Vec::new(), verification: Vec::new().into(), commits: Vec::new().into() }
+    }
+}
+
+/// How a task is verified. The rules mostly ask only whether it is, which is much cheaper to tell.
+#[derive(Debug, Clone)]
+pub struct Verification(Option<Deferred<Vec<String>>>);
+
+impl Verification {
+    /// `read` gives at least one line.
+    pub fn deferred(read: impl FnOnce() -> Vec<String> + Send + 'static) -> Self {
+        Self(Some(Deferred::new(read)))
+    }
+
+    pub fn is_missing(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// Commands and what they should give, a line each.
+    pub fn lines(&self) -> &[String] {
+        self.0.as_deref().map_or(&[], Vec::as_slice)
+    }
+}
+
+impl From<Vec<String>> for Verification {
+    fn from(lines: Vec<String>) -> Self {
+        Self((!lines.is_empty()).then(|| lines.into()))
+    }
+}
+
+impl FromIterator<String> for Verification {
+    fn from_iter<I: IntoIterator<Item = String>>(lines: I) -> Self {
+        Vec::from_iter(lines).into()
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod changes;
 mod coverage;
+mod deferred;
 mod delivery;
 mod drawing;
 pub mod edges;
@@ -15,10 +16,11 @@ pub use changes::{
     Blind, Change, ChangedFile, Changes, Commit, DiffLine, End, Hunk, RevisionRange, Start, Step, Version,
 };
 pub use coverage::{Coverage, Link, LinkChoice, LinkDecision, LinkKind, Matrix, MatrixKind};
+pub use deferred::Deferred;
 pub use delivery::{Arrival, Delivery, Piece, Tie};
 pub use drawing::Drawing;
 pub use graph::{Graph, Shape};
-pub use item::{Basis, Citation, Edge, EdgeKind, FileAction, FileUse, Item, ItemKind, Model, Task};
+pub use item::{Basis, Citation, Edge, EdgeKind, FileAction, FileUse, Item, ItemKind, Model, Task, Verification};
 pub use result::{
     Gap, Overrule, Reconciliation, Reflection, Shortfall, SignedFile, SignedWork, TaskResult, TaskStatus,
 };

@@ -1,6 +1,8 @@
 //! Suggests links from shared words, identifiers and paths, ranked by BM25.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
 
 use super::{Item, Link, LinkKind};
 use crate::text::{
@@ -48,7 +50,7 @@ type Postings = HashMap<Term, Vec<(usize, f64)>>;
 fn postings(columns: &[Bag]) -> Postings {
     let lengths: Vec<f64> = columns.iter().map(|bag| bag.values().sum()).collect();
     let usual_length = (lengths.iter().sum::<f64>() / columns.len() as f64).max(1.0);
-    let mut postings = Postings::new();
+    let mut postings = Postings::default();
     for (column, bag) in columns.iter().enumerate() {
         let damping = SATURATION * (1.0 - LENGTH_WEIGHT + LENGTH_WEIGHT * lengths[column] / usual_length);
         for (&term, &times) in bag {
@@ -64,7 +66,7 @@ fn postings(columns: &[Bag]) -> Postings {
 
 /// Weighs each row's terms. One that most rows have, such as the system's name, says little about any of them.
 fn queries(mut rows: Vec<Bag>) -> Vec<Bag> {
-    let (count, mut having) = (rows.len(), HashMap::<Term, usize>::new());
+    let (count, mut having) = (rows.len(), HashMap::<Term, usize>::default());
     rows.iter().flat_map(Bag::keys).for_each(|&term| *having.entry(term).or_default() += 1);
     for (term, weight) in rows.iter_mut().flatten() {
         *weight = (*weight * rarity(having[term], count)).sqrt();

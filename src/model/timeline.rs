@@ -1,6 +1,8 @@
 //! The newest commits of a repository with the files that each changed: read once, and asked about every plan.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::{Change, ChangedFile, Step};
 use crate::text::FilePath;

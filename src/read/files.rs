@@ -1,6 +1,6 @@
 //! The paths that a task names: `Modify: a.rs:12-34, b.rs (if needed) — comment`.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{
     labels,
@@ -47,7 +47,7 @@ pub fn entry(text: &str, line: usize, usual: FileAction) -> Vec<FileUse> {
         uses.extend(read_clause(clause.trim_start_matches(['*', '_', ' ']), line, usual));
     }
     if uses.len() > 1 {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         uses.retain(|file| seen.insert(file.path.clone()));
     }
     uses

@@ -1,7 +1,7 @@
 //! Ids that a tool hands out and that are compared as written, such as `REQ-AUTH-001` and `D-arch-1`: where a text
 //! mentions, lists or defines them. Those that people number by hand are for [`super::ids`].
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::{
     model::{Item, ItemKind},
@@ -70,7 +70,7 @@ pub fn defined(document: &Document, lines: Lines, kind: ItemKind) -> Vec<Item> {
     };
     let mut found: Vec<Item> = items.chain(headings).chain(others).filter_map(define).collect();
     found.sort_by_key(|item| item.place.line());
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     found.retain(|item| seen.insert(item.key.clone()));
     found
 }

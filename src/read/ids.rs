@@ -1,6 +1,8 @@
 //! Ids in running text, alone and in ranges: `R-008–R-010`, `Tasks 3, 5-7`, `§3.2`.
 
-use std::{collections::HashMap, ops::Range};
+use std::ops::Range;
+
+use foldhash::HashMap;
 
 use super::labels;
 use crate::text::Words;

@@ -1,6 +1,6 @@
 //! Makes items of the things that a document lists.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::labels;
 use crate::{
@@ -22,7 +22,7 @@ pub fn by_position(kind: ItemKind, prefix: &str, position: usize, text: &str, pl
 
 /// Gives each later item of one key a key of its own.
 pub fn make_keys_unique<'a>(items: impl IntoIterator<Item = &'a mut Item>) {
-    let mut seen: HashMap<String, usize> = HashMap::new();
+    let mut seen: HashMap<String, usize> = HashMap::default();
     for item in items {
         let times = seen.entry(item.key.clone()).or_default();
         *times += 1;

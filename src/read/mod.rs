@@ -16,3 +16,4 @@ mod task_items;
 mod task_lists;
 mod task_runs;
 pub mod tasks;
+pub mod verification;

@@ -3,8 +3,9 @@
 //! Every function keeps each line at its number, and gives `None` if there is nothing to take out. A status that a
 //! template starts at "pending" is put back to that, so an untouched plan hashes as its own text.
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::sync::LazyLock;
 
+use foldhash::HashSet;
 use regex::Regex;
 
 use super::{labels, task_runs::announces_tasks};

@@ -1,6 +1,6 @@
 //! A spec's requirements, with ids or without, and its criteria.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{
     counting::Counter,
@@ -128,7 +128,7 @@ fn with_ids(spec: &Document, roles: &[Role]) -> Vec<Item> {
     };
     let headings = spec.headings().iter().zip(roles.iter().copied());
     let headings = || headings.clone().filter(|(_, role)| !matches!(role, Role::Aside | Role::Criteria));
-    let mut first: HashMap<String, (usize, Option<usize>)> = HashMap::new();
+    let mut first: HashMap<String, (usize, Option<usize>)> = HashMap::default();
     for (heading, role) in headings() {
         let item = identified(&with_family_raised(labels::heading_words(&heading.title)), spec, heading.lines);
         let Some(item) = item.filter(|it| counts(it, role)) else { continue };
@@ -147,7 +147,7 @@ fn with_ids(spec: &Document, roles: &[Role]) -> Vec<Item> {
         if spec.headings().is_empty() {
             found = identified_blocks(spec, spec.body());
         }
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = foldhash::HashSet::default();
         found.retain(|item| seen.insert(item.key.clone()));
         // One line that happens to start with `R1` does not make it a spec with ids.
         if found.len() == 1 && !roles.contains(&Role::Requirements) {

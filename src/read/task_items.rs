@@ -1,6 +1,6 @@
 //! Finds a plan's tasks, in the first of the ways of writing them that the plan uses.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{
     counting::Counter,
@@ -51,7 +51,7 @@ fn called_tasks(plan: &Document) -> Vec<Counted<'_>> {
     let headings = plan.headings();
     let mut found: Vec<Counted> =
         headings.iter().enumerate().filter_map(|(at, heading)| Some((at, task_heading(&heading.title)?))).collect();
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let is_in_review = |at: usize| headings[at].parent.is_some_and(|parent| is_review(&headings[parent]));
     found.retain(|(at, counter)| seen.insert(counter.number.clone()) || !is_in_review(*at));
     // "Task 3: Results" under Task 3, and "Task 3 (continued)" after it, are parts of it.

@@ -1,6 +1,8 @@
 //! The tasks of a plan that does not call them so: a run of sibling headings that count.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 
 use super::{counting::Counter, labels, spec};
 use crate::text::{Document, Heading, Words};
@@ -40,7 +42,7 @@ struct Runs<'a> {
 pub fn find(plan: &Document) -> Vec<Counted<'_>> {
     let runs = Runs::new(plan);
     let mut candidates: Vec<(bool, Option<usize>, &[Counted])> = Vec::new();
-    let mut members = HashSet::new();
+    let mut members = HashSet::default();
     for (&parent, run) in &runs.below {
         let mut above = std::iter::successors(parent, |&at| plan.headings()[at].parent);
         if above.any(|at| members.contains(&at)) || runs.are_chapters(run) || stands_aside(plan, parent) {
@@ -69,7 +71,7 @@ pub fn find(plan: &Document) -> Vec<Counted<'_>> {
 
 /// Where the numbers start again in each part, the part's own number goes before them.
 fn told_apart(parts: Vec<(String, Vec<Counted>)>) -> Vec<Counted> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let is_unique = parts.iter().flat_map(|(_, tasks)| tasks).all(|(_, counter)| seen.insert(counter.number.clone()));
     let mut found = Vec::new();
     for (part, tasks) in parts {
@@ -117,7 +119,7 @@ impl<'a> Runs<'a> {
 
     /// A member with a run below it is a group of tasks, unless that run is only its steps.
     fn leaves(&self, run: &[Counted<'a>]) -> Vec<Counted<'a>> {
-        let (mut parts, mut own) = (Vec::new(), HashSet::new());
+        let (mut parts, mut own) = (Vec::new(), HashSet::default());
         for (at, counter) in run {
             let is_group = labels::is_any(counter.word, &GROUP_WORDS);
             let inner = self.below.get(&Some(*at)).filter(|inner| {

@@ -1,18 +1,18 @@
-//! Tasks that are sections of a Markdown plan: their headings, files, verification and commits.
+//! Tasks that are sections of a Markdown plan: their headings, files and commits.
 
-use std::collections::HashSet;
+use std::sync::Arc;
+
+use foldhash::HashSet;
 
 pub use super::task_items::{find as items, task_heading};
-use super::{counting::Counter, files, ids, items::title, labels, paths};
+use super::{counting::Counter, files, ids, items::title, labels, paths, verification};
 use crate::{
-    model::{FileAction, FileUse, Item, Task},
-    text::{Document, Fence, Line, LineKind, Lines, Words, blocks, words},
+    model::{Deferred, FileAction, FileUse, Item, Task, Verification},
+    text::{Document, Line, LineKind, Lines, Words, blocks, words},
 };
 
 pub static SHELLS: Words = Words::named("shells");
-static COMMAND_WORDS: Words = Words::named("command-labels");
 static STEP_WORDS: Words = Words::named("step-labels");
-static TOOLS: Words = Words::named("tools");
 static FILES_LABELS: Words = Words::named("file-labels");
 
 /// The number and the title of `- [ ] **Step 2: Title**`, or of such a heading.
@@ -33,22 +33,23 @@ pub fn own_word<'a>(plan: &'a Document, task: &Item) -> Option<&'a str> {
     Counter::at_start(heading).map(|it| it.word).filter(|word| !word.is_empty() && task_heading(heading).is_none())
 }
 
-pub fn read(plan: &Document) -> Vec<Task> {
+pub fn read(plan: &Arc<Document>) -> Vec<Task> {
     items(plan).into_iter().map(|item| task(plan, item)).collect()
 }
 
-fn task(plan: &Document, item: Item) -> Task {
+fn task(plan: &Arc<Document>, item: Item) -> Task {
     let heading = plan.headings_in(Lines::one(item.place.line())).first();
     let lines = Lines::new(item.place.line() + usize::from(heading.is_some()), item.place.lines.last);
-    let mut task = Task { files: file_uses(plan, lines), commits: commits(plan, lines), ..Task::new(item) };
-    if task.files.is_empty() && heading.is_none_or(|heading| task_heading(&heading.title).is_none()) {
-        task.files = files_in_sentences(plan, &task.item);
+    let mut files = file_uses(plan, lines);
+    if files.is_empty() && heading.is_none_or(|heading| task_heading(&heading.title).is_none()) {
+        files = files_in_sentences(plan, &item);
     }
-    task.verification = verification(plan, lines);
-    if task.verification.is_empty() {
-        task.verification = criteria(plan, Lines::new(task.item.place.line() + 1, lines.last));
-    }
-    task
+    let (for_checks, for_commits) = (plan.clone(), plan.clone());
+    let verification = match verification::is_in(plan, lines) {
+        true => Verification::deferred(move || verification::read(&for_checks, lines)),
+        false => criteria(plan, Lines::new(item.place.line() + 1, lines.last)).into(),
+    };
+    Task { item, files, verification, commits: Deferred::new(move || commits(&for_commits, lines)) }
 }
 
 /// The checkboxes under a task, other than its steps.
@@ -61,7 +62,7 @@ pub fn criteria(plan: &Document, lines: Lines) -> Vec<String> {
 fn files_in_sentences(plan: &Document, task: &Item) -> Vec<FileUse> {
     let is_todo = plan.kind(task.place.line()) == LineKind::Frontmatter;
     let lines = plan.prose(task.place.lines).map(|line| (line.number, line.text));
-    let (mut uses, mut seen) = (Vec::new(), HashSet::new());
+    let (mut uses, mut seen) = (Vec::new(), HashSet::default());
     for (line, text) in lines.chain(is_todo.then(|| (task.place.line(), task.title.as_str()))) {
         for (nth, mention) in paths::in_prose(text).into_iter().enumerate() {
             let mut before = text[..mention.from].rsplit(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty());
@@ -144,89 +145,6 @@ fn file_list(plan: &Document, lines: Lines, usual: FileAction) -> Vec<FileUse> {
     uses
 }
 
-pub fn verification(plan: &Document, lines: Lines) -> Vec<String> {
-    let mut found: Vec<(usize, String)> = Vec::new();
-    for line in plan.prose(lines) {
-        let text = step(line.text).map_or_else(|| labels::lead(line.text.trim_start_matches('#')), |(_, title)| title);
-        let is_expectation = is_expectation(text);
-        let is_command = || {
-            labels::after_word(text, &COMMAND_WORDS).is_some() && text.contains('`')
-                || words::code_spans(text).any(runs_a_tool)
-        };
-        let is_only_a_label = text.trim_end_matches(['*', ' ']).ends_with([':', '：']);
-        let is_followed = || plan.fences_in(Lines::new(line.number + 1, line.number + 2)).first();
-        if is_expectation
-            && is_only_a_label
-            && let Some(fence) = is_followed().filter(|fence| !is_shell(fence))
-        {
-            found.push((line.number, title(&format!("{text} {}", plan.line(fence.code.first)))));
-        } else if is_expectation || is_command() {
-            found.push(whole_sentence(plan, line, text));
-        }
-    }
-    found.dedup_by_key(|(line, _)| *line);
-    for fence in plan.fences_in(lines) {
-        let lead_in = || plan.prose(Lines::new(fence.lines.first.saturating_sub(2), fence.lines.first)).next_back();
-        let is_announced =
-            || lead_in().is_some_and(|line| labels::after_word(labels::lead(line.text), &COMMAND_WORDS).is_some());
-        if is_shell(fence) || fence.language.is_empty() && is_announced() {
-            found.extend(commands(plan, fence));
-        }
-    }
-    found.sort_by_key(|(line, _)| *line);
-    found.into_iter().map(|(_, text)| text).collect()
-}
-
-/// `text` of a line, with the lines that it is wrapped over or, for a heading, the first under it; and where that starts.
-fn whole_sentence(plan: &Document, line: Line, text: &str) -> (usize, String) {
-    const MOST_LINES: usize = 4;
-    let is_wrapped = |number: &usize| {
-        [*number - 1, *number].iter().all(|&at| plan.kind(at) == LineKind::Text)
-            && plan.line(*number).trim_start().starts_with(char::is_lowercase)
-            && !plan.line(*number - 1).ends_with('.')
-    };
-    let first = line.number - (2..=line.number).rev().take(MOST_LINES).take_while(is_wrapped).count();
-    let last = line.number + (line.number + 1..).take(MOST_LINES).take_while(is_wrapped).count();
-    let under = || plan.prose(Lines::new(last + 1, last + 2)).find(|next| next.kind == LineKind::Text);
-    let whole = match (line.kind == LineKind::Heading).then(under).flatten() {
-        Some(next) => title(&format!("{text}: {}", labels::content(next.text))),
-        None if first == last => title(text),
-        None => title(labels::lead(plan.slice(Lines::new(first, last)))),
-    };
-    (first, whole)
-}
-
-/// `cd web && CI=1 npm test`, `./gradlew check`
-fn runs_a_tool(span: &str) -> bool {
-    if !span.as_bytes().contains(&b' ') {
-        return span == "pytest";
-    }
-    let command = if span.contains('&') { span.rsplit("&& ").next().unwrap_or(span) } else { span };
-    let mut words = command.split(' ').skip_while(|word| word.contains('=') && !word.starts_with('='));
-    let (program, argument) = (words.next().unwrap_or_default(), words.next());
-    let is_tool = || program.starts_with("./") || TOOLS.contains(&program.rsplit('/').next().unwrap_or(program));
-    match argument {
-        Some(argument) => !argument.starts_with(['=', '(', '{', ':']) && is_tool(),
-        None => program == "pytest",
-    }
-}
-
-fn is_shell(fence: &Fence) -> bool {
-    SHELLS.contains(&fence.language.as_str())
-}
-
-/// The first few commands of a fence. Staging and committing verify nothing.
-fn commands<'a>(plan: &'a Document, fence: &Fence) -> impl Iterator<Item = (usize, String)> + use<'a> {
-    const SHOWN: usize = 4;
-    let continues = |number: usize| plan.line(number - 1).ends_with('\\');
-    let lines =
-        plan.lines(fence.code).filter(move |line| !continues(line.number)).map(|line| (line.number, line.text.trim()));
-    let lines = lines.take_while(|(_, text)| !text.contains("git commit"));
-    let is_command =
-        |(_, text): &(usize, &str)| !text.is_empty() && !text.starts_with('#') && !text.starts_with("git add");
-    lines.filter(is_command).take(SHOWN).map(|(number, text)| (number, crate::text::safe::one_line(text)))
-}
-
 pub fn commits(plan: &Document, lines: Lines) -> Vec<String> {
     let text = plan.slice(lines);
     let subject = |at: usize| {
@@ -254,21 +172,12 @@ pub fn commits(plan: &Document, lines: Lines) -> Vec<String> {
     subjects
 }
 
-static EXPECTATIONS: Words = Words::named("expectations");
-
-/// Whether a line says what should come out.
-pub fn is_expectation(text: &str) -> bool {
-    labels::starts_with_any(text, &EXPECTATIONS)
-        && !labels::starts_with_any(text, &["checkout", "check out", "checkbox"])
-        || words::find(text, "Expected").is_some()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn tasks(text: &str) -> Vec<Task> {
-        read(&Document::new("plan.md".into(), text.into()))
+        read(&Arc::new(Document::new("plan.md".into(), text.into())))
     }
 
     #[test]
@@ -299,7 +208,7 @@ mod tests {
         ] {
             let task = tasks(text).remove(0);
             assert_eq!((&*task.files[0].path, task.files[0].action), ("a.py", FileAction::Create), "{text}");
-            assert_eq!(task.verification.len(), 1, "{text}");
+            assert_eq!(task.verification.lines().len(), 1, "{text}");
         }
     }
 
@@ -319,15 +228,15 @@ mod tests {
         let text = "## Task 1: A\n```bash\npytest\n```\nExpected: 2 pass\n```sh\ngit add a\ngit commit -m \"Add \\\"a\\\"\"\n\
                     git commit -m \"$(cat <<'EOF'\nSecond\n\nBody\nEOF\n)\"\n```\n";
         let task = tasks(text).remove(0);
-        assert_eq!(task.verification, ["pytest", "Expected: 2 pass"]);
-        assert_eq!(task.commits, ["Add \"a\"", "Second"]);
+        assert_eq!(task.verification.lines(), ["pytest", "Expected: 2 pass"]);
+        assert_eq!(*task.commits, ["Add \"a\"", "Second"]);
     }
 
     #[test]
     fn a_check_is_a_whole_sentence() {
         let text = "## Task 1: A\nWhen it is built, the\noutput of `make a` is\nempty.\n### Acceptance\n- No fine\n";
         assert_eq!(
-            tasks(text)[0].verification,
+            tasks(text)[0].verification.lines(),
             ["When it is built, the output of make a is empty.", "Acceptance: No fine"]
         );
     }

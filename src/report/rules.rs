@@ -96,14 +96,14 @@ pub fn page() -> String {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
+    use foldhash::HashSet;
 
     use super::*;
     use crate::review::Signing;
 
     #[test]
     fn every_item_is_checked_somehow_and_has_an_id_of_its_own() {
-        let mut ids = HashSet::new();
+        let mut ids = HashSet::default();
         for (format, stage, _, check) in items() {
             assert!(!check.rules.is_empty() || check.question.is_some(), "{}", check.id);
             assert!(ids.insert((format, stage, check.id)), "{format} {stage} {}", check.id);

@@ -1,7 +1,6 @@
 //! A check as SARIF 2.1.0, for code scanning.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
@@ -18,7 +17,7 @@ const REVIEW: &str = "review";
 
 /// `project` is the project's folder in its repository, which is what code scanning counts paths from.
 pub fn render(run: &Run, project: &FilePath) -> String {
-    let (mut rules, mut indices, mut results) = (Vec::new(), HashMap::new(), Vec::new());
+    let (mut rules, mut indices, mut results) = (Vec::new(), HashMap::default(), Vec::new());
     for current in &run.units {
         for finding in current.findings().filter(|finding| finding.verdict != Verdict::Fixed) {
             let descriptor = descriptor(current, finding);

@@ -1,10 +1,8 @@
 //! Which of a plan's commits were made for which task.
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::{Arc, LazyLock},
-};
+use std::sync::{Arc, LazyLock};
 
+use foldhash::{HashMap, HashSet};
 use regex::Regex;
 
 use crate::{
@@ -24,7 +22,8 @@ pub fn comparable(subject: &str) -> String {
 
 /// For each task, its steps: those with its subject or its number, or else the one with nearly its subject.
 pub fn of_tasks(tasks: &[Task], steps: &[Arc<Step>]) -> Vec<Vec<usize>> {
-    let (mut by_subject, mut by_number) = (HashMap::<String, Vec<usize>>::new(), HashMap::<String, Vec<usize>>::new());
+    let (mut by_subject, mut by_number) =
+        (HashMap::<String, Vec<usize>>::default(), HashMap::<String, Vec<usize>>::default());
     for (at, step) in steps.iter().enumerate().filter(|(_, step)| step.commit.is_some()) {
         by_subject.entry(comparable(step.subject())).or_default().push(at);
         numbers_in(step.subject()).into_iter().for_each(|number| by_number.entry(number).or_default().push(at));

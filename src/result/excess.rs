@@ -1,9 +1,8 @@
 //! The changed files that the plan does not account for.
 
-use std::{
-    collections::{BTreeSet, HashMap, HashSet},
-    sync::LazyLock,
-};
+use std::{collections::BTreeSet, sync::LazyLock};
+
+use foldhash::{HashMap, HashSet};
 
 use super::matching::ends_in;
 use crate::{
@@ -48,11 +47,11 @@ pub fn is_by_product(path: &FilePath) -> bool {
 
 /// Those of `paths` that a text names: by their last parts, or by a folder that is not one of the top ones.
 fn mentions<'a>(text: &str, paths: &[&'a FilePath]) -> HashSet<&'a FilePath> {
-    let mut by_part: HashMap<&str, Vec<&FilePath>> = HashMap::new();
+    let mut by_part: HashMap<&str, Vec<&FilePath>> = HashMap::default();
     for path in paths {
         path.split('/').for_each(|part| by_part.entry(part).or_default().push(path));
     }
-    let (mut found, mut seen) = (HashSet::new(), HashSet::new());
+    let (mut found, mut seen) = (HashSet::default(), HashSet::default());
     for word in text.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric() && !"/._-@+".contains(c)) {
         let word = word.trim_end_matches(['.', '/']).trim_start_matches("./");
         let is_name = word.contains(['/', '.']) || word.starts_with(|c: char| c.is_ascii_uppercase());

@@ -1,11 +1,8 @@
 //! Whether what happened to a file is what a task asked for.
 
-use std::{
-    cell::OnceCell,
-    collections::{HashMap, HashSet},
-    sync::LazyLock,
-};
+use std::{cell::OnceCell, sync::LazyLock};
 
+use foldhash::{HashMap, HashSet};
 use regex::Regex;
 
 use crate::{
@@ -35,7 +32,8 @@ pub struct Fit<'a> {
 
 impl<'a> Fit<'a> {
     pub fn new(context: &'a Context, history: &'a dyn History, changes: &'a Changes) -> Self {
-        let (created, deleted, hollow) = (HashSet::new(), HashSet::new(), vec![OnceCell::new(); changes.files.len()]);
+        let (created, deleted, hollow) =
+            (HashSet::default(), HashSet::default(), vec![OnceCell::new(); changes.files.len()]);
         Self { context, history, changes, created, deleted, hollow, renames: OnceCell::new() }
     }
 
@@ -75,7 +73,7 @@ impl<'a> Fit<'a> {
     fn find_renames(&self) -> HashMap<usize, usize> {
         let of_kind = |kind| self.changes.files.iter().enumerate().filter(move |(_, file)| file.change() == kind);
         if of_kind(Change::Deleted).next().is_none() {
-            return HashMap::new();
+            return HashMap::default();
         }
         // Blobs are told apart by their ids, but a file in the work tree has none.
         let by_content = of_kind(Change::Added).any(|(_, file)| file.new == Version::WorkTree);

@@ -1,6 +1,8 @@
 //! For each task, the changed files that it names and the paths that fall short of what it asks.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
 
 use super::{
     diffs::planned_code,
@@ -48,7 +50,7 @@ pub fn of_tasks(context: &Context, history: &dyn History, changes: &Changes) -> 
     let matches = |task| written(task).map(|file| paths.matching(&file.path, &*context.project)).collect::<Vec<_>>();
     let matched: Vec<Vec<Vec<usize>>> = model.tasks.iter().map(matches).collect();
     let (mut fit, mut to_delete, mut named) =
-        (Fit::new(context, history, changes), HashSet::new(), HashSet::<usize>::new());
+        (Fit::new(context, history, changes), HashSet::default(), HashSet::<usize>::default());
     for (task, matched) in model.tasks.iter().zip(&matched) {
         for (file, indices) in written(task).zip(matched) {
             // A folder or a glob does not speak for each file in it.

@@ -1,7 +1,6 @@
 //! Which changed files a path in a plan stands for: it may be a file, a folder, a glob, or only the end of a path.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use globset::GlobBuilder;
 
 use crate::{engine::Project, text::FilePath};
@@ -24,7 +23,7 @@ pub fn ends_in(path: &str, end: &str) -> bool {
 
 impl PathIndex {
     pub fn new(files: Vec<FilePath>) -> Self {
-        let mut by_part: HashMap<Box<str>, Vec<usize>> = HashMap::new();
+        let mut by_part: HashMap<Box<str>, Vec<usize>> = HashMap::default();
         for (index, file) in files.iter().enumerate() {
             for part in file.split('/') {
                 let having = by_part.entry(part.into()).or_default();

@@ -1,6 +1,6 @@
 //! Finds the file that was made in place of a planned one: `lamp.tsx` for `lamp.ts`, or the same name in another folder.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::{
     model::ChangedFile,
@@ -21,7 +21,7 @@ fn bare_name(path: &FilePath) -> String {
 
 impl<'a> Namesakes<'a> {
     pub fn among(files: impl Iterator<Item = (usize, &'a ChangedFile)>) -> Self {
-        let mut by_name: HashMap<String, Vec<_>> = HashMap::new();
+        let mut by_name: HashMap<String, Vec<_>> = HashMap::default();
         files.for_each(|(index, file)| by_name.entry(bare_name(&file.path)).or_default().push((index, &file.path)));
         Self(by_name)
     }

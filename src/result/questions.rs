@@ -1,6 +1,8 @@
 //! Evidence for what no rule can settle: each open point beside the change that reads most like it.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
 
 use super::{Diffs, reconcile::reconciled, reflection};
 use crate::{
@@ -70,7 +72,7 @@ fn unknown(context: &Context, kinds: &[ItemKind]) -> Vec<Evidence> {
 struct Hunks(Vec<Item>, HashMap<Place, String>);
 
 fn hunks(context: &Context, changes: &Changes) -> Hunks {
-    let mut found = Hunks(Vec::new(), HashMap::new());
+    let mut found = Hunks(Vec::new(), HashMap::default());
     let Ok(history) = context.project.history() else { return found };
     let item = |path: &FilePath, place: Place| Item::new(ItemKind::File, place.to_string(), &**path, place);
     for file in changes.files.iter().filter(|file| file.change() != Change::Deleted).take(FILES_READ) {

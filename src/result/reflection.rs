@@ -1,6 +1,6 @@
 //! Whether each outcome, requirement and criterion shows in the changes, going by the tasks linked to it.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::{
     engine::{Context, views},

@@ -1,6 +1,8 @@
 //! The findings that follow from a reconciliation.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 
 use super::{reconcile::reconciled, reflection};
 use crate::{

@@ -51,7 +51,8 @@ impl Case {
     }
 
     pub fn committed(&mut self, task: usize, planned: &str, made: &str) {
-        self.model.tasks[task].commits.push(planned.into());
+        let commits = &mut self.model.tasks[task].commits;
+        *commits = [&commits[..], &[planned.into()]].concat().into();
         self.subjects.push(made.into());
     }
 

@@ -1,7 +1,6 @@
 //! `F-NNN`. People talk of findings by their ids before these are saved, so an id that was shown stays.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Finding, FindingKey, Origin};

@@ -1,6 +1,6 @@
 //! Brings a stored review up to date with today's text and what the rules find in it.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{
     Baseline, Finding, FindingKey, Origin, PhaseSpec, Review, Sections, Signing, StoredFinding, Texts, Verdict, ids,

@@ -1,7 +1,6 @@
 //! What people put into a review, kept apart from its file so that it can be offered back.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Finding, FindingKey, Reply, Review, Stage, Stamp, StoredFinding, Verdict};

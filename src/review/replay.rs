@@ -1,6 +1,6 @@
 //! Replays edits onto a review, and tells which of them someone else has overtaken.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{
     Baseline, Change, Decision, Edit, Finding, FindingKey, Origin, PhaseSpec, Review, Sections, Severity, Signing,
@@ -37,7 +37,7 @@ struct Index {
 
 impl Index {
     fn of(findings: &[Finding]) -> Self {
-        let mut by_quote = HashMap::new();
+        let mut by_quote = HashMap::default();
         for (at, finding) in findings.iter().enumerate().filter(|(_, finding)| finding.fires) {
             if let Some(quoted) = finding.rule_and_quote() {
                 by_quote.entry(quoted).and_modify(|only| *only = None).or_insert(Some(at));

@@ -1,10 +1,11 @@
 //! Ties findings to the text: stamps a new one with its section, and finds a stored one's place again.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::BTreeMap,
     sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError},
 };
 
+use foldhash::HashMap;
 use regex::Regex;
 
 use super::{
@@ -220,7 +221,7 @@ impl Indexed {
             return None;
         }
         let by_words = self.by_words.get_or_init(|| {
-            let mut by_words = HashMap::new();
+            let mut by_words = HashMap::default();
             for (index, heading) in self.document.headings().iter().enumerate() {
                 by_words.entry(without_number(&heading.title)).and_modify(|only| *only = None).or_insert(Some(index));
             }

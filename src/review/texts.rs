@@ -1,10 +1,8 @@
 //! The text that a review is about, and the hashes that stand for it.
 
-use std::{
-    collections::HashSet,
-    sync::{Arc, OnceLock},
-};
+use std::sync::{Arc, OnceLock};
 
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::text::{Document, Lines, Place, hash};

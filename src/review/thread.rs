@@ -1,7 +1,6 @@
 //! What people say about a finding: its replies, and its one note.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{StoredFinding, Verdict};

@@ -1,7 +1,8 @@
 //! `[text](#anchor)` and `§3.2` that lead nowhere.
 
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
 
+use foldhash::HashSet;
 use percent_encoding::percent_decode_str;
 
 use super::gather::one_if_many;

@@ -1,6 +1,8 @@
 //! Citations that name nothing, or that disagree with each other.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
 
 use super::{coverage, gather::one_if_many};
 use crate::{
@@ -36,8 +38,8 @@ fn disagree(context: &Context) -> Outcome {
     let model = context.model();
     let tasks: HashMap<&str, usize> = model.tasks.iter().enumerate().map(|(at, task)| (&*task.item.key, at)).collect();
     // For each requirement: the tasks that cite it, and those that the table gives it.
-    let mut rows: HashMap<&str, [BTreeSet<usize>; 2]> = HashMap::new();
-    let (mut citing, mut table) = (HashSet::new(), HashMap::new());
+    let mut rows: HashMap<&str, [BTreeSet<usize>; 2]> = HashMap::default();
+    let (mut citing, mut table) = (HashSet::default(), HashMap::default());
     for citation in model.citations.iter().filter(|citation| is_own(context, citation)) {
         let Some(&task) = tasks.get(&*citation.column) else { continue };
         let is_in_table = !model.tasks[task].item.place.holds(&citation.place);

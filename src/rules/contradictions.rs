@@ -1,6 +1,8 @@
 //! Evidence of contradictions: a demand beside a ban on one subject, and one name with two values.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
 
 use crate::{
     engine::{Context, Evidence},
@@ -36,7 +38,7 @@ fn prose(context: &Context) -> impl Iterator<Item = (Place, &str)> {
 fn opposites(context: &Context) -> Vec<Evidence> {
     let mut vocabulary = Vocabulary::default();
     let modal: BTreeSet<Term> = DEMANDS.iter().chain(BANS.iter()).flat_map(|word| vocabulary.terms(word)).collect();
-    let (mut demands, mut bans, mut uses) = (Vec::new(), Vec::new(), HashMap::<Term, f64>::new());
+    let (mut demands, mut bans, mut uses) = (Vec::new(), Vec::new(), HashMap::<Term, f64>::default());
     for (place, text) in prose(context) {
         for sentence in
             text.split(". ").filter(|it| labels::has_any(it, &DEMANDS) || labels::has_any(it, &["never", "нельзя"]))

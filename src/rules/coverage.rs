@@ -1,6 +1,6 @@
 //! Rows of a coverage matrix that nothing serves, and columns that serve nothing.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{drift, pairing, recognised, uncited};
 use crate::{

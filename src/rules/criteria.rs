@@ -1,6 +1,6 @@
 //! Requirements that give no way to accept them.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{coverage, gather::one_if_many, pairing};
 use crate::{

@@ -1,6 +1,6 @@
 //! Items that need each other in a circle.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use crate::{
     engine::{Context, Hit},

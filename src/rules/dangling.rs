@@ -1,7 +1,8 @@
 //! Evidence of references to tasks and steps that the plan does not have, as are left when it is renumbered.
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::sync::LazyLock;
 
+use foldhash::HashSet;
 use regex::Regex;
 
 use crate::{
@@ -27,7 +28,7 @@ pub fn evidence(context: &Context) -> Vec<Evidence> {
         return Vec::new();
     }
     let positions = Positions::new(model.tasks.iter().map(|task| task.item.label.clone()).enumerate());
-    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    let (mut found, mut seen) = (Vec::new(), HashSet::default());
     for line in plan.prose(plan.body()) {
         let text = words::without_code(line.text);
         let line = Line { text: &text, ..line };

@@ -1,10 +1,11 @@
 //! Evidence of what changed on the way from a spec to its plan: a value, a name, or something left out.
 
 use std::{
-    collections::{BTreeMap, HashMap, HashSet},
+    collections::BTreeMap,
     sync::{Arc, LazyLock},
 };
 
+use foldhash::{HashMap, HashSet};
 use regex::Regex;
 
 use super::terms;
@@ -30,7 +31,7 @@ const MOST_SHOWN: usize = 6;
 
 /// The names of some documents, each where it first stands.
 fn names(documents: &[Arc<Document>]) -> HashMap<&str, Place> {
-    let mut names = HashMap::new();
+    let mut names = HashMap::default();
     for document in documents {
         for line in document.lines(document.body()) {
             for name in NAME.find_iter(line.text) {
@@ -80,7 +81,7 @@ fn other_values(specs: &[Arc<Document>], plans: &[Arc<Document>]) -> Vec<Evidenc
 fn other_names(specs: &[Arc<Document>], plans: &[Arc<Document>]) -> Vec<Evidence> {
     let (specified, planned) = (names(specs), names(plans));
     let quoted = specs.iter().flat_map(|spec| spec.prose(spec.body())).flat_map(|line| terms::names_in(line.text));
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let lost = quoted.filter(|name| !planned.contains_key(name) && seen.insert(*name)).take(MOST_NAMES);
     let new: BTreeMap<&str, &Place> =
         planned.iter().filter(|(name, _)| !specified.contains_key(*name)).map(|(name, place)| (*name, place)).collect();
@@ -107,7 +108,7 @@ pub fn omissions(context: &Context) -> Vec<Evidence> {
     let other_plans = other_plans.collect::<HashSet<_>>().into_iter().filter_map(|path| context.document(path));
     let planned: String =
         context.documents.iter().cloned().chain(other_plans).map(|plan| letters(plan.text())).collect();
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let mut found = Vec::new();
     for item in model.items.iter().filter(|item| item.kind == ItemKind::Requirement).take(MOST_NAMES) {
         let Some(spec) = context.document(&item.place.path) else { continue };

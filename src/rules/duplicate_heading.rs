@@ -1,6 +1,6 @@
 //! Two headings of one name under one parent.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::gather::one_if_many;
 use crate::{
@@ -18,7 +18,7 @@ fn check(context: &Context) -> Outcome {
 }
 
 fn repeats(document: &Document) -> Vec<Hit> {
-    let (mut seen, mut reported, mut hits) = (HashSet::new(), HashSet::new(), Vec::new());
+    let (mut seen, mut reported, mut hits) = (HashSet::default(), HashSet::default(), Vec::new());
     for heading in document.headings() {
         let key = (heading.parent, heading.level, words::fold(&heading.title));
         if !seen.insert(key.clone()) && reported.insert(key) {

@@ -1,6 +1,6 @@
 //! Stated dependencies that no run of the plan can meet.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::model::{Edge, EdgeKind, Model};
 

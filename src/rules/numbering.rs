@@ -1,6 +1,6 @@
 //! Gaps and repeats in the numbers of sections and tasks.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::gather::one_if_many;
 use crate::{
@@ -43,14 +43,14 @@ pub fn breaks_as_hit(breaks: Vec<(Place, String)>, message: Message) -> Option<H
 fn sections(context: &Context) -> Outcome {
     let requirements = context.own_items(&[ItemKind::Requirement]);
     let in_document = |document: &std::sync::Arc<crate::text::Document>| {
-        let (mut last, mut breaks) = (HashMap::new(), Vec::new());
+        let (mut last, mut breaks) = (HashMap::default(), Vec::new());
         for heading in document.headings() {
             let Some(number) = labels::numbered(&heading.title).0 else { continue };
             if let Some(previous) = last.insert(heading.parent, number).filter(|previous| !follows(previous, number)) {
                 breaks.push((document.place(heading.line()), format!("{previous} → {number}")));
             }
         }
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         for item in
             requirements.iter().filter(|item| item.place.path == document.path && item.key.starts_with(&item.label))
         {
@@ -63,7 +63,7 @@ fn sections(context: &Context) -> Outcome {
 
 fn tasks(context: &Context) -> Outcome {
     let model = context.model();
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     // The gap that a repeated id leaves has the same cause.
     if !model.tasks.iter().all(|task| seen.insert(&task.item.label)) {
         return Outcome::Ran(Vec::new());
@@ -76,8 +76,8 @@ fn tasks(context: &Context) -> Outcome {
 
 fn repeated_tasks(context: &Context) -> Outcome {
     let model = context.model();
-    let (mut first, mut reported, mut hits) = (HashMap::new(), HashSet::new(), Vec::new());
-    let mut group_starts = HashMap::new();
+    let (mut first, mut reported, mut hits) = (HashMap::default(), HashSet::default(), Vec::new());
+    let mut group_starts = HashMap::default();
     for item in model.tasks.iter().map(|task| &task.item) {
         let restarts = *group_starts.entry(&item.group).or_insert_with(|| matches!(parts(&item.label).0[..], [0 | 1]));
         let earlier = *first.entry(&item.label).or_insert(item);

@@ -1,6 +1,6 @@
 //! Tasks that need a later task, each other, or something that is not there yet.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{
     cycles::{self, Reach, Wording},
@@ -42,7 +42,7 @@ fn out_of_order(context: &Context, basis: Basis) -> Outcome {
     }
     let model = context.model();
     let tasks: HashMap<&str, &Item> = model.tasks.iter().map(|task| (&*task.item.key, &task.item)).collect();
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let hit = |edge: &Edge| {
         let (after, before) = (tasks.get(&*edge.after)?, tasks.get(&*edge.before)?);
         let pair = || format!("{} {}", after.key, before.key);
@@ -62,7 +62,7 @@ fn out_of_order(context: &Context, basis: Basis) -> Outcome {
 }
 
 fn unknown(context: &Context) -> Outcome {
-    let (model, mut seen) = (context.model(), HashSet::new());
+    let (model, mut seen) = (context.model(), HashSet::default());
     let hits = needs::unknown(&model).filter(|(_, name)| seen.insert(*name)).map(|(edge, name)| {
         let message = message!("needs-unknown-task", after = &edge.after, before = name);
         Hit::new(name, edge.place.clone(), message).quoting(quote(context, edge))

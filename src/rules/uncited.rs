@@ -1,7 +1,7 @@
 //! How much it weighs that no task cites a requirement. A criterion whose siblings are cited has most likely only
 //! been left out of a list.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::gather::{FEW, as_one};
 use crate::{
@@ -19,7 +19,7 @@ fn parent(item: &Item) -> Option<&str> {
 }
 
 pub fn weigh(context: &Context, coverage: &Coverage, gaps: Vec<(&Item, Hit)>) -> Vec<Hit> {
-    let mut citing: HashMap<&str, Vec<&Item>> = HashMap::new();
+    let mut citing: HashMap<&str, Vec<&Item>> = HashMap::default();
     for (row, links) in coverage.matrix.rows.iter().zip(&coverage.links) {
         let tasks = links.iter().filter(|link| link.kind.covers()).map(|link| &coverage.matrix.columns[link.column]);
         if let Some(parent) = parent(row) {

@@ -1,6 +1,6 @@
 //! What looks like a task or a requirement, and was not read as one.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
@@ -67,7 +67,7 @@ fn task_id(line: Line) -> Option<String> {
 
 fn stray_tasks(plan: &Document, tasks: &[&Item]) -> Vec<(usize, String)> {
     let labels = tasks.iter().map(|task| ids::task_label(task.label.trim_start_matches('T')));
-    let mut known: HashSet<String> = HashSet::new();
+    let mut known: HashSet<String> = HashSet::default();
     for label in labels {
         known.extend(label.match_indices('.').map(|(at, _)| label[..at].to_owned()));
         known.insert(label);
@@ -100,7 +100,7 @@ fn stray_requirements(document: &Document, own: &[&Item], all: &[Item]) -> Vec<(
     if families.is_empty() {
         return Vec::new();
     }
-    let mut known: HashSet<String> = HashSet::new();
+    let mut known: HashSet<String> = HashSet::default();
     for id in all.iter().filter_map(|item| Id::at_start(&item.label)).map(Id::canonical) {
         known.extend(id.split_once('.').map(|(whole, _)| whole.to_owned()));
         known.insert(id);

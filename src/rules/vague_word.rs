@@ -1,6 +1,6 @@
 //! Words that promise a quality and give no way to test it.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{gather::one_if_many, phrases::OwnWords};
 use crate::{
@@ -37,7 +37,7 @@ fn check(context: &Context) -> Outcome {
     let items = items.iter().filter(|item| item.kind != StopRule || item.group.is_some());
     let mut hits: Vec<Hit> =
         items.filter_map(|item| in_item(&*context.document(&item.place.path)?, item, &list)).collect();
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     hits.retain(|hit| seen.insert(hit.place.clone()));
     one_if_many(hits, "vague-word.many").into_iter().collect()
 }

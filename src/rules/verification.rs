@@ -7,7 +7,7 @@ use super::{
 use crate::{
     engine::{Context, Evidence, Hit, Outcome, Rule},
     model::{FileAction, Item, Task},
-    read::{labels, tasks::is_expectation},
+    read::{labels, verification::is_expectation},
     review::Severity,
     source,
     text::{Message, Words, listing},
@@ -17,7 +17,7 @@ pub static UNVERIFIED: Rule = Rule {
     id: "unverified-task",
     severity: Severity::Warning,
     check: |context| {
-        let is_unverified = |task: &Task| task.verification.is_empty() && !is_open_ended(task);
+        let is_unverified = |task: &Task| task.verification.is_missing() && !is_open_ended(task);
         report(context, is_unverified, Message::new("unverified-task"), "unverified-task.many")
     },
 };
@@ -31,13 +31,13 @@ pub static OPEN_ENDED: Rule = Rule {
 static OPEN_VERBS: Words = Words::named("open-verbs");
 
 fn has_expectation(task: &Task) -> bool {
-    task.verification.iter().any(|line| is_expectation(line))
+    task.verification.lines().iter().any(|line| is_expectation(line))
 }
 
 fn is_open_ended(task: &Task) -> bool {
     let writes = task.files.iter().any(|file| file.action != FileAction::Read);
     labels::after_word(&task.item.title, &OPEN_VERBS).is_some()
-        && (task.verification.is_empty() || !writes && !has_expectation(task))
+        && (task.verification.is_missing() || !writes && !has_expectation(task))
 }
 
 fn report(context: &Context, is_at_fault: fn(&Task) -> bool, one: Message, many: &'static str) -> Outcome {
@@ -55,15 +55,15 @@ fn report(context: &Context, is_at_fault: fn(&Task) -> bool, one: Message, many:
 fn runs_tests(task: &Task) -> bool {
     let names_test =
         |line: &String| ["test", "spec", "pass", "check"].iter().any(|it| line.to_lowercase().contains(it));
-    task.verification.iter().any(names_test) || task.files.iter().any(|file| source::is_test_file(&file.path))
+    task.verification.lines().iter().any(names_test) || task.files.iter().any(|file| source::is_test_file(&file.path))
 }
 
 /// What is wrong with a task's check, if anything is.
 fn weakness(task: &Task) -> Option<String> {
     let hides_failure = |line: &&String| line.contains("test") && line.trim_end().ends_with("|| true");
-    match task.verification.last() {
+    match task.verification.lines().last() {
         None => Some("has nothing that verifies it".to_owned()),
-        Some(_) if let Some(line) = task.verification.iter().find(hides_failure) => {
+        Some(_) if let Some(line) = task.verification.lines().iter().find(hides_failure) => {
             Some(format!("runs a check that cannot fail: `{line}`"))
         }
         Some(_) if !has_expectation(task) && !runs_tests(task) => {

@@ -1,6 +1,6 @@
 //! The code blocks of a plan's tasks, each with the words that introduce it.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{
     instruction::{self as said, Instruction, Side},
@@ -84,7 +84,7 @@ impl Block {
 /// For each task, its blocks. Where tasks are nested, a block is the innermost's.
 pub fn of_tasks(context: &Context, tasks: &[Task]) -> Vec<Vec<Block>> {
     let documents: Vec<_> = tasks.iter().map(|task| context.document(&task.item.place.path)).collect();
-    let mut owners = HashMap::new();
+    let mut owners = HashMap::default();
     for (index, (task, document)) in tasks.iter().zip(&documents).enumerate() {
         for fence in document.iter().flat_map(|document| document.fences_in(task.item.place.lines)) {
             owners.insert((&task.item.place.path, fence.lines.first), index);

@@ -1,9 +1,8 @@
 //! The source files of one tree, found the way plans name them.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, OnceLock},
-};
+use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
 
 use crate::{
     engine::{Cache, Context, PathKind, Project, Tree, Unshown},
@@ -91,7 +90,7 @@ impl Codebase {
     /// The files of this name, in any folder.
     pub fn named(&self, name: &str) -> impl Iterator<Item = &FilePath> + use<'_> {
         let by_name = self.kept.by_name.get_or_init(|| {
-            let mut by_name: HashMap<Box<str>, Vec<usize>> = HashMap::new();
+            let mut by_name: HashMap<Box<str>, Vec<usize>> = HashMap::default();
             for (index, path) in self.files().iter().enumerate() {
                 by_name.entry(path.name().into()).or_default().push(index);
             }

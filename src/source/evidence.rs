@@ -1,6 +1,6 @@
 //! What the plan's code gives a reviewer to look at. None of it is sure enough for a finding.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{
     Change, Preview,
@@ -121,7 +121,7 @@ fn is_stub(line: &str) -> bool {
 pub fn files_beyond_spec(context: &Context) -> Vec<Evidence> {
     let (listed, model, specs) = (files_of_spec(context), context.model(), context.documents_of(Stage::Spec));
     let Some((_, list)) = listed.first().filter(|_| listed.len() > 1) else { return Vec::new() };
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let mut found = Vec::new();
     for task in &model.tasks {
         for file in task

@@ -1,6 +1,6 @@
 //! Which file a block belongs to. Each clue gives a file points, and only a clear winner is taken.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{
     Codebase,
@@ -44,7 +44,7 @@ pub struct Listed {
 
 impl<'a> Workbench<'a> {
     pub fn new(codebase: &'a Codebase) -> Self {
-        Self { codebase, drafts: HashMap::new(), planned: Vec::new() }
+        Self { codebase, drafts: HashMap::default(), planned: Vec::new() }
     }
 
     pub fn draft(&mut self, path: &FilePath) -> &mut Result<Draft, Unshown> {

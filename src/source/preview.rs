@@ -1,6 +1,8 @@
 //! A plan as the diff that it will become. Nothing is written or run.
 
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::{
     Baseline, Codebase,

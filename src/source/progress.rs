@@ -1,6 +1,8 @@
 //! Whether a plan's work is in the code already, and so which tree the plan has to be compared with.
 
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::{Codebase, codebase::inside, syntax};
 use crate::{

@@ -1,10 +1,8 @@
 //! The paths and names on a line, and what each of them leads to.
 
-use std::{
-    collections::HashSet,
-    sync::{Arc, LazyLock},
-};
+use std::sync::{Arc, LazyLock};
 
+use foldhash::HashSet;
 use regex::Regex;
 
 use super::{
@@ -96,7 +94,7 @@ pub fn in_line(text: &str, is_code: bool) -> Vec<Reference> {
     let spans: Vec<&str> = if is_code { vec![text] } else { words::code_spans(text).collect() };
     let without_paths = |span: &&str| is_code || !named.iter().any(|path| span.contains(path));
     let names = spans.into_iter().filter(without_paths).flat_map(names_in).map(|name| Reference::Name(name.to_owned()));
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     named.iter().map(path).chain(names).filter(|it| seen.insert(it.clone())).take(MOST_A_LINE).collect()
 }
 

@@ -1,6 +1,6 @@
 //! The rules that read the source: what a plan takes to be there, and is not.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{
     Baseline, Change, Codebase, Obstacle, Preview,
@@ -84,7 +84,7 @@ struct Named<'a> {
 
 /// Each file where the plan first lists it. Later tasks find it as the earlier ones left it.
 fn first_uses<'a>(context: &Context, model: &'a crate::model::Model) -> Vec<Named<'a>> {
-    let (mut seen, mut found) = (HashSet::new(), Vec::new());
+    let (mut seen, mut found) = (HashSet::default(), Vec::new());
     for task in &model.tasks {
         for file in task.files.iter().filter(|file| file.action != FileAction::Read && seen.insert(&file.path)) {
             let place = Place { lines: Lines::one(file.line), ..task.item.place.clone() };
@@ -296,7 +296,7 @@ fn missing_snippet(context: &Context, codebase: &Codebase) -> Vec<Hit> {
             .zip(file)
             .is_some_and(|(quote, file)| !snippet::find(&Draft::new(&file.path, file.text()), &quote.code).is_empty())
     };
-    let (preview, mut unsure, mut missing) = (Preview::against(context, codebase), HashSet::new(), Vec::new());
+    let (preview, mut unsure, mut missing) = (Preview::against(context, codebase), HashSet::default(), Vec::new());
     for task in &preview.tasks {
         for (change, path) in task.changes.iter().filter_map(|change| Some((change, change.path.as_ref()?))) {
             match change.placed {

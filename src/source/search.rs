@@ -1,7 +1,6 @@
 //! Finds a name in the source: where it is defined, and where it is used.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use memchr::memmem::Finder;
 use rayon::prelude::*;
 
@@ -24,7 +23,7 @@ pub struct Match {
 
 /// The files that the plan lists and the project has.
 pub(super) fn planned_files(context: &Context, codebase: &Codebase) -> Vec<FilePath> {
-    let (model, mut seen) = (context.model(), HashSet::new());
+    let (model, mut seen) = (context.model(), HashSet::default());
     let named = model.tasks.iter().flat_map(|task| &task.files).filter(|file| seen.insert(&file.path));
     named
         .flat_map(|file| codebase.find(&file.path))

@@ -1,10 +1,8 @@
 //! Calls and imports in a plan's code that neither the project nor the plan defines.
 
-use std::{
-    collections::{BTreeMap, HashSet},
-    sync::LazyLock,
-};
+use std::{collections::BTreeMap, sync::LazyLock};
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 use regex::Regex;
 
@@ -152,7 +150,7 @@ fn is_own_kind_of_name(name: &str, before: &str) -> bool {
 
 /// Names that a task says it makes without giving their code.
 fn promised_in_prose(context: &Context) -> HashSet<String> {
-    let mut names = HashSet::new();
+    let mut names = HashSet::default();
     for plan in &context.documents {
         for line in plan.prose(plan.body()) {
             let said = super::instruction::Instruction::new(line.text.to_owned());

@@ -1,12 +1,13 @@
 //! The project as it was on disk at one moment: each file is read once, and it can tell when one has changed since.
 
 use std::{
-    collections::HashMap,
     fs,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
     time::SystemTime,
 };
+
+use foldhash::HashMap;
 
 use super::{FileError, agent_plans, config::ProjectConfig, git, work_tree::WorkTree};
 use crate::{

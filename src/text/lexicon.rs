@@ -49,7 +49,9 @@ const INITIALS: usize = 256;
 struct Entries {
     all: Vec<&'static str>,
     /// A list has nine languages in it, and nearly every line of a document is compared with several lists.
-    by_initial: Vec<Vec<&'static str>>,
+    by_initial: Vec<&'static str>,
+    /// Where the entries of each initial start there.
+    starts: Box<[u32; INITIALS + 1]>,
 }
 
 /// The standard library searches a table for each letter outside ASCII.
@@ -62,15 +64,19 @@ pub fn lower(c: char) -> char {
     }
 }
 
+#[inline]
 fn initial(text: &str) -> usize {
     text.chars().next().map_or(0, |first| lower(first) as usize % INITIALS)
 }
 
 impl FromIterator<&'static str> for Entries {
     fn from_iter<I: IntoIterator<Item = &'static str>>(entries: I) -> Self {
-        let (all, mut by_initial) = (Vec::from_iter(entries), vec![Vec::new(); INITIALS]);
-        all.iter().for_each(|entry| by_initial[initial(entry)].push(*entry));
-        Self { all, by_initial }
+        let all = Vec::from_iter(entries);
+        let (mut by_initial, mut starts) = (all.clone(), Box::new([0; INITIALS + 1]));
+        by_initial.sort_by_key(|entry| initial(entry));
+        all.iter().for_each(|entry| starts[initial(entry) + 1] += 1);
+        (1..=INITIALS).for_each(|at| starts[at] += starts[at - 1]);
+        Self { all, by_initial, starts }
     }
 }
 
@@ -101,8 +107,10 @@ impl WordList for Words {
         self
     }
 
+    #[inline]
     fn candidates(&self, text: &str) -> &[&str] {
-        &self.entries().by_initial[initial(text)]
+        let (Entries { by_initial, starts, .. }, initial) = (self.entries(), initial(text));
+        &by_initial[starts[initial] as usize..starts[initial + 1] as usize]
     }
 }
 
@@ -115,6 +123,7 @@ impl Words {
         self.candidates(word).contains(word)
     }
 
+    #[inline]
     fn entries(&self) -> &Entries {
         match ADDED.get() {
             None => self.built_in.get_or_init(|| self.entries_in(&BUILT_IN).collect()),

@@ -2,8 +2,9 @@
 //!
 //! The wording is in `assets/messages/NAME.LANGUAGE.txt`, one `id = text with {arguments}` a line.
 
-use std::{collections::HashMap, fmt::Display, sync::OnceLock};
+use std::{fmt::Display, sync::OnceLock};
 
+use foldhash::HashMap;
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 

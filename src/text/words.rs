@@ -1,8 +1,9 @@
 //! Words in prose: finding them, and reducing a text to the terms that it can be matched by.
 
 use super::Words;
-use std::{borrow::Cow, collections::HashMap};
+use std::borrow::Cow;
 
+use foldhash::HashMap;
 use rust_stemmers::{Algorithm, Stemmer};
 
 /// Lower case, with ё as е.

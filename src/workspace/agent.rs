@@ -1,7 +1,8 @@
 //! Judgement from a coding agent: the brief that goes out, and the findings that come back.
 
-use std::{collections::HashSet, time::Duration};
+use std::time::Duration;
 
+use foldhash::HashSet;
 use serde_json::Value;
 
 use super::{Depth, Error, NewFinding, Session, Workspace};

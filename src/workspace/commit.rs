@@ -1,9 +1,8 @@
 //! Which units a commit touches, going by the files that its hook is given.
 
-use std::{
-    collections::{BTreeSet, HashSet},
-    path::PathBuf,
-};
+use std::{collections::BTreeSet, path::PathBuf};
+
+use foldhash::HashSet;
 
 use super::{Error, Options, Selection, Workspace, storage};
 use crate::{

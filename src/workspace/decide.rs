@@ -1,6 +1,6 @@
 //! What a reviewer can do to an open topic. Each call checks that it is allowed, and makes one step of edits.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{Depth, Error, Session};
 use crate::{

@@ -1,6 +1,8 @@
 //! The text as it was last signed, from a snapshot or from git, and what has changed since.
 
-use std::{collections::HashSet, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
+
+use foldhash::HashSet;
 
 use super::{
     Session, Workspace,

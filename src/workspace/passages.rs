@@ -1,7 +1,6 @@
 //! Pairs the passages of two versions of a text, and tells which of them differ.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::SectionChange;
@@ -51,7 +50,7 @@ const LIKENESSES: [fn(&Passage) -> Option<String>; 4] = [
 fn pairs(old: &[Passage], new: &[Passage]) -> Vec<Option<usize>> {
     let (mut pairs, mut is_paired) = (vec![None; new.len()], vec![false; old.len()]);
     for likeness in LIKENESSES {
-        let mut unpaired: HashMap<(&FilePath, String), Vec<usize>> = HashMap::new();
+        let mut unpaired: HashMap<(&FilePath, String), Vec<usize>> = HashMap::default();
         for (at, passage) in old.iter().enumerate().rev().filter(|(at, _)| !is_paired[*at]) {
             if let Some(shared) = likeness(passage) {
                 unpaired.entry((&passage.place.path, shared)).or_default().push(at);

@@ -1,7 +1,8 @@
 //! Brings back what an earlier process left unsaved, also after its file was renamed or its project moved.
 
-use std::{collections::HashSet, path::PathBuf};
+use std::path::PathBuf;
 
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

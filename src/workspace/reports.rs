@@ -1,6 +1,8 @@
 //! Brings a topic's HTML report up to date with what is on disk.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::{Depth, Error, PlannedWrite, Saved, Session, Workspace, parallel, storage};
 use crate::{

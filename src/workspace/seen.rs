@@ -2,7 +2,9 @@
 //!
 //! The stored review cannot tell that. Its hash moves on with anybody's save, an author's reply included.
 
-use std::{collections::HashSet, time::Duration};
+use std::time::Duration;
+
+use foldhash::HashSet;
 
 use super::{
     SectionChange, Session,

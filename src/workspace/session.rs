@@ -1,6 +1,8 @@
 //! An open topic: what is on disk, checked, with the unsaved edits replayed on top.
 
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::{
     Error, Selection, Workspace,

@@ -1,6 +1,8 @@
 //! What `[STAGE] [TARGET]` means: which project, which topic, and which of its units.
 
-use std::{collections::HashSet, path::Path};
+use std::path::Path;
+
+use foldhash::HashSet;
 
 use super::{Error, Options, Workspace, storage::homes};
 use crate::{

@@ -1,6 +1,6 @@
 //! Finds the folders of numbered files: `docs/plans` itself and each folder in it.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{Chunks, id::Id};
 use crate::{
@@ -20,7 +20,7 @@ const CONVENTIONS: &str = "00-conventions.md";
 pub fn topics(project: &dyn Project) -> Vec<Topic> {
     let entries = project.list(PLANS);
     let inner = entries.iter().filter(|entry| entry.is_folder).map(|entry| entry.path.clone());
-    let mut taken = HashSet::new();
+    let mut taken = HashSet::default();
     let topics = std::iter::once(FilePath::from(PLANS)).chain(inner).filter_map(|folder| {
         let (unit, bare) = (unit(project, &folder)?, without_date(folder.name()).to_owned());
         Some(topic(if taken.insert(bare.clone()) { bare } else { folder.name().to_owned() }, unit))

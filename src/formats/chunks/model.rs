@@ -1,15 +1,14 @@
 //! A chunked plan in the shared model: a task a chunk, their dependencies, and the decisions that bear on them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 
 use super::read::{self, Plan, dependencies, names};
 use crate::{
     engine::{Context, views},
     model::{Citation, Edge, EdgeKind, Item, ItemKind, Matrix, MatrixKind, Model, Task, edges},
-    read::{
-        labels,
-        tasks::{commits, verification},
-    },
+    read::{labels, tasks::commits, verification},
     text::{Document, Lines, Message, blocks, words},
 };
 
@@ -33,22 +32,22 @@ pub fn read(context: &Context) -> Model {
 }
 
 fn tasks(plan: &Plan) -> Vec<Task> {
-    let mut taken = HashSet::new();
+    let mut taken = HashSet::default();
     let tasks = plan.chunks.iter().map(|chunk| {
         let (document, lines) = (&chunk.document, Lines::new(chunk.start().line(), chunk.document.line_count().max(1)));
         let item = Item::new(ItemKind::Task, format!("T{}", chunk.id), &chunk.title, document.span(lines));
         Task {
             item: if taken.insert(chunk.id) { item } else { item.keyed(format!("T{}", document.path.stem())) },
             files: chunk.files().collect(),
-            verification: verification(document, lines),
-            commits: commits(document, lines),
+            verification: verification::read(document, lines).into(),
+            commits: commits(document, lines).into(),
         }
     });
     tasks.collect()
 }
 
 fn stated_edges(context: &Context, tasks: &[Task]) -> Vec<Edge> {
-    let (plan, mut seen, mut found) = (read::plan(context), HashSet::new(), Vec::new());
+    let (plan, mut seen, mut found) = (read::plan(context), HashSet::default(), Vec::new());
     for dependency in &dependencies::stated(context).0 {
         for after in plan.find(dependency.after) {
             // "Tasks 1-3 depend on Task 1" does not mean that it needs itself.
@@ -150,8 +149,8 @@ mod tests {
             task.files.iter().map(|file| &*file.path).collect::<Vec<_>>(),
             ["src/holds.py", "tests/test_guards.py"]
         );
-        assert_eq!(task.verification, ["Run: pytest tests/test_guards.py", "Expected: 1 passed"]);
-        assert_eq!(task.commits, ["Refuse holds from strangers"]);
+        assert_eq!(task.verification.lines(), ["Run: pytest tests/test_guards.py", "Expected: 1 passed"]);
+        assert_eq!(*task.commits, ["Refuse holds from strangers"]);
         let cited: Vec<&str> = model.citations.iter().map(|citation| &*citation.column).collect();
         assert_eq!(cited, ["T1", "T3", "T2"]);
     }

@@ -1,6 +1,8 @@
 //! The evidence for what only a reader can judge.
 
-use std::{cmp::Reverse, collections::HashSet};
+use std::cmp::Reverse;
+
+use foldhash::HashSet;
 
 use super::{read, rules::decisions};
 use crate::{

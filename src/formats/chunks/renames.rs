@@ -1,6 +1,8 @@
 //! Which names should change, and to what. The naming rules, their repairs and the report all go by this.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashSet;
 
 use super::read::{
     Plan,
@@ -83,7 +85,7 @@ pub fn all<'a>(plan: &Plan, names: &'a Names) -> Vec<Rename<'a>> {
         let standard = allowed.iter().copied().find(|pattern| pattern.family() == family);
         let Some(to) = standard.or_else(|| commonest(&mut by_pattern.keys().copied())) else { continue };
         let models = by_pattern.remove(&to).unwrap_or_default();
-        let mut reported = HashSet::new();
+        let mut reported = HashSet::default();
         for group in synonyms.iter().filter(|_| standard.is_none()) {
             let to = commonest(&mut group.iter().map(|name| name.pattern)).unwrap_or(to);
             let (models, others): (Vec<&Name>, Vec<&Name>) = group.iter().partition(|name| name.pattern == to);

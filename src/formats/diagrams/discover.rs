@@ -1,6 +1,6 @@
 //! Finds `docs/specs/SLUG.md` and `docs/archive/DATE/SLUG/spec.md`.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{Diagrams, read};
 use crate::{
@@ -58,7 +58,7 @@ fn named_specs(project: &dyn Project) -> Vec<(String, FilePath)> {
     let live = inside(LIVE, false).into_iter().filter(|path| is_live(project, path));
     let bundles = inside(ARCHIVE, true).into_iter().rev().flat_map(|date| inside(&date, true));
     let archived = bundles.filter_map(|bundle| inside(&bundle, false).into_iter().find(is_archived_spec));
-    let mut taken = HashSet::new();
+    let mut taken = HashSet::default();
     let name = |path: FilePath| match taken.insert(slug(&path).to_owned()) {
         true => (slug(&path).to_owned(), path),
         false => (format!("{}-{}", slug(&path), path.folder().folder().name()), path),

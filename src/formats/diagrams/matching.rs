@@ -1,9 +1,8 @@
 //! Which C4 elements and which nodes of the dependency graph are the same thing, going by their names.
 
-use std::{
-    collections::{BTreeSet, HashMap, HashSet},
-    sync::Arc,
-};
+use std::{collections::BTreeSet, sync::Arc};
+
+use foldhash::{HashMap, HashSet};
 
 use super::read::{
     self, Spec,
@@ -101,13 +100,13 @@ fn pairs(spec: &Spec) -> BTreeSet<(String, usize)> {
     }
     // Where the author used the id itself, a likeness to some other name is chance.
     let settled: HashSet<String> = pairs.iter().map(|(id, _)| id.clone()).collect();
-    let mut by_core: HashMap<String, Vec<&str>> = HashMap::new();
+    let mut by_core: HashMap<String, Vec<&str>> = HashMap::default();
     for element in elements.iter().filter(|element| !settled.contains(&element.id)) {
         for core in cores(&element.id).into_iter().chain(cores(&element.label)) {
             by_core.entry(core).or_default().push(&element.id);
         }
     }
-    let mut by_file: HashMap<&str, Vec<&str>> = HashMap::new();
+    let mut by_file: HashMap<&str, Vec<&str>> = HashMap::default();
     for element in &elements {
         named_files(element).for_each(|file| by_file.entry(file).or_default().push(&element.id));
     }

@@ -1,6 +1,6 @@
 //! A diagram spec in the shared model: its graph and its two matrices.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{
     matching::{self, ELEMENT_KEY, NODE_KEY},
@@ -53,7 +53,7 @@ fn nodes(document: &Document, dependencies: &Dependencies) -> Vec<Item> {
         let is_path = !name.contains(' ');
         name.rsplit('/').filter(move |part| is_path && part.contains(char::is_alphanumeric)).take(2)
     }
-    let mut uses: HashMap<&str, usize> = HashMap::new();
+    let mut uses: HashMap<&str, usize> = HashMap::default();
     dependencies.nodes.iter().flat_map(|node| parts(&node.name)).for_each(|part| *uses.entry(part).or_default() += 1);
     let items = dependencies.nodes.iter().map(|node| {
         let label = parts(&node.name).find(|part| uses[part] == 1).unwrap_or(&node.name);
@@ -66,7 +66,7 @@ fn nodes(document: &Document, dependencies: &Dependencies) -> Vec<Item> {
 pub fn criteria_by_sequences(context: &Context) -> Matrix {
     let (document, spec) = (context.main(), read::spec(context));
     let columns = sequences(document, &spec);
-    let mut by_number: HashMap<u32, Vec<&str>> = HashMap::new();
+    let mut by_number: HashMap<u32, Vec<&str>> = HashMap::default();
     for (sequence, item) in spec.sequences.iter().zip(&columns) {
         sequence.numbers.iter().for_each(|&number| by_number.entry(number).or_default().push(&item.key));
     }
@@ -102,7 +102,7 @@ fn sequences(document: &Document, spec: &Spec) -> Vec<Item> {
 pub fn components_by_nodes(context: &Context) -> Matrix {
     let (document, spec, matches) = (context.main(), read::spec(context), matching::matches(context));
     let columns = nodes(document, &spec.graph);
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let elements = spec.elements_of(Level::Component).chain(spec.elements_of(Level::Container));
     let rows =
         elements.filter(|it| matches!(it.role, Role::Component | Role::Container) && seen.insert(&it.id)).map(|it| {

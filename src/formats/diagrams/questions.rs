@@ -1,6 +1,6 @@
 //! The evidence for what only a reader can judge.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{
     discover, matching, model,
@@ -77,7 +77,7 @@ fn scouted_paths(context: &Context) -> Option<HashMap<String, (String, Place)>> 
     let spec = &context.main().path;
     let report = context.document(&format!("docs/scout/{}.md", discover::slug(spec)));
     let report = report.or_else(|| context.document(&spec.folder().join("scout.md")))?;
-    let mut paths = HashMap::new();
+    let mut paths = HashMap::default();
     for line in report.lines(report.body()).rev() {
         let words = line.text.split([' ', '\t', '`', '|', '(', ')', ',']).filter_map(|word| word.split(':').next());
         for path in words.filter(|word| word.contains('/') || word.trim_end_matches('.').contains('.')) {

@@ -1,6 +1,8 @@
 //! A phase in the model that all formats share, and its matrices.
 
-use std::{collections::HashSet, ops::Range};
+use std::ops::Range;
+
+use foldhash::HashSet;
 
 use super::{
     discover,
@@ -33,7 +35,7 @@ pub fn read(context: &Context) -> Model {
 fn tasks_of(context: &Context, plan: &Plan, position: usize) -> Vec<Task> {
     let tagged = plan.tagged.tasks.iter().map(|task| tagged_task(context, plan, task));
     let mut found: Vec<Task> =
-        if plan.tagged.tasks.is_empty() { tasks::read(plan.document()) } else { tagged.collect() };
+        if plan.tagged.tasks.is_empty() { tasks::read(&plan.tagged.source.document) } else { tagged.collect() };
     let own = plan::numbers(&plan.id).filter(|(phase, _)| phase.is_some());
     let own = own.map_or(position.to_string(), |(_, number)| number.to_owned());
     let group = plan.wave.map_or(plan.id.clone(), |wave| format!("{}, wave {wave}", plan.id));

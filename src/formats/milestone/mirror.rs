@@ -1,6 +1,6 @@
 //! Finds the sentences that tell an executor to copy existing code, and the code that they name.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{slice::SlicePlan, tags::Span};
 use crate::text::{Words, safe, words};

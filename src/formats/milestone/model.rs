@@ -1,6 +1,6 @@
 //! A milestone in the model that all formats share, and its matrices.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{
     plan::{Milestone, Placed},
@@ -91,7 +91,7 @@ fn citations(milestone: &Milestone, tasks: &[Task]) -> Vec<Citation> {
         rest = later;
         let uat: HashMap<&str, &str> =
             slice.uat.iter().flat_map(|uat| &uat.criteria).map(|it| (&*it.id, &*it.item.key)).collect();
-        let mut cited = HashSet::new();
+        let mut cited = HashSet::default();
         for (task, shared) in plan.tasks.iter().zip(own) {
             for (id, place) in mentions(plan, &task.tag.whole) {
                 let row = goal_ids.get(&*id).or(decisions.get(&*id)).or(uat.get(&*id));

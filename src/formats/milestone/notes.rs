@@ -1,6 +1,8 @@
 //! What stands around the slice plans: acceptance tests, locked decisions, research and architecture.
 
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::tags::{Entry, Source, Span};
 use crate::{
@@ -40,7 +42,7 @@ pub struct Uat {
 impl Uat {
     pub fn read(document: Arc<Document>, slice_id: &str, slice_number: u32) -> Self {
         let source = Source::new(document);
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let criterion = |(entry, position): (Entry, usize)| {
             let own =
                 identifiers::leading(&entry.text).filter(|(id, _)| id.contains('-') && seen.insert(id.to_string()));

@@ -1,6 +1,8 @@
 //! A whole milestone, read once.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::{
     discover::{self, Layout},
@@ -54,7 +56,7 @@ impl Milestone {
             slices: layout.slices(&*context.project).into_iter().map(slice).collect(),
             goals: Goals::read(context, &layout),
             discussion: own_document(context, &layout.folder(), "CONTEXT.md").map(Discussion::read).unwrap_or_default(),
-            by_id: HashMap::new(),
+            by_id: HashMap::default(),
             layout,
         };
         let ids: Vec<_> =

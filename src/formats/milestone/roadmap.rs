@@ -1,6 +1,6 @@
 //! What a milestone has to deliver: its success criteria and the requirements in its scope.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::discover::{self, Layout};
 use crate::{
@@ -49,7 +49,7 @@ impl Goals {
         let registers = ["REQUIREMENTS.md", "PROJECT.md"].into_iter().filter_map(shared);
         let register: Vec<Item> =
             registers.flat_map(|it| identifiers::defined(&it, it.body(), ItemKind::Requirement)).collect();
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         goals.requirements.retain(|item| seen.insert(item.key.clone()));
         for item in &mut goals.requirements {
             if let Some(defined) = register.iter().find(|defined| defined.key == item.key) {

@@ -99,7 +99,7 @@ pub fn items(documents: &[std::sync::Arc<Document>]) -> Vec<Item> {
             let item = Item::new(ItemKind::Requirement, format!("R{requirements}"), title(name), place);
             Item { group: Some(capability.to_owned()), ..item.keyed(format!("{capability}/{}", comparable(name))) }
         };
-        let mut named = std::collections::HashSet::new();
+        let mut named = foldhash::HashSet::default();
         for delta in read(document) {
             let place = document.span(delta.heading.lines);
             named.insert(comparable(delta.name));

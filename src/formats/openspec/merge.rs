@@ -1,6 +1,6 @@
 //! What stops a delta from being merged into the project's spec when its change is archived.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{
     change,
@@ -140,7 +140,7 @@ fn conflicts(merge: &Merge) -> Vec<Hit> {
             }
         }
     }
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     hits.retain(|hit| seen.insert(hit.subject.clone()));
     let mut hits = one_if_many(hits, "openspec.conflict.many");
     hits.iter_mut().for_each(|hit| hit.subject.insert_str(0, &format!("{}: ", deltas::capability(merge.document))));
@@ -168,7 +168,7 @@ fn repeated_names(merge: &Merge) -> Vec<Hit> {
             }
         }
     }
-    let (mut sources, mut results) = (HashSet::new(), HashSet::new());
+    let (mut sources, mut results) = (HashSet::default(), HashSet::default());
     for rename in &merge.delta.renames {
         let on_old = first.get(rename.from).filter(|it| **it != Operation::Added).map(|it| (rename.from, *it));
         let on_new = first.get(rename.to).filter(|it| **it == Operation::Added).map(|it| (rename.to, *it));
@@ -185,7 +185,7 @@ fn dropped_scenarios(merge: &Merge) -> Vec<Hit> {
     let mut hits = Vec::new();
     for block in merge.delta.of(Operation::Modified) {
         let Some(old) = merge.current.get(block.name) else { continue };
-        let mut kept: HashMap<&str, usize> = HashMap::new();
+        let mut kept: HashMap<&str, usize> = HashMap::default();
         for (name, _) in grammar::scenarios(merge.document, block.lines) {
             *kept.entry(name).or_default() += 1;
         }
@@ -212,7 +212,7 @@ fn unfit_main_spec(merge: &Merge) -> Option<Hit> {
         merge.current.iter().filter(|(name, _)| !replaced.contains(**name)).map(|(_, block)| block).collect();
     untouched.sort_by_key(|block| block.lines);
     let is_emptied = untouched.is_empty() && merge.delta.in_force().next().is_none();
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let misplaced = spec.blocks.iter().find(|it| it.section != Section::Requirements || !seen.insert(it.name));
     let is_bare =
         |it: &&&Block| !grammar::has_scenario(main, it.lines) || grammar::statement(main, it.lines).is_empty();

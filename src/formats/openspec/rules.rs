@@ -1,6 +1,6 @@
 //! What OpenSpec asks of a proposal and of a change's requirements.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{
     change,

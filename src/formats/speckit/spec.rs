@@ -1,6 +1,6 @@
 //! A `spec.md`: user stories with their scenarios, `FR-001` and `SC-001`.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::{
     formats::toolkit::STORY_WORDS,
@@ -52,7 +52,7 @@ fn identified(document: &Document) -> Vec<Item> {
     let listed: HashSet<String> = items.iter().map(|item| item.key.clone()).collect();
     let mut others = identifiers::defined(document, document.body(), ItemKind::Requirement);
     others.extend(paragraphs(document));
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     others.retain(|it| seen.insert(it.key.clone()));
     others
         .retain(|it| ["FR-", "NFR-", "SC-"].iter().any(|start| it.key.starts_with(start)) && !listed.contains(&it.key));

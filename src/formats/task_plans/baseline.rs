@@ -1,6 +1,6 @@
 //! The requirements that a plan answers to: a file named in the call, or its own part of the roadmap.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{discover, plan::Plan, wording};
 use crate::{
@@ -28,7 +28,7 @@ pub fn read(context: &Context, plan: &Plan, cited: &HashSet<&str>) -> Vec<Item> 
         let (id, title) = identifiers::leading(text).unwrap_or((text, String::new()));
         items.push(Item::new(ItemKind::Requirement, id, title, plan.document.place(line)));
     }
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     items.retain(|item| seen.insert(item.key.clone()));
     items
 }
@@ -81,7 +81,7 @@ impl Stated {
 
     fn within(&self, lines: Lines) -> Vec<Item> {
         let rest = &self.0[self.0.partition_point(|(line, _)| *line < lines.first)..];
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let items = rest.iter().take_while(|(line, _)| *line <= lines.last).map(|(_, item)| item);
         items.filter(|item| seen.insert(&item.key)).cloned().collect()
     }

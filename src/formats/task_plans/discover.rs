@@ -1,6 +1,8 @@
 //! Finds the folders that hold a task plan, and the files of each.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::TaskPlans;
 use crate::{

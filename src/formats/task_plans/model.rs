@@ -1,6 +1,6 @@
 //! A task plan in the model that all formats share.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{baseline, plan::Plan, task::Task, wording};
 use crate::{
@@ -95,6 +95,6 @@ mod tests {
         let reasons: Vec<String> = model.edges.iter().map(|edge| edge.reason.say(Language::En)).collect();
         assert_eq!(reasons, ["TASK-002 uses src/tags.py, which TASK-001 writes"]);
         assert_eq!(model.tasks[1].item.group.as_deref(), Some("wave 2"));
-        assert_eq!(model.tasks[1].verification[0], "pytest tests/test_api.py");
+        assert_eq!(model.tasks[1].verification.lines()[0], "pytest tests/test_api.py");
     }
 }

@@ -1,6 +1,8 @@
 //! A whole plan: `plan.json`, its tasks, and the wave that each runs in.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::{
     discover::WAVES_FILE,
@@ -56,7 +58,7 @@ impl Plan {
             context.documents[1..].iter().partition(|it| it.path.name() == WAVES_FILE);
         let mut tasks: Vec<Task> =
             task_files.iter().map(|file| Task::new(file, file.path.stem(), task::load(file))).collect();
-        let mut by_id: HashMap<String, usize> = HashMap::new();
+        let mut by_id: HashMap<String, usize> = HashMap::default();
         if tasks.is_empty() {
             tasks = inline_tasks(&document, &json);
         } else {

@@ -1,9 +1,8 @@
 //! References to requirements: `_Requirements: 1.1, 7.1-7.5_`, `[US1]`, `FR-003`.
 
-use std::{
-    collections::{HashMap, HashSet},
-    ops::Range,
-};
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
 
 use super::{
     lists::{REQUIREMENT_WORDS, STORY_WORDS, continued, listed, numbers_after, with_family},
@@ -28,7 +27,7 @@ pub struct Index {
 impl Index {
     /// An item whose label is no id cannot be found.
     pub fn new<'a>(labels: impl Iterator<Item = &'a str>) -> Self {
-        let mut index = Self { positions: HashMap::new(), exact: HashSet::new(), families: HashSet::new() };
+        let mut index = Self { positions: HashMap::default(), exact: HashSet::default(), families: HashSet::default() };
         for (at, label) in labels.enumerate() {
             let label = label.replace('§', "R");
             let Some(id) = Id::at_start(&label) else { continue };

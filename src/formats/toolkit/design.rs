@@ -1,6 +1,6 @@
 //! The design beside a spec: its parts, the requirements that they cite, and which of them name each other.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::citations::{Named, Requirements};
 use crate::{
@@ -31,7 +31,7 @@ pub fn add(design: &Document, model: &mut Model) {
     let parts: Vec<Item> = sections.zip(1..).map(part).collect();
     let by_name: HashMap<&str, &Item> =
         parts.iter().rev().filter_map(|it| Some((identifier(&it.title)?, it))).collect();
-    let (requirements, mut uses) = (Requirements::new(&model.items), HashSet::new());
+    let (requirements, mut uses) = (Requirements::new(&model.items), HashSet::default());
     for part in &parts {
         for (named, line) in requirements.named(design, part.place.lines) {
             let (Named::Known(requirement), place) = (named, design.place(line)) else { continue };

@@ -2,10 +2,9 @@
 //!
 //! A review is filed under its topic's name, so a topic that has one keeps that name, whichever namesakes come and go.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, HashMap, HashSet},
-};
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use foldhash::{HashMap, HashSet};
 
 use crate::{
     engine::{Project, Topic},
@@ -22,7 +21,7 @@ pub fn tell_apart(project: &dyn Project, format: &str, found: &mut [(FilePath, T
     let mut groups: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     found.iter().enumerate().for_each(|(at, (_, topic))| groups.entry(topic.name.clone()).or_default().push(at));
     let sidecars = project.list(&format!(".specwalk/{format}"));
-    let mut reviews: HashMap<&str, Vec<(usize, &FilePath)>> = HashMap::new();
+    let mut reviews: HashMap<&str, Vec<(usize, &FilePath)>> = HashMap::default();
     for path in sidecars.iter().map(|entry| &entry.path).filter(|path| path.has_extension("yaml")) {
         let numbered = path.stem().rsplit_once('.').and_then(|(name, number)| Some((name, number.parse().ok()?)));
         let (name, number) = numbered.filter(|_| !groups.contains_key(path.stem())).unwrap_or((path.stem(), 1));
@@ -51,7 +50,7 @@ fn numbers(project: &dyn Project, topics: &[&(FilePath, Topic)], reviews: &[(usi
         }
     }
     claims.sort();
-    let (mut numbers, mut taken) = (vec![None; topics.len()], HashSet::new());
+    let (mut numbers, mut taken) = (vec![None; topics.len()], HashSet::default());
     for (.., at, number) in claims {
         if numbers[at].is_none() && taken.insert(number) {
             numbers[at] = Some(number);

@@ -1,6 +1,8 @@
 //! A `tasks.md`: `- [ ] 3.1 Title`, `- [ ] T014 [P] [US1] Title`, or headings and plain lists in their place.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
 
 use super::{lists, paths};
 use crate::{
@@ -97,7 +99,7 @@ fn list_start(line: Line<'_>) -> Option<Start<'_>> {
 
 /// A closing section goes through the tasks again: `- T004 blocks T009`, `- [x] T001-T005 done`.
 fn drop_mentions<'a>(plan: &Document, listed: &mut Vec<Start<'a>>, headed: &[Start<'a>]) {
-    let mut first_lines: HashMap<&str, usize> = HashMap::new();
+    let mut first_lines: HashMap<&str, usize> = HashMap::default();
     for start in headed.iter().chain(listed.iter()) {
         first_lines.extend(start.id.filter(|id| !first_lines.contains_key(id)).map(|id| (id, start.line)));
     }
@@ -242,19 +244,20 @@ impl TaskList {
             .filter_map(|line| Some((phase_at(plan, line.number)?.line(), title(line.text))))
             .collect();
         let task = |entry: &Entry| {
-            let mut task = Task::new(entry.item.clone());
+            let (mut task, mut checks) = (Task::new(entry.item.clone()), Vec::new());
             for line in plan.prose(entry.item.place.lines) {
                 let is_first = line.number == entry.item.place.line();
                 let text = if is_first { own_text(line) } else { labels::content(line.text) };
                 task.files.extend(paths::named(text, line.number, project));
-                task.verification.extend(text.split("; ").filter(|clause| verifies(clause)).map(title));
+                checks.extend(text.split("; ").filter(|clause| verifies(clause)).map(title));
             }
-            if task.verification.is_empty() && plan.kind(entry.item.place.line()) == LineKind::Heading {
-                task.verification = tasks::criteria(plan, entry.item.place.lines);
+            if checks.is_empty() && plan.kind(entry.item.place.line()) == LineKind::Heading {
+                checks = tasks::criteria(plan, entry.item.place.lines);
             }
-            if task.verification.is_empty() {
-                task.verification.extend(of_phase.get(&entry.phase).cloned());
+            if checks.is_empty() {
+                checks.extend(of_phase.get(&entry.phase).cloned());
             }
+            task.verification = checks.into();
             // Of several mentions, the one that asks most.
             task.files.sort_by(|a, b| (&a.path, a.optional, a.line).cmp(&(&b.path, b.optional, b.line)));
             task.files.dedup_by(|a, b| a.path == b.path);

@@ -58,8 +58,9 @@ fn row(sheet: &Sheet, task: &Task) -> Markup {
     };
     // A test that is first run to see it fail does not say when the task is done.
     let expects_failure = |line: &String| labels::starts_with_any(line, &["expected: fail", "expected: red"]);
-    let done_from = task.verification.iter().rposition(expects_failure).map(|failure| failure + 1);
-    let checks = &task.verification[done_from.filter(|&from| from < task.verification.len()).unwrap_or_default()..];
+    let done_from = task.verification.lines().iter().rposition(expects_failure).map(|failure| failure + 1);
+    let checks = &task.verification.lines()
+        [done_from.filter(|&from| from < task.verification.lines().len()).unwrap_or_default()..];
     html! {
         tr {
             td { (chip(&task.item)) " " b { (plain(&task.item.title)) } }

@@ -1,7 +1,6 @@
 //! The trace as JSON.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde_json::{Value, json};
 
 use super::{Shaped, Trace, basis_name};
@@ -143,7 +142,7 @@ fn item(item: &Item) -> Value {
 
 fn tasks(trace: &Trace) -> Vec<Value> {
     let graph = views::task_graph(&trace.current.context.model());
-    let mut needs: HashMap<usize, Vec<&str>> = HashMap::new();
+    let mut needs: HashMap<usize, Vec<&str>> = HashMap::default();
     graph.ends.iter().for_each(|&(before, after)| needs.entry(after).or_default().push(graph.nodes[before].id()));
     let task = |(index, node)| {
         let mut task = item(node);

@@ -5,7 +5,7 @@ pub mod json;
 pub mod mermaid;
 pub mod text;
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::{
     engine::Current,

@@ -1,11 +1,12 @@
 //! Tells which of the tasks that share a file a run of changed lines belongs to: by their code, names and words.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    collections::{BTreeMap, BTreeSet},
     hash::Hash,
     sync::LazyLock,
 };
 
+use foldhash::{HashMap, HashSet};
 use regex::Regex;
 
 use super::planned_code::{self, normalised};
@@ -26,7 +27,7 @@ struct Holders<K>(HashMap<K, Vec<usize>>);
 
 impl<K> Default for Holders<K> {
     fn default() -> Self {
-        Self(HashMap::new())
+        Self(HashMap::default())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Planned beside delivered: which lines of a task's code arrived, which arrived changed, and which did not.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{
     Diffs,

@@ -1,6 +1,8 @@
 //! Looks for the work of a plan that was committed after that work had begun.
 
-use std::{collections::HashSet, ops::RangeInclusive};
+use std::ops::RangeInclusive;
+
+use foldhash::HashSet;
 
 use super::{
     Marks, Survey,

@@ -1,6 +1,6 @@
 //! Finds a plan's work on a local branch that is not merged, as when an agent does it in a linked worktree.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::{
     engine::{Context, History},

@@ -1,9 +1,11 @@
 //! The traces that one plan has left in the history, whatever other plans have done.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    collections::{BTreeMap, BTreeSet},
     sync::Arc,
 };
+
+use foldhash::{HashMap, HashSet};
 
 use super::{Survey, earlier};
 use crate::{
@@ -86,7 +88,7 @@ impl Marks {
     }
 
     fn read_paths(&mut self, context: &Context, survey: &Survey) {
-        let (model, mut known) = (context.model(), HashMap::<&str, usize>::new());
+        let (model, mut known) = (context.model(), HashMap::<&str, usize>::default());
         for file in model.tasks.iter().flat_map(|task| &task.files).filter(|file| file.action != FileAction::Read) {
             let is_created = file.action == FileAction::Create && !file.optional;
             if let Some(&at) = known.get(&*file.path) {
@@ -198,5 +200,5 @@ impl Marks {
 
 /// For each commit that the plan says to make, the steps that have its subject.
 pub fn planned_commits<'a>(context: &Context, survey: &'a Survey) -> Vec<&'a [usize]> {
-    context.model().tasks.iter().flat_map(|task| &task.commits).map(|subject| survey.with_subject(subject)).collect()
+    context.model().tasks.iter().flat_map(|task| &*task.commits).map(|subject| survey.with_subject(subject)).collect()
 }

@@ -7,10 +7,9 @@ mod rivals;
 mod survey;
 mod walk;
 
-use std::{
-    collections::{BTreeMap, HashSet},
-    sync::Arc,
-};
+use std::{collections::BTreeMap, sync::Arc};
+
+use foldhash::HashSet;
 
 use self::walk::{Found, walk};
 pub use self::{marks::Marks, rivals::Rivals, survey::Survey};
@@ -112,7 +111,7 @@ fn as_chosen(
     files.retain(|file| !is_paperwork(context, &file.path));
     let end = if until.is_some() { End::Chosen } else { End::Open };
     let changes = Changes { is_pending: files.is_empty(), base, until, start, end, steps, files, ..Changes::default() };
-    Ok(OwnWork { changes, timeline, of_others: HashSet::new() })
+    Ok(OwnWork { changes, timeline, of_others: HashSet::default() })
 }
 
 /// What some steps come to. A change that was taken back is none.

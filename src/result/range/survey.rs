@@ -1,6 +1,8 @@
 //! What is worked out about a history once, for all plans.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use crate::{
     engine::{Context, Topic, Unit},
@@ -28,7 +30,7 @@ pub struct Survey {
 impl Survey {
     pub fn of(context: &Context, timeline: Arc<Timeline>) -> Arc<Self> {
         context.project.memo().keyed(Arc::as_ptr(&timeline).addr(), || {
-            let mut by_subject: HashMap<String, Vec<usize>> = HashMap::new();
+            let mut by_subject: HashMap<String, Vec<usize>> = HashMap::default();
             for (at, step) in timeline.steps.iter().enumerate().filter(|(_, step)| step.commit.is_some()) {
                 by_subject.entry(comparable(step.subject())).or_default().push(at);
             }

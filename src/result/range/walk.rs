@@ -3,7 +3,7 @@
 //! A step that shows progress on the plan opens its turn. During its turn a plan also gets the steps that nobody
 //! claims, which is how unplanned work comes to light. Another plan, a merge or a long silence ends the turn.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{Marks, Rivals, Survey, marks::Claim, rivals::Rival};
 use crate::{
@@ -64,8 +64,8 @@ pub fn walk(context: &Context, survey: &Survey) -> Found {
         turn: Turn::Ours,
         idle: Vec::new(),
         waiting: (0..marks.wanted.len()).collect(),
-        branches: HashMap::new(),
-        found: Found { steps: Vec::new(), end: End::Open, has_begun, of_others: HashSet::new() },
+        branches: HashMap::default(),
+        found: Found { steps: Vec::new(), end: End::Open, has_begun, of_others: HashSet::default() },
     };
     let mut next = Some(marks.start);
     while let Some(at) = next.filter(|&at| at < survey.timeline.steps.len()) {

@@ -1,6 +1,6 @@
 //! Reads a stored block leniently: other tools and people write it too.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{Layout, hash_key, path_from_stored, phases_as_map, upstream_content_key};
 use crate::{
@@ -63,7 +63,7 @@ impl Review {
 }
 
 fn findings(list: &Node, folder: &FilePath) -> Vec<Finding> {
-    let mut keys = HashSet::new();
+    let mut keys = HashSet::default();
     let read = |(index, node): (usize, &Node)| {
         let id = text(node, "id").unwrap_or_default();
         let mut key = text(node, "key").unwrap_or_else(|| id.replace('/', "-"));

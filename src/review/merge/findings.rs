@@ -1,6 +1,6 @@
 //! Merges two lists of findings by their keys.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{Remark, Side, Versions, line_up};
 use crate::{
@@ -43,7 +43,7 @@ fn identify<'a>(findings: &'a [Node], base: &[Node]) -> Vec<(String, &'a Node)> 
         (None, Some(_)) => field(finding, "id").to_owned(),
         (None, None) => format!("{} {}", field(finding, "id"), field(finding, "text")),
     };
-    let mut uses: HashMap<String, usize> = HashMap::new();
+    let mut uses: HashMap<String, usize> = HashMap::default();
     let numbered = |finding| {
         let name = name(finding);
         let times = uses.entry(name.clone()).and_modify(|times| *times += 1).or_insert(1);
@@ -156,7 +156,7 @@ fn note(notes: Versions<&Node>) -> Node {
 /// The first finding with an id keeps it, and each later one gets the next that is free.
 fn renumber(findings: &mut [Node]) -> Vec<Remark> {
     let mut next = ids::next_number(findings.iter().map(|finding| field(finding, "id")));
-    let (mut taken, mut remarks) = (HashSet::new(), Vec::new());
+    let (mut taken, mut remarks) = (HashSet::default(), Vec::new());
     for finding in findings.iter_mut().filter(|finding| !field(finding, "id").is_empty()) {
         let from = field(finding, "id").to_owned();
         if !taken.insert(from.to_ascii_uppercase()) {
@@ -170,7 +170,7 @@ fn renumber(findings: &mut [Node]) -> Vec<Remark> {
 
 /// For a block that was merged by hand: a finding that stands twice becomes one, and no two keep one id.
 pub fn mend_ids(block: &mut Node) -> Vec<Remark> {
-    let (mut findings, mut positions) = (Vec::<Node>::new(), HashMap::new());
+    let (mut findings, mut positions) = (Vec::<Node>::new(), HashMap::default());
     for finding in block.get("findings").items() {
         match finding.get("key").text().map(|key| *positions.entry(key).or_insert(findings.len())) {
             Some(at) if at < findings.len() => {

@@ -5,7 +5,7 @@
 mod findings;
 pub mod rows;
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{Layout, Stamp, gate::is_open_critical};
 use crate::text::yaml::Node;
@@ -54,7 +54,7 @@ impl<'a> Versions<&'a Node> {
 
     /// Ours first, in their order.
     fn keys(self) -> Vec<&'a str> {
-        let (mut known, all) = (HashSet::new(), self.ours.entries().iter().chain(self.theirs.entries()));
+        let (mut known, all) = (HashSet::default(), self.ours.entries().iter().chain(self.theirs.entries()));
         all.map(|(key, _)| key.as_str()).filter(|key| known.insert(*key)).collect()
     }
 
@@ -177,7 +177,7 @@ fn choices(lists: Versions<&Node>, fields: &[&str], remarks: &mut Vec<Remark>) -
 fn line_up<'a>(lists: &'a Versions<Vec<(String, &'a Node)>>) -> Vec<(&'a str, Versions<&'a Node>)> {
     let by_name =
         lists.as_ref().map(|list| list.iter().map(|(name, item)| (&**name, *item)).collect::<HashMap<_, _>>());
-    let mut known = HashSet::new();
+    let mut known = HashSet::default();
     let names = lists.ours.iter().chain(&lists.theirs).map(|(name, _)| &**name).filter(|name| known.insert(*name));
     names.map(|name| (name, by_name.as_ref().map(|items| items.get(name).copied().unwrap_or(&Node::Null)))).collect()
 }

@@ -1,6 +1,6 @@
 //! Merges the task log's rows by their topics, and each row cell by cell.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::Versions;
 use crate::{
@@ -32,7 +32,7 @@ impl Log {
         let all: Vec<&str> = document.text().lines().collect();
         let (first, end) = ((lines.first - 1).min(all.len()), lines.last.min(all.len()));
         let topic_column = columns.iter().position(|name| name == "topic").unwrap_or_default();
-        let mut uses: HashMap<&str, usize> = HashMap::new();
+        let mut uses: HashMap<&str, usize> = HashMap::default();
         let named = all[first..end].iter().map(|&row| {
             let topic = cells(row).get(topic_column).copied().unwrap_or_default();
             (format!("{topic} {}", uses.entry(topic).and_modify(|times| *times += 1).or_default()), row.to_owned())
@@ -45,7 +45,7 @@ impl Log {
 /// The merged rows, ours first.
 pub fn merge(logs: Versions<&Log>) -> String {
     let by_topic = logs.map(|log| log.rows.iter().map(|(topic, row)| (&**topic, &**row)).collect::<HashMap<_, _>>());
-    let mut known = HashSet::new();
+    let mut known = HashSet::default();
     let topics =
         logs.ours.rows.iter().chain(&logs.theirs.rows).map(|(topic, _)| &**topic).filter(|it| known.insert(*it));
     let rows = topics.filter_map(|topic| merge_row(by_topic.as_ref().map(|rows| rows.get(topic).copied()), logs));

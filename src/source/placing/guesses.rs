@@ -1,6 +1,6 @@
 //! Places that the plan only describes. Each is shown as a guess.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{Basis, Job, Placing, anchors, landmarks, pieces};
 use crate::{

@@ -1,6 +1,6 @@
 //! Blocks that show where they go by repeating lines of the file.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{
     Basis, Job, Placing,

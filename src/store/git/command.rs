@@ -1,11 +1,12 @@
 //! The `git` command, for the repositories that libgit2 cannot read or reads wrongly.
 
 use std::{
-    collections::HashMap,
     path::{Path, PathBuf},
     process::{self, Stdio},
     sync::{Arc, OnceLock},
 };
+
+use foldhash::HashMap;
 
 use super::{Answer, Backend, Cache};
 use crate::{

@@ -1,9 +1,11 @@
 //! Reads the history back from its tip: each commit once for all topics, and no further than some topic needs.
 
 use std::{
-    collections::{BTreeSet, HashSet},
+    collections::BTreeSet,
     sync::{Arc, PoisonError},
 };
+
+use foldhash::HashSet;
 
 use super::{Answer, Repository};
 use crate::{

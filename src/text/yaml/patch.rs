@@ -3,8 +3,9 @@
 //! yaml-edit's lossless tree tells where each value stands. The splices are made here, all in one pass, and the
 //! result counts only if it reads back as what was wanted.
 
-use std::{collections::HashMap, ops::Range, str::FromStr};
+use std::{ops::Range, str::FromStr};
 
+use foldhash::HashMap;
 use yaml_edit::{AsYaml, SyntaxKind, YamlFile, YamlNode};
 
 use super::{Node, emit, read_map};

@@ -1,9 +1,8 @@
 //! The requests that wait in this project, and how the screen goes to one and comes back.
 
-use std::{
-    collections::HashSet,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
 
 use super::{App, Follow, Screen, open};
 use crate::{
@@ -37,7 +36,7 @@ impl Requests {
             mailbox,
             project: project.to_owned(),
             attendance: None,
-            opened: HashSet::new(),
+            opened: HashSet::default(),
             errand: None,
             parked: None,
             is_idle: true,

@@ -5,9 +5,8 @@ mod filter;
 mod table;
 mod waiting;
 
-use std::collections::HashSet;
-
 use crossterm::event::KeyEvent;
+use foldhash::HashSet;
 use ratatui::{
     buffer::Buffer,
     layout::Rect,
@@ -66,7 +65,7 @@ impl TopicList {
             rows: Vec::new(),
             chosen: None,
             cursor: 0,
-            passed: HashSet::new(),
+            passed: HashSet::default(),
             top: 0,
             area: Rect::default(),
         };

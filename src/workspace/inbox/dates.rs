@@ -1,7 +1,6 @@
 //! When a topic was written. A clone gives every file the same modification time, so that comes last.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 
 use crate::{

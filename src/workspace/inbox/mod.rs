@@ -5,11 +5,11 @@ mod need;
 
 use std::{
     cmp::Reverse,
-    collections::HashMap,
     sync::mpsc::{self, Receiver},
     thread,
 };
 
+use foldhash::HashMap;
 use jiff::civil::Date;
 use rayon::prelude::*;
 

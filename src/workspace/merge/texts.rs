@@ -2,7 +2,9 @@
 //!
 //! A person may have begun to resolve the file, and what they wrote there is never replaced.
 
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::super::{Error, Workspace};
 use crate::{

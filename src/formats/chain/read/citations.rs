@@ -1,9 +1,8 @@
 //! Where a plan says which task serves which requirement: in the task, or in the closing self-review.
 
-use std::{
-    cell::OnceCell,
-    collections::{HashMap, HashSet},
-};
+use std::cell::OnceCell;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::{
     model::{Citation, Item, ItemKind},

@@ -1,6 +1,6 @@
 //! Which task needs which: what the plan states, then what its files and functions imply.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use crate::{
     model::{Edge, EdgeKind, FileAction, Task, edges},
@@ -27,7 +27,7 @@ pub fn read(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
     found.extend(super::stated_order::read(plan, tasks));
     found.extend(edges::from_files(tasks));
     found.extend(from_names(plan, tasks));
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     found.retain(|edge| seen.insert((edge.before.clone(), edge.after.clone())));
     found
 }
@@ -207,7 +207,7 @@ fn named_in(span: &str) -> &str {
 /// A task needs the one that produces, or first writes out, a name that it consumes, imports or quotes.
 fn from_names(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
     // With each maker or user, whether the line is sure enough to show a wrong order.
-    let mut makers: HashMap<&str, (usize, bool)> = HashMap::new();
+    let mut makers: HashMap<&str, (usize, bool)> = HashMap::default();
     let mut uses: Vec<(usize, usize, &str, bool)> = Vec::new();
     for (index, task) in tasks.iter().enumerate() {
         let has = |action| task.files.iter().any(|file| file.action == action);
@@ -236,7 +236,7 @@ fn from_names(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
             }
         }
     }
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let edge = |&(user, line, name, is_sure): &(usize, usize, &str, bool)| {
         let &(maker, is_new) = makers.get(name)?;
         let reason = || message!("edge.uses", name = name);
@@ -253,7 +253,7 @@ mod tests {
 
     fn reasons(bodies: &[&str]) -> Vec<String> {
         let text: String = (1..).zip(bodies).map(|(n, body)| format!("## Task {n}: Work\n\n{body}\n\n")).collect();
-        let plan = Document::new("plan.md".into(), text);
+        let plan = std::sync::Arc::new(Document::new("plan.md".into(), text));
         read(&plan, &super::super::tasks::read(&plan)).iter().map(|edge| edge.reason.say(Language::En)).collect()
     }
 
@@ -275,7 +275,8 @@ mod tests {
     fn a_dependency_may_stand_under_a_heading_and_in_any_language() {
         let found = reasons(&["### Dependencies\n\n- Task 2 (the route)", "**依存:** タスク3", "Depende de: Tarea 1"]);
         assert_eq!(found, ["T1 depends on T2", "T2 depends on T3", "T3 depends on T1"]);
-        let plan = Document::new("plan.md".into(), "## U1. A\n## U2. B\n**Dependencies:** U1\n".into());
+        let plan =
+            std::sync::Arc::new(Document::new("plan.md".into(), "## U1. A\n## U2. B\n**Dependencies:** U1\n".into()));
         assert_eq!(read(&plan, &tasks::read(&plan))[0].before, "T1");
     }
 

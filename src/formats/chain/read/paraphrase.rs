@@ -1,6 +1,6 @@
 //! Finds the statement that a few words put another way, as the rows of a coverage table do.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::text::words::{Term, Vocabulary};
 

@@ -1,7 +1,6 @@
 //! What a spec's requirements refer to: the intent's outcomes, each other, and components.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use petgraph::{algo::has_path_connecting, graph::DiGraph};
 
 use super::{citations::Targets, paraphrase::Paraphrases};
@@ -94,8 +93,8 @@ pub fn add_graph(spec: &Document, model: &mut Model) {
     let requirements = model.of_kinds(&[ItemKind::Requirement]);
     let targets = Targets::new(&requirements, Some(spec));
     let position: HashMap<&str, usize> = requirements.iter().enumerate().map(|(at, item)| (&*item.key, at)).collect();
-    let mut users: HashMap<&str, Vec<(usize, usize)>> = HashMap::new();
-    let mut seen = HashSet::new();
+    let mut users: HashMap<&str, Vec<(usize, usize)>> = HashMap::default();
+    let mut seen = HashSet::default();
     for (at, item) in requirements.iter().enumerate() {
         for line in spec.prose(item.place.lines) {
             for other in targets.named(line.text).iter().filter_map(|key| position.get(key.as_str()).copied()) {

@@ -191,7 +191,10 @@ mod tests {
 
     fn order(section: &str) -> String {
         let tasks: String = (1..=5).map(|number| format!("## Task {number}: Work\n\n")).collect();
-        let plan = Document::new("plan.md".into(), format!("# Plan\n## Execution order\n{section}\n\n{tasks}"));
+        let plan = std::sync::Arc::new(Document::new(
+            "plan.md".into(),
+            format!("# Plan\n## Execution order\n{section}\n\n{tasks}"),
+        ));
         let edges = read(&plan, &crate::read::tasks::read(&plan));
         assert!(edges.iter().all(|edge| !edge.out_of_order));
         edges.iter().map(|edge| format!("{}>{}", edge.before, edge.after)).collect::<Vec<_>>().join(" ")

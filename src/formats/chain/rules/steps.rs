@@ -1,6 +1,6 @@
 //! The steps within each task.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
@@ -54,7 +54,7 @@ fn out_of_sequence(context: &Context) -> Outcome {
 fn duplicates(context: &Context) -> Outcome {
     let mut hits = Vec::new();
     for (task, steps) in &context.cached(steps).0 {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let recurs = |step: &Step| step.title.is_empty() || labels::starts_with_any(&step.title, &RECURRING);
         if let Some(step) = steps.iter().find(|step| !seen.insert((&step.title, recurs(step).then_some(&step.number))))
         {

@@ -5,7 +5,9 @@ pub mod dependencies;
 pub mod names;
 pub mod overview;
 
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::{discover, id::Id};
 use crate::{engine::Context, text::Document};

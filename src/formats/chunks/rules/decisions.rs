@@ -1,6 +1,6 @@
 //! Design decisions that are missing, not written into the conventions, or at odds with the rest.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::each_chunk;
 use crate::{
@@ -65,7 +65,7 @@ fn check_documented(context: &Context) -> Outcome {
     let Some(conventions) = &plan.conventions else {
         return Outcome::NotRun(Message::new("chunk.without-conventions"));
     };
-    let (allowed, mut seen) = (renames::conventions(&plan), HashSet::new());
+    let (allowed, mut seen) = (renames::conventions(&plan), HashSet::default());
     let hits = choices(&plan).into_iter().filter_map(|(chunk, choice)| {
         // Against another pattern of its family, it is a contradiction.
         let is_settled = choice.pattern.is_some_and(|own| allowed.iter().any(|it| it.family() == own.family()));
@@ -79,7 +79,7 @@ fn check_documented(context: &Context) -> Outcome {
 
 fn check_contradictions(context: &Context) -> Outcome {
     let (plan, names) = (read::plan(context), names::used(context));
-    let (allowed, choices, mut seen) = (renames::conventions(&plan), choices(&plan), HashSet::new());
+    let (allowed, choices, mut seen) = (renames::conventions(&plan), choices(&plan), HashSet::default());
     let hits = choices.iter().filter_map(|(chunk, choice)| {
         let own = choice.pattern.filter(|own| !allowed.contains(own) && seen.insert(*own as usize))?;
         let is_kin = |other: &names::Pattern| other.family() == own.family();

@@ -25,7 +25,7 @@ fn check_unknown(context: &Context) -> Outcome {
     for (edge, number) in needs::unknown(&model) {
         by_place.entry(&edge.place).or_default().push(number);
     }
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = foldhash::HashSet::default();
     let hits = by_place.into_iter().filter_map(|(place, mut numbers)| {
         numbers.retain(|&number| seen.insert(number));
         let message = message!("chunk.dependency-unknown", numbers = listing::some_of(&numbers));

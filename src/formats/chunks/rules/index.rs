@@ -1,6 +1,6 @@
 //! The overview's index against the files of the folder.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::each_chunk;
 use crate::{

@@ -1,6 +1,6 @@
 //! The chunks' numbers: in their files' names, their titles and the index.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::each_chunk;
 use crate::{

@@ -1,6 +1,8 @@
 //! Instructions that stand in for the code.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
 
 use super::as_one_if_shared;
 use crate::{
@@ -20,7 +22,7 @@ fn check(context: &Context) -> Outcome {
     let mut by_phrase: BTreeMap<&str, Vec<(usize, Hit)>> = BTreeMap::new();
     for (index, chunk) in plan.chunks.iter().enumerate() {
         // A step's title and its text often say the same.
-        let (mut last_step, mut counts) = (None, HashMap::new());
+        let (mut last_step, mut counts) = (None, HashMap::default());
         for line in chunk.document.prose(chunk.document.body()) {
             let Some(phrase) = phrase_in(chunk, line) else { continue };
             let step = chunk.step_at(line.number).map(|step| (step.lines.first, phrase));

@@ -1,6 +1,6 @@
 //! The dependency graph, in any of PlantUML's ways to write a node and an arrow.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::blocks::{Block, after_keyword};
 
@@ -62,7 +62,7 @@ const SETTINGS: &[&str] = &["title", "caption", "header", "footer", "skinparam",
 impl Dependencies {
     pub fn add(&mut self, block: &Block) {
         // An alias may be used above the line that declares it.
-        let mut aliases = HashMap::new();
+        let mut aliases = HashMap::default();
         for &(line, text) in &block.statements {
             if let Some((name, alias)) = declaration(text) {
                 let node = self.node(name, line);

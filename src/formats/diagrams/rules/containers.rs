@@ -1,6 +1,6 @@
 //! Containers against the component diagrams that open them up.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{as_code, need_c4, run};
 use crate::{
@@ -42,11 +42,11 @@ impl<'a> Opened<'a> {
         let names = |element: &Element| [vec![element.id.clone()], cores(&element.id), cores(&element.label)].concat();
         let is_container = |element: &&Element| matches!(element.role, Role::Container | Role::ContainerBoundary);
         let containers = || spec.elements_of(Level::Container).filter(is_container);
-        let mut by_name: HashMap<String, Vec<&str>> = HashMap::new();
+        let mut by_name: HashMap<String, Vec<&str>> = HashMap::default();
         for container in containers() {
             names(container).into_iter().for_each(|name| by_name.entry(name).or_default().push(&container.id));
         }
-        let (mut opened, mut seen) = (Self { containers: HashSet::new(), strays: Vec::new() }, HashSet::new());
+        let (mut opened, mut seen) = (Self { containers: HashSet::default(), strays: Vec::new() }, HashSet::default());
         for boundary in boundaries(spec).filter(|boundary| seen.insert(&boundary.id)) {
             let mut own: Vec<&str> =
                 names(boundary).iter().filter_map(|it| by_name.get(it)).flatten().copied().collect();
@@ -75,7 +75,7 @@ fn boundaries(spec: &Spec) -> impl Iterator<Item = &Element> {
 
 /// The containers that could have a component diagram and do not.
 pub fn unopened<'a>(document: &Document, spec: &'a Spec) -> Vec<(&'a Element, Status)> {
-    let (opened, mut seen) = (Opened::of(spec).containers, HashSet::new());
+    let (opened, mut seen) = (Opened::of(spec).containers, HashSet::default());
     let containers = spec.elements_of(Level::Container).filter(|element| element.role == Role::Container);
     let containers =
         containers.filter(|it| !it.is_store && !it.is_external && seen.insert(&it.id) && !opened.contains(&*it.id));

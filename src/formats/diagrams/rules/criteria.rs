@@ -1,6 +1,6 @@
 //! Acceptance criteria that name no sequence, or a call that their sequence lacks.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{as_code, is_diagram_spec, need, need_criteria, run};
 use crate::{
@@ -49,14 +49,14 @@ fn check_references(context: &Context) -> Outcome {
 fn check_methods(context: &Context) -> Outcome {
     run(context, |document, spec| {
         need_convention(context, spec)?;
-        let mut drawn: HashMap<u32, Vec<&str>> = HashMap::new();
+        let mut drawn: HashMap<u32, Vec<&str>> = HashMap::default();
         for sequence in &spec.sequences {
             sequence.numbers.iter().for_each(|&it| drawn.entry(it).or_default().push(document.slice(sequence.lines)));
         }
         let hits = spec.criteria.iter().filter_map(|criterion| {
             let texts = || criterion.references.iter().filter_map(|number| drawn.get(number)).flatten();
             texts().next()?;
-            let mut seen = HashSet::new();
+            let mut seen = HashSet::default();
             let is_missing = |name: &&str| texts().all(|it| words::find_word(it, name).is_none());
             let missing: Vec<&str> =
                 calls(&criterion.text).filter(is_missing).filter(|it| seen.insert(*it) && !is_built_in(it)).collect();

@@ -1,6 +1,6 @@
 //! Cycles in the dependency graph.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{need_graph, run};
 use crate::{
@@ -54,7 +54,7 @@ fn of(mut graph: Graph, spans_graphs: bool) -> Vec<Cycle> {
             break;
         }
 
-        let mut closing = HashSet::new();
+        let mut closing = HashSet::default();
         for shared::Cycle { nodes, edges: arrows } in found {
             closing.extend(arrows.iter().max().copied());
             let mut lines: Vec<usize> = arrows.iter().map(|&edge| graph.edges[edge].place.line()).collect();
@@ -71,7 +71,7 @@ fn of(mut graph: Graph, spans_graphs: bool) -> Vec<Cycle> {
 fn check(context: &Context) -> Outcome {
     run(context, |document, spec| {
         need_graph(spec)?;
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let hits = cycles(document, &spec.graph).into_iter().filter_map(|cycle| {
             // From its least name, so that reordering the lines keeps the finding.
             let mut subject = cycle.names.clone();

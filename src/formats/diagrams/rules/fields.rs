@@ -1,6 +1,6 @@
 //! The marked fields of the class diagram against the columns of the migration.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{need, need_ddl, run};
 use crate::{
@@ -40,7 +40,7 @@ fn renamed(spec: &Spec, target: Target) -> HashMap<(&str, &str), &str> {
 
 /// Each table's class: the one of its name, or of the name that it is given, in the singular or the plural.
 fn classes_by_table(spec: &Spec) -> HashMap<&str, Vec<&Class>> {
-    let mut by_name: HashMap<String, Vec<&Class>> = HashMap::new();
+    let mut by_name: HashMap<String, Vec<&Class>> = HashMap::default();
     for class in &spec.classes {
         for name in class.names().map(|name| squashed(name.rsplit('.').next().unwrap_or(name))) {
             let irregular = [("y", "ies"), ("person", "people"), ("child", "children"), ("s", "")];
@@ -63,7 +63,7 @@ fn check_fields(context: &Context) -> Outcome {
         let classes = classes_by_table(spec);
         let with_table: HashSet<&str> = classes.values().flatten().map(|class| &*class.name).collect();
         // A table that is named like no class may be that of any class that is named like no table.
-        let mut done: HashSet<(Option<&str>, String, Mark)> = HashSet::new();
+        let mut done: HashSet<(Option<&str>, String, Mark)> = HashSet::default();
         for change in forward(spec) {
             let owners = classes.get(&*change.table).map(|own| own.iter().map(|class| Some(&*class.name)).collect());
             for owner in owners.unwrap_or(vec![None]) {
@@ -112,7 +112,7 @@ fn check_columns(context: &Context) -> Outcome {
         need_both(spec)?;
         let classes = classes_by_table(spec);
         let with_table: HashSet<&str> = classes.values().flatten().map(|class| &*class.name).collect();
-        let mut is_new: HashMap<(Option<&str>, String), bool> = HashMap::new();
+        let mut is_new: HashMap<(Option<&str>, String), bool> = HashMap::default();
         for class in &spec.classes {
             for field in &class.fields {
                 let key = (with_table.get(&*class.name).copied(), squashed(&field.name));

@@ -1,6 +1,6 @@
 //! A relation to an element that its diagram does not declare.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{need_c4, run};
 use crate::{

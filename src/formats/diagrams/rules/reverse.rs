@@ -1,6 +1,6 @@
 //! Forward statements that the reverse migration does not undo.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{as_code, need_ddl, run};
 use crate::{

@@ -1,6 +1,8 @@
 //! Sequences that are referred to and not drawn, or drawn and not referred to.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 
 use super::{as_code, criteria::need_convention, run};
 use crate::{
@@ -40,7 +42,7 @@ fn check_orphans(context: &Context) -> Outcome {
     run(context, |document, spec| {
         need_convention(context, spec)?;
         let cited: HashSet<u32> = spec.criteria.iter().flat_map(|criterion| &criterion.references).copied().collect();
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let orphans = spec.sequences.iter().filter(|it| it.numbers.iter().all(|number| !cited.contains(number)));
         let hits = orphans.filter_map(|sequence| {
             let number = sequence.numbers.first().filter(|number| seen.insert(**number))?;

@@ -1,6 +1,6 @@
 //! Whether the tasks take up every success criterion, acceptance criterion and locked decision.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{Milestone, not_run};
 use crate::{
@@ -63,7 +63,7 @@ fn uat(context: &Context) -> Outcome {
     }
     let mut rows = coverage.matrix.rows.iter().zip(&coverage.links);
     let (mut hits, mut tasks_so_far) = (Vec::new(), 0);
-    let (mut vocabulary, mut said, mut tasks_read) = (Vocabulary::default(), HashSet::new(), 0);
+    let (mut vocabulary, mut said, mut tasks_read) = (Vocabulary::default(), HashSet::default(), 0);
     for slice in &milestone.slices {
         let own: Vec<_> = rows.by_ref().take(slice.uat.as_ref().map_or(0, |uat| uat.criteria.len())).collect();
         let Some(plan) = &slice.plan else { continue };

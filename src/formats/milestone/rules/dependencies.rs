@@ -1,9 +1,8 @@
 //! Dependencies flow from earlier slices only.
 
-use std::{
-    cmp::Ordering,
-    collections::{HashMap, HashSet},
-};
+use std::cmp::Ordering;
+
+use foldhash::{HashMap, HashSet};
 
 use super::{Milestone, Placed, SlicePlan};
 use crate::{
@@ -22,7 +21,7 @@ pub static CYCLE: Rule = Rule { id: "milestone-cycle", severity: Severity::Criti
 fn broken(context: &Context) -> Outcome {
     let milestone = Milestone::of(context);
     let own_number = discover::number(&milestone.layout.id, 'M', 3).unwrap_or_default();
-    let mut other_slices: HashMap<String, HashSet<String>> = HashMap::new();
+    let mut other_slices: HashMap<String, HashSet<String>> = HashMap::default();
     // When another milestone's task runs, compared with this one.
     let mut elsewhere = |need: &str| {
         let number = TaskId::read(need)?.milestone;

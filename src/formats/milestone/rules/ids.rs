@@ -1,6 +1,6 @@
 //! The attributes of a task's opening tag, and what the plan claims about them.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{Milestone, Placed, SlicePlan, each_slice, each_task, is_denied, phrases_in};
 use crate::{
@@ -20,7 +20,7 @@ fn ids(context: &Context) -> Outcome {
     let name = Milestone::of(context).layout.id.clone();
     let milestone = discover::number(&name, 'M', 3).unwrap_or_default();
     each_slice(context, |slice, plan| {
-        let (mut hits, mut next, mut seen) = (Vec::new(), 1, HashSet::new());
+        let (mut hits, mut next, mut seen) = (Vec::new(), 1, HashSet::default());
         for (task, position) in plan.tasks.iter().zip(1..) {
             let own = TaskId::read(&task.id);
             // A count that is off once stays off, and that is one fault.
@@ -61,7 +61,7 @@ fn attributes(context: &Context) -> Outcome {
 }
 
 fn is_shown(trigger: &str, plan: &SlicePlan) -> bool {
-    let mut needed = HashSet::new();
+    let mut needed = HashSet::default();
     match trigger {
         "parallelism" => plan.tasks.len() > 1,
         "mixed-tiers" | "mixed tiers" => {
@@ -74,7 +74,7 @@ fn is_shown(trigger: &str, plan: &SlicePlan) -> bool {
 fn promotion(context: &Context) -> Outcome {
     each_slice(context, |slice, plan| {
         let text = &plan.source.text;
-        let (mut hits, mut seen) = (Vec::new(), HashSet::new());
+        let (mut hits, mut seen) = (Vec::new(), HashSet::default());
         let triggers = phrases_in(text, &["parallelism", "mixed-tiers", "mixed tiers", "non-linear", "nonlinear"]);
         for (span, trigger) in triggers {
             let at = span.start;

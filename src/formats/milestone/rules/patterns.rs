@@ -1,6 +1,6 @@
 //! Whether code that a plan says to mirror was looked at first.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{Milestone, each_slice};
 use crate::{
@@ -18,7 +18,7 @@ pub static DEVIATION: Rule = Rule { id: "milestone-stray-deviation", severity: S
 
 fn claims(context: &Context) -> Outcome {
     each_slice(context, |slice, plan| {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let claims = mirror::unbacked(plan).into_iter().filter(|claim| seen.insert(claim.code.clone()));
         let hits = claims.map(|claim| {
             let message = message!("milestone.pattern-claim", phrase = claim.phrase, code = some_of(&claim.code));

@@ -1,6 +1,6 @@
 //! Whether a slice's reality check is there, and its evidence real.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{Milestone, SlicePlan, each_slice, phrases_in};
 use crate::{
@@ -61,7 +61,7 @@ fn block(context: &Context) -> Outcome {
 fn files(context: &Context) -> Outcome {
     let milestone = Milestone::of(context);
     each_slice(context, |slice, plan| {
-        let (mut hits, mut seen) = (Vec::new(), HashSet::new());
+        let (mut hits, mut seen) = (Vec::new(), HashSet::default());
         for entry in plan.listed("files_read") {
             let paths = Cited::all(&entry.text).map(|cited| cited.path).filter(|path| !path.contains('*'));
             for path in paths.filter(|path| !milestone.exists(context, path) && seen.insert(path.to_string())) {
@@ -130,7 +130,7 @@ fn assumptions(context: &Context) -> Outcome {
 
 fn waivers(context: &Context) -> Outcome {
     each_slice(context, |slice, plan| {
-        let (source, mut seen) = (&plan.source, HashSet::new());
+        let (source, mut seen) = (&plan.source, HashSet::default());
         let span = plan.reality_check.as_ref().map_or(0..0, |block| block.body.clone());
         let found =
             phrases_in(&source.prose[span.clone()], &WAIVERS).into_iter().filter(|(_, phrase)| seen.insert(*phrase));

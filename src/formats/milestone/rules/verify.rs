@@ -1,7 +1,8 @@
 //! Whether each task is verified, by commands that exist, and undisturbed by its siblings.
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::sync::LazyLock;
 
+use foldhash::HashSet;
 use regex::Regex;
 
 use super::{Milestone, Placed, each_slice, each_task, not_run};
@@ -57,7 +58,7 @@ fn unknown_commands(context: &Context) -> Outcome {
             }
         }
         // A command that several tasks of a slice call is one fault.
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         for (task, script) in plan.tasks.iter().flat_map(|task| task.scripts.iter().map(move |script| (task, script))) {
             for unknown in toolbox.unknown_in(&script.text).into_iter().filter(|it| seen.insert(it.command.clone())) {
                 let place = plan.source.document.place(script.line + unknown.line);

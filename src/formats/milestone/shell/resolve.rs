@@ -1,6 +1,6 @@
 //! Compares each command with what the project has: tools, scripts, files, and what its plan adds.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{
     lexer::{self, Step, Word},
@@ -72,7 +72,7 @@ impl<'a> Toolbox<'a> {
             context.document(&home.join("config.json")).and_then(|it| Json::of(&it).ok()).unwrap_or_else(Json::null);
         let allowed =
             config.get("plan_lint").get("verify_allow_commands").texts().map(|(_, name)| name.to_owned()).collect();
-        Self { context, root: home.folder(), allowed, manifests: HashMap::new(), planned: Planned::new() }
+        Self { context, root: home.folder(), allowed, manifests: HashMap::default(), planned: Planned::default() }
     }
 
     pub fn unknown_in(&mut self, script: &str) -> Vec<Unknown> {

@@ -9,7 +9,7 @@ use crate::{
         needs,
     },
 };
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 pub static DANGLING: Rule = Rule { id: "taskplan-dangling-dependency", severity: Severity::Critical, check: dangling };
 pub static CYCLE: Rule = Rule { id: "taskplan-cycle", severity: Severity::Critical, check: cycles };

@@ -1,6 +1,6 @@
 //! Whether the plan and its tasks can be read, and agree on which tasks there are.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{Plan, hit_on, with_tasks};
 use crate::{

@@ -1,6 +1,6 @@
 //! The evidence of architecture templates. A plan that has none passes; no template is ever loaded.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::Plan;
 use crate::{
@@ -54,7 +54,7 @@ fn records(context: &Context) -> Outcome {
     } else if status == Some("loaded") && templates.items().is_empty() {
         report("loaded", search, Message::new("taskplan.loaded-nothing"));
     }
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     for (index, record) in templates.items().iter().enumerate() {
         let id = record.get("template_id").text();
         let name = id.map_or_else(|| format!("architecture_templates[{index}]"), str::to_owned);

@@ -5,11 +5,12 @@
 
 use std::{
     cmp::Ordering,
-    collections::{BinaryHeap, HashMap, hash_map},
+    collections::{BinaryHeap, hash_map},
     rc::Rc,
     thread,
 };
 
+use foldhash::HashMap;
 use git2::{Odb, Oid};
 
 use crate::{
@@ -67,7 +68,7 @@ impl Log<'_> {
 
     /// The `count` newest commits that `tips` reach.
     pub fn steps(&self, tips: &[&str], count: usize) -> Answer<Vec<Step>> {
-        let (mut headers, mut queue, mut order) = (HashMap::new(), BinaryHeap::new(), Vec::new());
+        let (mut headers, mut queue, mut order) = (HashMap::default(), BinaryHeap::new(), Vec::new());
         let mut found: Vec<Oid> = tips.iter().map(|tip| tip.parse()).collect::<Result<_, _>>()?;
         loop {
             for id in found.drain(..) {
@@ -183,7 +184,7 @@ struct Trees<'a> {
 
 impl<'a> Trees<'a> {
     fn new(log: &'a Log<'a>) -> Self {
-        Self { log, kept: HashMap::new(), bytes: 0 }
+        Self { log, kept: HashMap::default(), bytes: 0 }
     }
 
     fn read(&mut self, id: Option<Oid>) -> Answer<Rc<[u8]>> {
@@ -192,7 +193,7 @@ impl<'a> Trees<'a> {
             return Ok(tree.clone());
         }
         if self.bytes > TREE_BYTES_KEPT {
-            (self.kept, self.bytes) = (HashMap::new(), 0);
+            (self.kept, self.bytes) = (HashMap::default(), 0);
         }
         let tree: Rc<[u8]> = self.log.objects.read(id)?.data().into();
         self.bytes += tree.len();

@@ -1,7 +1,8 @@
 //! Draws a viewer: the gutter, and each line by its kind.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use ratatui::{
     buffer::Buffer,
     layout::Rect,
@@ -78,7 +79,7 @@ impl Viewer {
     fn lay_out(&mut self, columns: u16, query: &str) {
         let width = usize::from(columns).saturating_sub(self.digits() + 4).max(4);
         if (self.laid_out_for.0, &*self.laid_out_for.1) != (width, query) || self.prose.len() > LINES_KEPT {
-            (self.laid_out_for, self.tables, self.prose) = ((width, query.to_owned()), Vec::new(), HashMap::new());
+            (self.laid_out_for, self.tables, self.prose) = ((width, query.to_owned()), Vec::new(), HashMap::default());
         }
     }
 

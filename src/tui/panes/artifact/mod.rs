@@ -4,8 +4,7 @@ mod draw;
 mod path_marks;
 mod sheet;
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use ratatui::{buffer::Buffer, layout::Rect, text::Line};
 
 use super::{
@@ -77,15 +76,15 @@ impl Viewer {
             anchor: None,
             spotlight: None,
             folds_by_default: true,
-            toggled: HashSet::new(),
+            toggled: HashSet::default(),
             has_jumped: false,
             is_at_top: false,
             drawn: Vec::new(),
             is_last_line_cut: false,
-            code: HashMap::new(),
+            code: HashMap::default(),
             laid_out_for: (0, String::new()),
             tables: Vec::new(),
-            prose: HashMap::new(),
+            prose: HashMap::default(),
             path_marks: PathMarks::default(),
         }
     }

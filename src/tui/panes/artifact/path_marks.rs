@@ -1,7 +1,8 @@
 //! The mark after each path of a document: it exists, a task creates it, or it is nowhere.
 
-use std::{cell::RefCell, collections::HashMap, sync::Arc};
+use std::{cell::RefCell, sync::Arc};
 
+use foldhash::HashMap;
 use ratatui::text::Span;
 
 use super::Sheet;

@@ -5,8 +5,7 @@ mod draw;
 mod news;
 mod rows;
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use ratatui::{buffer::Buffer, layout::Rect};
 
 use super::{

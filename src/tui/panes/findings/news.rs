@@ -1,6 +1,8 @@
 //! What the reviewer has not seen yet: other people's replies, and the sections that have changed.
 
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use crate::{review::Finding, workspace::SectionChange};
 

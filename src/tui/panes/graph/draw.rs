@@ -1,7 +1,6 @@
 //! Draws the graph pane: the lines, the nodes over them, and in words what the selected node needs and unblocks.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use ratatui::{
     buffer::{Buffer, Cell},
     layout::Rect,

@@ -2,8 +2,9 @@
 
 pub mod rows;
 
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
 
+use foldhash::HashSet;
 use ratatui::{buffer::Buffer, layout::Rect};
 
 use super::{

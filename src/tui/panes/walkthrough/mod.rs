@@ -3,8 +3,7 @@
 mod covers;
 mod notes;
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use ratatui::{
     buffer::Buffer,
     layout::Rect,
@@ -93,7 +92,7 @@ impl Walkthrough {
             seen: SeenEnds::default(),
             has_preview: false,
             questions: 0,
-            stops: HashSet::new(),
+            stops: HashSet::default(),
             pager: Pager::default(),
             is_cover_stale: true,
         })

@@ -129,8 +129,8 @@ fn verification(task: &Task) -> Vec<Paragraph> {
     const SHOWN: usize = 8;
     const SET_UP: [&str; 9] =
         ["Produces:", "cd ", "mkdir ", "export ", "cp ", "mv ", "rm ", "git checkout ", "git switch "];
-    let mut seen = std::collections::HashSet::new();
-    let mut lines: Vec<&String> = task.verification.iter().filter(|line| seen.insert(*line)).collect();
+    let mut seen = foldhash::HashSet::default();
+    let mut lines: Vec<&String> = task.verification.lines().iter().filter(|line| seen.insert(*line)).collect();
     lines.sort_by_key(|line| SET_UP.iter().any(|command| line.starts_with(command)) && !line.contains("&&"));
     let bullet = |line: &&String| {
         Paragraph::led(Span::styled("• ", theme::ACCENT), vec![said(&words::plain(line), theme::PLAIN)])

@@ -1,6 +1,6 @@
 //! Reading the files again. The screen keeps its place and its edits, and says what changed.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::restoring;
 use crate::{

@@ -1,6 +1,6 @@
 //! The result stage's actions: overruling a task's status, attaching a hunk to a task, and choosing the commits.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::{
     engine::Current,

@@ -1,6 +1,6 @@
 //! What was decided since the topic was opened, to be printed when the screen closes.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::{
     report::markdown,
