@@ -39,7 +39,8 @@ impl Checked {
 
     pub fn by_rules(stored: Arc<Stored>, mut review: Review, decisions: Decisions, settings: &Settings) -> Self {
         let context = stored.context.with_decisions(decisions);
-        let (mut outcomes, mut runs) = (Vec::new(), Vec::new());
+        let rules = ListedRule::all(&stored).count();
+        let (mut outcomes, mut runs) = (Vec::with_capacity(rules), Vec::with_capacity(rules));
         for listed in ListedRule::all(&stored) {
             let outcome = listed.run(&context, settings);
             if !listed.is_guard(&context) {

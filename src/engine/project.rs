@@ -2,6 +2,7 @@
 
 use std::{
     any::{Any, TypeId},
+    borrow::Borrow,
     hash::Hash,
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
@@ -147,6 +148,14 @@ impl<K: Eq + Hash, V: Clone> Cache<K, V> {
         let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
         slot.get_or_init(make).clone()
     }
+
+    /// The value, if it has been made.
+    pub fn known<Q: Eq + Hash + ?Sized>(&self, key: &Q) -> Option<V>
+    where
+        K: Borrow<Q>,
+    {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).get(key)?.get().cloned()
+    }
 }
 
 /// Keeps one value of each type, made when it is first asked for.
@@ -156,7 +165,8 @@ pub struct Memo(Cache<TypeId, Arc<dyn Any + Send + Sync>>);
 impl Memo {
     /// Other threads wait for `make`, so it must not hand work to the thread pool.
     pub fn get<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
-        let value = self.0.get(TypeId::of::<T>(), || Arc::new(make()));
+        let id = TypeId::of::<T>();
+        let value = self.0.known(&id).unwrap_or_else(|| self.0.get(id, || Arc::new(make())));
         value.downcast().unwrap_or_else(|_| unreachable!("a slot holds the type that it is filed under"))
     }
 

@@ -1,5 +1,7 @@
 //! The paths that a task names: `Modify: a.rs:12-34, b.rs (if needed) — comment`.
 
+use std::borrow::Cow;
+
 use foldhash::HashSet;
 
 use super::{
@@ -23,7 +25,7 @@ static CONDITIONS: Words = Words::named("file-conditions");
 
 /// The action that a text's first word names.
 pub fn action(text: &str) -> Option<FileAction> {
-    let word = text.split(|c: char| !c.is_alphabetic()).next()?;
+    let word = text.split(|c: char| !c.is_alphabetic()).next().filter(|word| !word.is_empty())?;
     let is_path = text[word.len()..].starts_with(['/', '.', '_']) && is_path(text.split([' ', ',', ':']).next()?);
     ACTIONS.iter().find(|(_, names)| !is_path && labels::is_any(word, names)).map(|(action, _)| *action)
 }
@@ -31,20 +33,10 @@ pub fn action(text: &str) -> Option<FileAction> {
 /// One entry of a list of files, without its list marker. `usual` is the action of one that names none.
 pub fn entry(text: &str, line: usize, usual: FileAction) -> Vec<FileUse> {
     let mut uses: Vec<FileUse> = Vec::new();
-    let prose = words::without_code(text);
-    let mut starts = vec![0];
-    let starts_clause = |at: &usize| action(labels::lead(&text[*at..])).is_some() && depth(&prose[..*at]) == 0;
-    starts.extend(
-        prose
-            .match_indices(';')
-            .map(|(at, _)| at + 2)
-            .filter(|&at| prose.as_bytes().get(at - 1) == Some(&b' '))
-            .take(8)
-            .filter(starts_clause),
-    );
-    for (index, &start) in starts.iter().enumerate() {
-        let clause = &text[start..starts.get(index + 1).copied().unwrap_or(text.len())];
-        uses.extend(read_clause(clause.trim_start_matches(['*', '_', ' ']), line, usual));
+    let mut start = 0;
+    for end in later_clauses(text).into_iter().chain([text.len()]) {
+        read_clause(text[start..end].trim_start_matches(['*', '_', ' ']), line, usual, &mut uses);
+        start = end;
     }
     if uses.len() > 1 {
         let mut seen = HashSet::default();
@@ -53,11 +45,21 @@ pub fn entry(text: &str, line: usize, usual: FileAction) -> Vec<FileUse> {
     uses
 }
 
+/// Where a clause after a semicolon starts with an action of its own.
+fn later_clauses(text: &str) -> Vec<usize> {
+    if !text.contains(';') {
+        return Vec::new();
+    }
+    let prose = words::without_code(text);
+    let starts = prose.match_indices("; ").map(|(at, _)| at + 2).take(8);
+    starts.filter(|&at| action(labels::lead(&text[at..])).is_some() && depth(&prose[..at]) == 0).collect()
+}
+
 fn depth(prose: &str) -> usize {
     prose.matches('(').count().saturating_sub(prose.matches(')').count())
 }
 
-fn read_clause(clause: &str, line: usize, usual: FileAction) -> Vec<FileUse> {
+fn read_clause(clause: &str, line: usize, usual: FileAction, uses: &mut Vec<FileUse>) {
     let (label, value) =
         labels::labelled(clause).filter(|(label, _)| paths::in_line(label).is_empty()).unwrap_or(("", clause));
     let mut action = action(clause).unwrap_or(usual);
@@ -88,12 +90,15 @@ fn read_clause(clause: &str, line: usize, usual: FileAction) -> Vec<FileUse> {
         let action = if is_move { [FileAction::Delete, FileAction::Create][index] } else { action };
         FileUse { optional: optional || is_outside(&path), path, action, line }
     };
-    found.into_iter().enumerate().map(describe).collect()
+    uses.extend(found.into_iter().enumerate().map(describe));
 }
 
 /// The text up to its comment, without what stands in parentheses.
-fn before_comment(text: &str) -> String {
-    let (mut kept, mut in_code, mut depth) = (String::new(), false, 0_usize);
+fn before_comment(text: &str) -> Cow<'_, str> {
+    if !text.contains([' ', '(']) {
+        return text.into();
+    }
+    let (mut kept, mut in_code, mut depth) = (String::with_capacity(text.len()), false, 0_usize);
     let first_path = text.find(['`', '/', '.']).unwrap_or(text.len());
     for (at, c) in text.char_indices() {
         in_code ^= c == '`';
@@ -108,7 +113,7 @@ fn before_comment(text: &str) -> String {
             _ => kept.push(c),
         }
     }
-    kept
+    kept.into()
 }
 
 /// In a list of files, the first code span is a path unless it plainly is not.

@@ -33,7 +33,11 @@ impl<'a> Id<'a> {
 pub fn task_label(number: &str) -> String {
     let number = without_zeros(number);
     let is_numeric = number.starts_with(|c: char| c.is_ascii_digit());
-    if is_numeric { format!("T{}", number.to_ascii_lowercase()) } else { format!("T{number}") }
+    let mut label = ["T", number].concat();
+    if is_numeric {
+        label[1..].make_ascii_lowercase();
+    }
+    label
 }
 
 fn without_zeros(number: &str) -> &str {

@@ -10,14 +10,18 @@ use crate::{
 
 /// One line of plain text.
 pub fn title(markdown: &str) -> String {
-    safe::shorten(&safe::one_line(&words::plain(markdown)), 240)
+    const LONGEST: usize = 240;
+    let plain = words::plain(markdown);
+    let line = if safe::is_one_line(&plain) { plain } else { safe::one_line(&plain) };
+    if line.len() <= LONGEST { line } else { safe::shorten(&line, LONGEST) }
 }
 
 /// For an item without an id: its label is its position, so its key comes from its words.
 pub fn by_position(kind: ItemKind, prefix: &str, position: usize, text: &str, place: crate::text::Place) -> Item {
     let title = title(text);
-    let key = format!("{}-{}", prefix.to_lowercase(), &hash::of(&title)[..8]);
-    Item::new(kind, format!("{prefix}{}", position + 1), title, place).keyed(key)
+    let mut key = [prefix, "-", &hash::of(&title)[..8]].concat();
+    key.make_ascii_lowercase();
+    Item { label: format!("{prefix}{}", position + 1), key, ..Item::new(kind, "", title, place) }
 }
 
 /// Gives each later item of one key a key of its own.

@@ -2,7 +2,7 @@
 
 use crate::text::{
     Line, LineKind, blocks,
-    lexicon::{WordList, lower},
+    lexicon::{WordList, is_letter_or_digit, lower},
     words,
 };
 
@@ -11,7 +11,7 @@ const LONGEST_LABEL: usize = 90;
 /// The line without its quotation mark, list marker and checkbox.
 pub fn content(line: &str) -> &str {
     let line = line.trim_start_matches(['>', ' ', '\t']);
-    blocks::after_marker(line).map_or(line, |rest| blocks::after_box(rest).unwrap_or(rest)).trim()
+    words::trim(blocks::after_marker(line).map_or(line, |rest| blocks::after_box(rest).unwrap_or(rest)))
 }
 
 /// [`content`], without the emphasis that it starts with.
@@ -120,8 +120,9 @@ pub fn is_any(text: &str, words: &(impl WordList + ?Sized)) -> bool {
 
 /// Whether one of the text's words is among `words`.
 pub fn has_any(text: &str, words: &(impl WordList + ?Sized)) -> bool {
-    text.split(|c: char| !c.is_alphanumeric()).any(|word| is_any(word, words))
-        || text.contains(is_unspaced)
+    text.split(|c: char| !is_letter_or_digit(c)).any(|word| !word.is_empty() && is_any(word, words))
+        || !text.is_ascii()
+            && text.contains(is_unspaced)
             && words.all().iter().any(|word| word.starts_with(is_unspaced) && text.contains(word))
 }
 

@@ -16,28 +16,35 @@ pub fn in_line(text: &str) -> Vec<String> {
         return quoted;
     }
     let prose = words::without_code(text);
-    let words =
-        prose.split([' ', '\t']).flat_map(between_brackets).map(|word| word.trim_end_matches([',', ';', ':', '.']));
-    let words = words.map(|word| bare(word.trim_matches(['"', '\'']).trim_start_matches("**").trim_end_matches("**")));
+    let words = prose
+        .split([' ', '\t'])
+        .filter(|word| !word.is_empty())
+        .flat_map(between_brackets)
+        .map(|word| word.trim_end_matches([',', ';', ':', '.']));
+    let words = words.map(|word| bare(without_bold(word.trim_matches(['"', '\'']))));
     // Without backticks, `and/or` is no path.
     let is_plain_path =
         |word: &&str| is_path(word) && (has_extension(word) || word.ends_with('/') || !word.contains('/'));
     words.filter(is_plain_path).map(str::to_owned).collect()
 }
 
+fn without_bold(word: &str) -> &str {
+    if word.starts_with('*') || word.ends_with('*') {
+        word.trim_start_matches("**").trim_end_matches("**")
+    } else {
+        word
+    }
+}
+
 /// The parts of a word between its brackets. A web route keeps those that are part of it: `app/(shop)/[id].tsx`.
-fn between_brackets(word: &str) -> Vec<&str> {
+fn between_brackets(word: &str) -> impl Iterator<Item = &str> {
     static ROUTE: LazyLock<Regex> = pattern!(
         r"(?:[\w.@$+-]+/)+(?:[\w.@$+/-]|\([\w.-]+\)|\[\[?[\w.=-]+\]\]?)*(?:\([\w.-]+\)/|\[\[?[\w.=-]+\]\]?[/.])(?:[\w.@$+/-]|\[\[?[\w.=-]+\]\]?)*"
     );
-    match Some(word)
-        .filter(|word| word.contains('/') && word.contains(['(', '[']))
-        .filter(|word| [")/", "]/", "]."].iter().any(|end| word.contains(end)))
-        .and_then(|word| ROUTE.find(word))
-    {
-        Some(route) => vec![route.as_str()],
-        None => word.split(['(', ')', '[', ']']).collect(),
-    }
+    let may_be_route = word.bytes().any(|byte| matches!(byte, b'(' | b'[')) && word.contains('/');
+    let route = (may_be_route && [")/", "]/", "]."].iter().any(|end| word.contains(end))).then(|| ROUTE.find(word));
+    let route = route.flatten().map(|route| route.as_str());
+    route.unwrap_or(word).split(move |c| route.is_none() && matches!(c, '(' | ')' | '[' | ']'))
 }
 
 /// The code spans that are paths.
@@ -47,18 +54,22 @@ pub fn quoted_paths(text: &str) -> impl Iterator<Item = &str> {
 
 /// Without `./`, `:12-34`, `::test` and `#anchor`.
 pub fn bare(path: &str) -> &str {
-    let path = path.trim();
-    let is_absolute = words::find(path, "://").is_some() || path.get(1..3) == Some(":\\");
-    let path = if is_absolute { path } else { path.split([':', '#']).next().unwrap_or_default() };
+    let mut path = words::trim(path);
+    if let Some(end) = memchr::memchr2(b':', b'#', path.as_bytes())
+        && words::find(path, "://").is_none()
+        && path.get(1..3) != Some(":\\")
+    {
+        path = &path[..end];
+    }
     path.strip_prefix("./").unwrap_or(path)
 }
 
 pub fn is_path_character(c: char) -> bool {
-    c.is_alphanumeric() || "/._-*{},~$@!<>[]+".contains(c)
+    matches!(c, '/' | '.' | '_' | '-') || c.is_alphanumeric() || "*{},~$@!<>[]+".contains(c)
 }
 
 pub fn has_extension(path: &str) -> bool {
-    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let extension = path.bytes().rposition(|byte| byte == b'.').map_or("", |dot| &path[dot + 1..]);
     extension.starts_with('{') || EXTENSIONS.contains(&extension) || extension == "MD"
 }
 

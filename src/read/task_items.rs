@@ -39,7 +39,10 @@ pub fn task_heading(heading: &str) -> Option<Counter<'_>> {
     let counter = Counter::at_start(heading)?;
     let rest = labels::after_word(counter.word, &TASK_WORDS)?.trim_start();
     let is_family = rest.len() <= 4 && rest.bytes().all(|byte| byte.is_ascii_uppercase());
-    let joint = if heading.contains(&format!("{rest}-")) && !rest.is_empty() { "-" } else { "" };
+    if rest.is_empty() {
+        return Some(counter);
+    }
+    let joint = if heading.contains(&format!("{rest}-")) { "-" } else { "" };
     is_family.then(|| Counter { number: format!("{rest}{joint}{}", counter.number), ..counter })
 }
 

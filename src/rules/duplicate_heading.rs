@@ -1,6 +1,6 @@
 //! Two headings of one name under one parent.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashMapExt};
 
 use super::gather::one_if_many;
 use crate::{
@@ -18,10 +18,10 @@ fn check(context: &Context) -> Outcome {
 }
 
 fn repeats(document: &Document) -> Vec<Hit> {
-    let (mut seen, mut reported, mut hits) = (HashSet::default(), HashSet::default(), Vec::new());
+    let (mut seen, mut hits) = (HashMap::with_capacity(document.headings().len()), Vec::new());
     for heading in document.headings() {
         let key = (heading.parent, heading.level, words::fold(&heading.title));
-        if !seen.insert(key.clone()) && reported.insert(key) {
+        if *seen.entry(key).and_modify(|times| *times += 1).or_insert(1) == 2 {
             let parent = heading.parent.map_or("", |parent| &document.headings()[parent].title);
             let message = message!("duplicate-heading", title = words::plain(&heading.title));
             let subject = format!("{} {parent} {}", document.path.name(), heading.title);

@@ -1,5 +1,7 @@
 //! Stated dependencies that no run of the plan can meet.
 
+use std::cell::LazyCell;
+
 use foldhash::HashSet;
 
 use crate::model::{Edge, EdgeKind, Model};
@@ -15,8 +17,9 @@ pub enum Unmet<'a> {
 /// In the order of the model's edges.
 pub fn unmet(model: &Model) -> Vec<(&Edge, Unmet<'_>)> {
     // A sibling plan's task has a key of the form `PLAN/ID`.
-    let known: HashSet<&str> =
-        model.all().flat_map(|item| [&*item.key, item.key.rsplit('/').next().unwrap_or_default()]).collect();
+    let known: LazyCell<HashSet<&str>, _> = LazyCell::new(|| {
+        model.all().flat_map(|item| [&*item.key, item.key.rsplit('/').next().unwrap_or_default()]).collect()
+    });
     let mut found = Vec::new();
     for edge in model.edges.iter().filter(|edge| edge.kind == EdgeKind::Stated) {
         found.extend((!known.contains(&*edge.before)).then_some((edge, Unmet::Unknown(&edge.before))));

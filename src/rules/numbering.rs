@@ -23,6 +23,9 @@ fn parts(label: &str) -> (Vec<u64>, &str) {
 
 /// Whether `next` may come right after `previous`: 3 → 4, 3a, 3.1 or 3.5; 3.2 → 3.3, 4 or 4.1.
 pub fn follows(previous: &str, next: &str) -> bool {
+    if let (Ok(previous), Ok(next)) = (previous.parse::<u32>(), next.parse::<u32>()) {
+        return previous.checked_add(1) == Some(next);
+    }
     let ((before, old_suffix), (after, new_suffix)) = (parts(previous), parts(next));
     match before.iter().zip(&after).find(|(old, new)| old != new) {
         Some((old, new)) => old.checked_add(1) == Some(*new),

@@ -38,11 +38,12 @@ fn check(context: &Context) -> Outcome {
 }
 
 fn in_document(document: &Document, markers: &[&str]) -> Vec<Hit> {
-    let occurs = |marker: &&str| memchr::memmem::find(document.body_text().as_bytes(), marker.as_bytes()).is_some();
-    let present: Vec<&str> = markers.iter().copied().filter(occurs).collect();
+    let mut lines: Vec<Line> = markers.iter().flat_map(|marker| document.lines_with(marker)).collect();
+    lines.sort_by_key(|line| line.number);
+    lines.dedup_by_key(|line| line.number);
     let mut found: BTreeMap<(usize, Stand), (Line, &str, usize)> = BTreeMap::new();
-    for line in document.lines(document.body()).take_while(|_| !present.is_empty()) {
-        let candidates = present.iter().filter(|marker| words::find(line.text, marker).is_some());
+    for line in lines {
+        let candidates = markers.iter().filter(|marker| words::find(line.text, marker).is_some());
         if let Some((stand, marker)) =
             candidates.filter_map(|it| Some((stand(document, line, it, markers)?, *it))).min()
         {

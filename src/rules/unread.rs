@@ -17,10 +17,11 @@ pub static RULE: Rule = Rule { id: "not-read", severity: Severity::Warning, chec
 
 fn check(context: &Context) -> Outcome {
     let is_plan = context.unit.stage == Stage::Plan;
-    let items = context.own_items(&[if is_plan { ItemKind::Task } else { ItemKind::Requirement }]);
+    let (model, kind) = (context.model(), if is_plan { ItemKind::Task } else { ItemKind::Requirement });
+    let items: Vec<&Item> = model.all().filter(|it| it.kind == kind && context.unit.has(&it.place.path)).collect();
     let mut hits = Vec::new();
     for document in &context.documents {
-        let own: Vec<&Item> = items.iter().filter(|item| item.place.path == document.path).collect();
+        let own: Vec<&Item> = items.iter().copied().filter(|item| item.place.path == document.path).collect();
         if is_fenced(document) {
             hits.push(Hit::new(
                 document.path.name(),
@@ -82,18 +83,18 @@ fn stray_tasks(plan: &Document, tasks: &[&Item]) -> Vec<(usize, String)> {
     {
         let starts_task = || tasks.binary_search_by_key(&line.number, |task| task.place.line()).is_ok();
         let is_detail = || {
-            let owner = tasks[..tasks.partition_point(|task| task.place.line() < line.number)].last();
+            let owner = || tasks[..tasks.partition_point(|task| task.place.line() < line.number)].last();
             let is_headed = |task: &&&Item| plan.kind(task.place.line()) == LineKind::Heading;
             blocks::checkbox(line.text).is_some()
-                && owner.filter(is_headed).is_some_and(|task| task.place.lines.contains(line.number))
+                && owner().filter(is_headed).is_some_and(|task| task.place.lines.contains(line.number))
         };
-        let id = (!tasks.is_empty()).then(|| task_id(line)).flatten().filter(|_| !starts_task());
-        found.extend(id.filter(|id| !is_detail() && known.insert(id.clone())).map(|id| (line.number, id)));
+        let id = (!tasks.is_empty() && !is_detail()).then(|| task_id(line)).flatten().filter(|_| !starts_task());
+        found.extend(id.filter(|id| known.insert(id.clone())).map(|id| (line.number, id)));
     }
     found
 }
 
-fn stray_requirements(document: &Document, own: &[&Item], all: &[Item]) -> Vec<(usize, String)> {
+fn stray_requirements(document: &Document, own: &[&Item], all: &[&Item]) -> Vec<(usize, String)> {
     let read =
         |item: &&Item| Id::at_start(&item.label).filter(|_| item.key == item.label).map(|id| id.family.to_owned());
     let families: HashSet<String> = own.iter().filter_map(read).collect();

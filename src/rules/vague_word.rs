@@ -32,9 +32,13 @@ fn check(context: &Context) -> Outcome {
     let extra: Vec<String> = context.inputs.vague_words.iter().map(|word| words::fold(word)).collect();
     let list: Vec<&str> =
         WORDS.iter().copied().chain(extra.iter().map(String::as_str)).filter(|it| !it.is_empty()).collect();
-    let items = context.own_items(&[Outcome, Metric, Criterion, Requirement, StopRule]);
-    // Of the stop rules, only those in a group are criteria.
-    let items = items.iter().filter(|item| item.kind != StopRule || item.group.is_some());
+    let model = context.model();
+    let items = model.all().filter(|item| match item.kind {
+        Outcome | Metric | Criterion | Requirement => context.unit.has(&item.place.path),
+        // Only those in a group are criteria.
+        StopRule => item.group.is_some() && context.unit.has(&item.place.path),
+        _ => false,
+    });
     let mut hits: Vec<Hit> =
         items.filter_map(|item| in_item(&*context.document(&item.place.path)?, item, &list)).collect();
     let mut seen = HashSet::default();
@@ -53,7 +57,9 @@ pub fn has_number(text: &str) -> bool {
 fn in_item(document: &Document, item: &Item, list: &[&str]) -> Option<Hit> {
     let whole = document.slice(item.place.lines);
     let folded = words::fold(whole);
-    let present: Vec<&str> = list.iter().copied().filter(|word| folded.contains(word)).collect();
+    let is_ascii = folded.is_ascii();
+    let is_there = |word: &&str| (!is_ascii || word.is_ascii()) && folded.contains(word);
+    let present: Vec<&str> = list.iter().copied().filter(is_there).collect();
     let is_statement =
         item.place.lines.count() <= STATEMENT_LINES && document.kind(item.place.line()) != LineKind::Heading;
     if present.is_empty() || is_statement && has_number(whole) {

@@ -76,11 +76,11 @@ impl Codebase {
 
     pub fn kind(&self, path: &FilePath) -> Option<PathKind> {
         // Plans name the same few folders again and again, and nothing is in a folder that is not there.
-        let top = path.split_once('/').map(|(top, _)| top.into());
-        if top.is_some_and(|top| self.kind(&top).is_none()) {
-            return None;
-        }
-        self.kept.kinds.get(path.clone(), || self.tree.kind(path))
+        self.has_top_of(path).then(|| self.kind_at(path)).flatten()
+    }
+
+    fn kind_at(&self, path: &str) -> Option<PathKind> {
+        self.kept.kinds.known(path).unwrap_or_else(|| self.kept.kinds.get(path.into(), || self.tree.kind(&path.into())))
     }
 
     pub fn has_file(&self, path: &FilePath) -> bool {
@@ -125,7 +125,7 @@ impl Codebase {
 
     /// Whether the path's first folder is there.
     pub fn has_top_of(&self, path: &FilePath) -> bool {
-        path.split_once('/').is_none_or(|(top, _)| self.kind(&top.into()).is_some())
+        path.split_once('/').is_none_or(|(top, _)| self.kind_at(top).is_some())
     }
 
     pub fn is_ignored(&self, path: &FilePath) -> bool {

@@ -65,7 +65,9 @@ pub fn position(prose: &str, phrase: &str) -> Option<usize> {
 
 impl Instruction {
     pub fn new(text: String) -> Self {
-        let lower = |c: char| c.to_lowercase().next().filter(|lower| lower.len_utf8() == c.len_utf8()).unwrap_or(c);
+        let lower = |c: char| {
+            Some(crate::text::lexicon::lower(c)).filter(|lower| lower.len_utf8() == c.len_utf8()).unwrap_or(c)
+        };
         Self { prose: words::without_code(&text).chars().map(lower).collect(), text }
     }
 
@@ -210,7 +212,7 @@ impl Instruction {
 
 /// The lines after a path, as in `a.rs:12-34`, `a.rs#L12` and `` `a.rs` (lines 12-34) ``.
 pub fn lines_after(text: &str, path: &str) -> Option<Lines> {
-    let rest = &text[text.find(path)? + path.len()..];
+    let rest = &text[words::find(text, path)? + path.len()..];
     let rest = rest.strip_prefix([':', '#']).or_else(|| {
         let aside = rest.trim_start_matches(['`', ' ', '(', ',']);
         aside.strip_prefix("lines ").or_else(|| aside.strip_prefix("line "))

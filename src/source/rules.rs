@@ -136,17 +136,17 @@ fn sibling_plans(context: &Context) -> impl Iterator<Item = std::sync::Arc<Docum
 
 /// Whether a line creates the file: by saying so, or by a command that writes it or scaffolds its folder.
 fn makes(line: &str, kind: LineKind, path: &FilePath) -> bool {
-    let commands: Vec<&str> = if kind == LineKind::Code {
-        line.split("&&").collect()
-    } else {
-        crate::text::words::code_spans(line).collect()
+    let has_command = match kind {
+        LineKind::Code if line.contains('&') => line.split("&&").any(|command| command_makes(command, path)),
+        LineKind::Code => command_makes(line, path),
+        _ => crate::text::words::code_spans(line).any(|command| command_makes(command, path)),
     };
     let is_created = || {
         files::entry(labels::content(line), 0, FileAction::Read)
             .iter()
             .any(|file| file.action == FileAction::Create && ends_in(path, &file.path))
     };
-    commands.iter().any(|command| command_makes(command, path))
+    has_command
         || kind != LineKind::Code
             && line.contains(path.name())
             && Instruction::new(line.to_owned()).says(&said::CREATES)
@@ -154,8 +154,14 @@ fn makes(line: &str, kind: LineKind, path: &FilePath) -> bool {
 }
 
 fn command_makes(command: &str, path: &FilePath) -> bool {
-    let words: Vec<&str> =
-        command.split_whitespace().map(|word| word.trim_matches(['"', '\'']).trim_start_matches("./")).collect();
+    let words = command.split_whitespace().map(|word| word.trim_matches(['"', '\'']).trim_start_matches("./"));
+    let may_copy =
+        |program| TOOLS.contains(&program) || ["git", "clone", "cp", "mv", "ln", "rsync", "touch"].contains(&program);
+    // Nearly every line of code ends here.
+    if !words.clone().next().is_some_and(may_copy) && !command.contains(path.name()) {
+        return false;
+    }
+    let words: Vec<&str> = words.collect();
     let words = words.strip_prefix(&["git"]).unwrap_or(&words);
     let holds = |target: &&str| ends_in(path, target) || path.below(target.trim_end_matches('/')).is_some();
     let is_scaffold = words

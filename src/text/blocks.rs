@@ -10,6 +10,7 @@ pub fn indent(line: &str) -> usize {
 }
 
 /// What follows a list marker (`-`, `*`, `+`, `1.`, `1)`), if the line starts with one.
+#[inline]
 pub fn after_marker(line: &str) -> Option<&str> {
     let start = line.trim_ascii_start();
     let start = if start.as_bytes().first()?.is_ascii() { start } else { start.trim_start() };
@@ -18,7 +19,10 @@ pub fn after_marker(line: &str) -> Option<&str> {
         digits @ 1..=9 => start[digits..].strip_prefix(['.', ')'])?,
         _ => return None,
     };
-    (rest.is_empty() || rest.starts_with(char::is_whitespace)).then(|| rest.trim_start())
+    match rest.as_bytes() {
+        [b' ', next, ..] if next.is_ascii_graphic() => Some(&rest[1..]),
+        _ => (rest.is_empty() || rest.starts_with(char::is_whitespace)).then(|| rest.trim_start()),
+    }
 }
 
 /// The byte offset of the mark in a list item's `[x]`.
@@ -88,7 +92,7 @@ pub struct Table<'a> {
 
 pub fn tables(document: &Document, lines: Lines) -> Vec<Table<'_>> {
     let (mut tables, mut previous): (Vec<Table>, _) = (Vec::new(), 0);
-    for line in document.lines(lines).filter(|line| line.kind == LineKind::Table) {
+    for line in document.lines_that(lines, |kind| kind == LineKind::Table) {
         let row = Row { line: line.number, cells: cells(line.text) };
         match tables.last_mut().filter(|_| previous + 1 == line.number) {
             Some(_) if is_table_rule(line.text) => {}
@@ -113,9 +117,10 @@ pub fn cells(line: &str) -> Vec<&str> {
 
 /// Where each cell stands in the line, with its padding.
 pub fn cell_ranges(line: &str) -> Vec<Range<usize>> {
-    let code_is_balanced = line.matches('`').count().is_multiple_of(2);
+    let code_is_balanced = memchr::memchr_iter(b'`', line.as_bytes()).count().is_multiple_of(2);
     let (mut cells, mut start, mut in_code) = (Vec::new(), 0, false);
-    for (at, byte) in line.bytes().enumerate() {
+    for at in memchr::memchr2_iter(b'`', b'|', line.as_bytes()) {
+        let byte = line.as_bytes()[at];
         in_code ^= byte == b'`' && code_is_balanced;
         if byte == b'|' && !in_code && !line[..at].ends_with('\\') {
             cells.extend((start > 0 || !line[..at].trim().is_empty()).then_some(start..at));

@@ -35,9 +35,22 @@ struct LineIndex {
 }
 
 impl LineIndex {
-    fn lines_of<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a str> {
+    fn line<'a>(&'a self, text: &'a str, number: usize) -> &'a str {
         let text = self.plain.as_deref().unwrap_or(text);
-        self.starts.windows(2).map(move |ends| &text[ends[0] as usize..ends[1] as usize - 1])
+        self.starts.get(number).map_or("", |&next| &text[self.starts[number - 1] as usize..next as usize - 1])
+    }
+
+    /// The numbers of the lines that have `words`. Searching the whole text is much faster than searching each line.
+    fn lines_with(&self, text: &str, words: &str) -> Vec<usize> {
+        let text = self.plain.as_deref().unwrap_or(text).as_bytes();
+        let (finder, mut numbers, mut next) = (memchr::memmem::Finder::new(words), Vec::new(), 0);
+        while let Some(offset) = text.get(self.starts[next] as usize..).and_then(|rest| finder.find(rest)) {
+            let at = self.starts[next] as usize + offset;
+            let Some(lines) = self.starts[next..].iter().position(|&start| start as usize > at) else { break };
+            next += lines;
+            numbers.push(next);
+        }
+        numbers
     }
 }
 
@@ -117,8 +130,11 @@ impl Document {
     fn outline(&self) -> &Outline {
         self.outline.get_or_init(|| match is_prose(&self.path) {
             true => {
-                let lines: Vec<&str> = self.index().lines_of(&self.text).collect();
-                Outline::of_markdown(|number| lines.get(number - 1).copied().unwrap_or_default(), self.body())
+                let index = self.index();
+                let mut marked = ["```", "~~~"].map(|marker| index.lines_with(&self.text, marker)).concat();
+                marked.sort_unstable();
+                marked.dedup();
+                Outline::of_markdown(|number| index.line(&self.text, number), self.body(), &marked)
             }
             false => Outline::of_code(self.line_count()),
         })
@@ -173,6 +189,12 @@ impl Document {
                 kind: kinds[number - 1],
             },
         )
+    }
+
+    /// The lines of the body that have `words` anywhere.
+    pub fn lines_with(&self, words: &str) -> impl Iterator<Item = Line<'_>> + use<'_> {
+        let (numbers, body) = (self.index().lines_with(&self.text, words), self.body());
+        numbers.into_iter().filter(move |&number| body.contains(number)).flat_map(|it| self.lines(Lines::one(it)))
     }
 
     /// The author's own words: headings, text and tables, but no code, quotations or comments.

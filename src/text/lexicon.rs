@@ -58,10 +58,16 @@ struct Entries {
 #[inline]
 pub fn lower(c: char) -> char {
     match c {
-        'а'..='я' => c,
         _ if c.is_ascii() => c.to_ascii_lowercase(),
+        'а'..='я' | '\u{2000}'..='\u{20ff}' => c,
         _ => c.to_lowercase().next().unwrap_or(c),
     }
+}
+
+/// [`char::is_alphanumeric`], with the same short cut as [`lower`].
+#[inline]
+pub fn is_letter_or_digit(c: char) -> bool {
+    matches!(c, 'А'..='я') || c.is_alphanumeric()
 }
 
 #[inline]

@@ -1,6 +1,6 @@
 //! The shape of a Markdown file: what each line is, and where its sections begin and end.
 
-use super::{Fence, Lines, blocks, fences};
+use super::{Fence, Lines, blocks, fences, words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum LineKind {
@@ -55,9 +55,10 @@ impl Outline {
         Self { kinds: vec![LineKind::Code; line_count], ..Self::default() }
     }
 
-    /// `line` gives the text of a line, counted from 1.
-    pub fn of_markdown<'a>(line: impl Fn(usize) -> &'a str, body: Lines) -> Self {
-        let fences = fences::find((body.first..=body.last).map(|number| (number, line(number))), body.last);
+    /// `line` gives the text of a line, counted from 1. Only the `marked` lines may open or close a fence.
+    pub fn of_markdown<'a>(line: impl Fn(usize) -> &'a str, body: Lines, marked: &[usize]) -> Self {
+        let marked = marked.iter().filter(|&&number| body.contains(number));
+        let fences = fences::find(marked.map(|&number| (number, line(number))), body.last);
         let mut kinds = vec![LineKind::Text; body.last];
         kinds[..body.first - 1].fill(LineKind::Frontmatter);
         for fence in &fences {
@@ -72,7 +73,8 @@ impl Outline {
             if kinds[number - 1] != LineKind::Text {
                 continue;
             }
-            let (text, trimmed) = (line(number), line(number).trim());
+            let text = line(number);
+            let trimmed = words::trim(text);
             let above = |by: usize| number.checked_sub(by + 1).map_or(LineKind::Blank, |index| kinds[index]);
             in_comment |= trimmed.starts_with("<!--") && *last_comment_end >= Some(number);
             kinds[number - 1] = if in_comment {
@@ -118,7 +120,7 @@ fn hashed_heading(text: &str) -> Option<(usize, &str)> {
 }
 
 fn underline(text: &str) -> Option<usize> {
-    let is_made_of = |mark| text.trim_end().len() >= 3 && text.trim_end().bytes().all(|byte| byte == mark);
+    let is_made_of = |mark| text.as_bytes().starts_with(&[mark; 3]) && text.trim_end().bytes().all(|byte| byte == mark);
     if is_made_of(b'=') { Some(1) } else { is_made_of(b'-').then_some(2) }
 }
 
@@ -135,7 +137,7 @@ fn is_rule(trimmed: &str) -> bool {
 }
 
 fn nest(titles: &[(usize, usize, &str)], last_line: usize) -> Vec<Heading> {
-    let (mut headings, mut open): (Vec<Heading>, Vec<usize>) = (Vec::new(), Vec::new());
+    let (mut headings, mut open): (Vec<Heading>, Vec<usize>) = (Vec::with_capacity(titles.len()), Vec::new());
     for &(line, level, title) in titles {
         while let Some(closed) = open.pop_if(|&mut index| headings[index].level >= level) {
             headings[closed].lines.last = line - 1;

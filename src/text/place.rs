@@ -11,7 +11,7 @@ pub struct FilePath(Arc<str>);
 
 impl FilePath {
     pub fn name(&self) -> &str {
-        self.rsplit_once('/').map_or(self, |(_, name)| name)
+        &self[self.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..]
     }
 
     pub fn stem(&self) -> &str {

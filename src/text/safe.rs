@@ -43,8 +43,7 @@ pub fn json(value: &impl serde::Serialize) -> String {
 
 /// [`visible`], with each run of white space as one space.
 pub fn one_line(text: &str) -> String {
-    let is_printable_ascii = text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~'));
-    if !text.contains("  ") && (is_printable_ascii || text.chars().all(|c| matches!(c, ' '..='~') || !is_hidden(c))) {
+    if is_one_line(text) {
         return text.trim_matches(' ').to_owned();
     }
     let mut line = String::with_capacity(text.len());
@@ -55,6 +54,13 @@ pub fn one_line(text: &str) -> String {
         line.extend(word.chars().map(stand_in));
     }
     line
+}
+
+/// Whether [`one_line`] would at most trim it.
+pub fn is_one_line(text: &str) -> bool {
+    // Outside ASCII, every hidden character starts with one of two bytes.
+    let is_plain = text.bytes().fold(true, |so_far, byte| so_far & !matches!(byte, ..b' ' | 0x7f | 0xc2 | 0xe2));
+    !text.contains("  ") && (is_plain || text.chars().all(|c| matches!(c, ' '..='~') || !is_hidden(c)))
 }
 
 /// At most `limit` characters, the last an ellipsis if any were cut.

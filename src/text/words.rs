@@ -1,6 +1,6 @@
 //! Words in prose: finding them, and reducing a text to the terms that it can be matched by.
 
-use super::Words;
+use super::{Words, lexicon::lower};
 use std::borrow::Cow;
 
 use foldhash::HashMap;
@@ -8,8 +8,12 @@ use rust_stemmers::{Algorithm, Stemmer};
 
 /// Lower case, with ё as е.
 pub fn fold(text: &str) -> String {
-    let lower = text.to_lowercase();
-    if lower.is_ascii() { lower } else { lower.replace('ё', "е") }
+    let mut folded = text.to_ascii_lowercase();
+    // Even in other scripts most letters are small already, and looking each one up is slow.
+    if !text.is_ascii() && folded.contains(|c: char| c == 'ё' || lower(c) != c) {
+        folded = text.to_lowercase().replace('ё', "е");
+    }
+    folded
 }
 
 /// Without emphasis marks and backticks.
@@ -40,8 +44,17 @@ pub fn find(text: &str, phrase: &str) -> Option<usize> {
 
 /// Lines are short and phrases many, so a searcher that has to be set up would cost more than the search.
 fn occurrences<'a>(text: &'a str, phrase: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let starts = phrase.bytes().take(1).flat_map(|first| memchr::memchr_iter(first, text.as_bytes()));
+    let (first, text) = phrase.bytes().next().map_or((0, ""), |first| (first, text));
+    let starts = memchr::memchr_iter(first, text.as_bytes());
     starts.filter(|&at| text.as_bytes()[at..].starts_with(phrase.as_bytes()))
+}
+
+/// Like [`str::trim`], which decodes a character at each end even where that is plainly no space.
+#[inline]
+pub fn trim(text: &str) -> &str {
+    let text = text.trim_ascii();
+    let is_visible = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_graphic);
+    if is_visible(text.as_bytes().first()) && is_visible(text.as_bytes().last()) { text } else { text.trim() }
 }
 
 /// The contents of a line's `code spans`.
@@ -52,19 +65,25 @@ pub fn code_spans(line: &str) -> impl Iterator<Item = &str> {
 
 /// The line with its code spans blanked out; byte offsets stay as they are.
 pub fn without_code(line: &str) -> Cow<'_, str> {
-    if !line.contains('`') {
+    let next_tick = |text: &str| memchr::memchr(b'`', text.as_bytes());
+    if next_tick(line).is_none() {
         return line.into();
     }
     let (mut blanked, mut rest) = (String::with_capacity(line.len()), line);
-    while let Some(start) = rest.find('`') {
+    while let Some(start) = next_tick(rest) {
         let ticks = &rest[start..start + rest[start..].bytes().take_while(|&byte| byte == b'`').count()];
-        let Some(length) = rest[start + ticks.len()..].find(ticks) else { break };
+        let Some(length) = find(&rest[start + ticks.len()..], ticks) else { break };
         let end = start + length + 2 * ticks.len();
         blanked.push_str(&rest[..start]);
-        blanked.extend(std::iter::repeat_n(' ', end - start));
+        push_spaces(&mut blanked, end - start);
         rest = &rest[end..];
     }
     (blanked + rest).into()
+}
+
+fn push_spaces(text: &mut String, count: usize) {
+    const SPACES: &str = "                                ";
+    (0..count).step_by(SPACES.len()).for_each(|done| text.push_str(&SPACES[..SPACES.len().min(count - done)]));
 }
 
 /// Chinese and Japanese, which are written without spaces.

@@ -58,7 +58,8 @@ pub struct Holder {
     /// Which keys the reviews have, wherever they are.
     storage: Storage,
     is_sidecar: bool,
-    map: Node,
+    /// Frontmatter is read only once, and stays with its document.
+    sidecar: Node,
 }
 
 impl Holder {
@@ -66,24 +67,28 @@ impl Holder {
         let (path, storage) = (home(files, topic, &unit.path), topic.format.abilities().storage);
         let document = files.document_or_new(&path)?;
         let is_sidecar = path != unit.path;
-        let map = match is_sidecar {
+        let sidecar = match is_sidecar {
             true => yaml::read_map(document.text(), 1),
-            false => document.frontmatter().cloned().map_err(Clone::clone),
+            false => document.frontmatter().map(|_| Node::Null).map_err(Clone::clone),
         };
-        let map = map.map_err(|error| FileError::new(&path, error))?;
-        if is_sidecar && map.get("version").text().is_some_and(|version| version != SIDECAR_VERSION) {
+        let sidecar = sidecar.map_err(|error| FileError::new(&path, error))?;
+        if sidecar.get("version").text().is_some_and(|version| version != SIDECAR_VERSION) {
             return Err(FileError::new(path, "a newer specwalk wrote it; upgrade to read it"));
         }
-        Ok(Self { document, storage, is_sidecar, map })
+        Ok(Self { document, storage, is_sidecar, sidecar })
     }
 
-    pub fn into_block(mut self, stage: Stage) -> Node {
-        std::mem::take(self.map.entry(block_key(self.storage, stage)))
+    fn map(&self) -> &Node {
+        if self.is_sidecar { &self.sidecar } else { self.document.frontmatter().unwrap_or(&Node::Null) }
+    }
+
+    pub fn into_block(self, stage: Stage) -> Node {
+        self.map().find_own(block_key(self.storage, stage)).cloned().unwrap_or_default()
     }
 
     /// The file's whole text with these units' reviews in it.
     pub fn text_with(&self, units: &[&Current], today: &str) -> Result<String, FileError> {
-        let mut map = self.map.clone();
+        let mut map = self.map().clone();
         if self.is_sidecar {
             *map.entry("version") = Node::Bare(SIDECAR_VERSION.into());
         }
@@ -104,7 +109,7 @@ impl Holder {
             }
         }
         // Two topics may have one name, and their folders tell whose this is. That alone is no reason to write.
-        if let Some(unit) = units.first().filter(|_| self.storage == Storage::Sidecar && !map.says_the_same(&self.map))
+        if let Some(unit) = units.first().filter(|_| self.storage == Storage::Sidecar && !map.says_the_same(self.map()))
             && let Some(folder) = unit.context.topic.format.folder_of(&*unit.context.project, &unit.context.topic)
         {
             *map.entry("folder") = (*folder).into();
@@ -114,7 +119,7 @@ impl Holder {
                 "its YAML would pass 4 MB, or cannot be changed safely; split the topic, or write it in block style";
             FileError::new(&self.document.path, reason)
         };
-        let patch = |text| yaml::patch(text, &self.map, &map).ok_or_else(unwritable);
+        let patch = |text| yaml::patch(text, self.map(), &map).ok_or_else(unwritable);
         match self.is_sidecar {
             true => patch(self.document.text()),
             false => {

@@ -33,7 +33,8 @@ impl Node {
         })
     }
 
-    fn find_own(&self, key: &str) -> Option<&Node> {
+    /// Without what a merge brings in.
+    pub fn find_own(&self, key: &str) -> Option<&Node> {
         self.entries().iter().rfind(|(own, _)| own == key).map(|(_, value)| value)
     }
 

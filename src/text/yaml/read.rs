@@ -187,7 +187,11 @@ impl<'de> Visitor<'de> for Reader<'_> {
                 true => access.next_key::<String>()?.map(|key| self.spend(Node::Text(key))).transpose()?,
                 false => access.next_key_seed(inner)?,
             };
-            let Some(key) = key.map(|key| key.text().unwrap_or_default().to_owned()) else { break };
+            let key = match key {
+                Some(Node::Text(key) | Node::Bare(key)) => key,
+                Some(_) => String::new(),
+                None => break,
+            };
             let value = match self.keeps_spelling && key.ends_with("_hash") {
                 true => self.spend(access.next_value::<Option<String>>()?.map_or(Node::Null, Node::Text))?,
                 false => access.next_value_seed(inner)?,

@@ -8,7 +8,7 @@ use crate::{
         ids::{self, Positions, TaskMention},
         labels, tasks,
     },
-    text::{Document, Line, LineKind, Words, words},
+    text::{Document, Line, LineKind, Words, lexicon::WordList, words},
 };
 
 static LABELS: Words = Words::named("dependency-labels");
@@ -197,53 +197,76 @@ fn without_modifiers(mut code: &str) -> &str {
 /// The name that an unindented line of code defines.
 fn defined(code: &str) -> Option<&str> {
     let code = without_modifiers(code);
-    DEFINITIONS.iter().find_map(|word| code.strip_prefix(word)).map(identifier)
+    DEFINITIONS.candidates(code).iter().find_map(|word| code.strip_prefix(word)).map(identifier)
 }
 
 fn named_in(span: &str) -> &str {
     defined(span).unwrap_or_else(|| identifier(without_modifiers(span)))
 }
 
-/// A task needs the one that produces, or first writes out, a name that it consumes, imports or quotes.
-fn from_names(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
-    // With each maker or user, whether the line is sure enough to show a wrong order.
-    let mut makers: HashMap<&str, (usize, bool)> = HashMap::default();
-    let mut uses: Vec<(usize, usize, &str, bool)> = Vec::new();
+/// A task that makes or uses a name, and whether its line is sure enough to show a wrong order.
+#[derive(Clone, Copy)]
+struct Party {
+    task: usize,
+    is_sure: bool,
+}
+
+fn is_import(code: &str) -> bool {
+    ["import ", "from ", "use "].iter().any(|word| code.starts_with(word))
+}
+
+fn leads_with(line: Line, word: &str) -> bool {
+    labels::after_word(labels::lead(line.text), &[word]).is_some()
+}
+
+/// The first task that produces each name, or writes out its definition.
+fn makers<'a>(plan: &'a Document, tasks: &[Task]) -> HashMap<&'a str, Party> {
+    let mut makers = HashMap::default();
     for (index, task) in tasks.iter().enumerate() {
         let has = |action| task.files.iter().any(|file| file.action == action);
         let (creates, modifies) = (has(FileAction::Create), has(FileAction::Modify));
-        for line in plan.lines_that(task.item.place.lines, |kind| matches!(kind, LineKind::Code | LineKind::Text)) {
-            let mut used =
-                |name, is_sure| uses.extend(is_distinctive(name).then_some((index, line.number, name, is_sure)));
-            if line.kind == LineKind::Code && line.text.starts_with(|c: char| c.is_ascii_lowercase()) {
-                if ["import ", "from ", "use "].iter().any(|word| line.text.starts_with(word)) {
-                    line.text.split([' ', ',', '{', '}', ':', ';']).for_each(|word| used(word, true));
-                } else if creates && let Some(name) = defined(line.text) {
-                    makers.entry(name).or_insert((index, !modifies));
+        let may_make = |kind| kind == LineKind::Text || creates && kind == LineKind::Code;
+        for line in plan.lines_that(task.item.place.lines, may_make) {
+            if line.kind == LineKind::Text && leads_with(line, "produces") {
+                for (nth, name) in words::code_spans(line.text).map(named_in).enumerate() {
+                    makers.entry(name).or_insert(Party { task: index, is_sure: nth == 0 && creates });
                 }
-            } else if line.kind == LineKind::Text && words::code_spans(line.text).next().is_some() {
-                let lead = labels::lead(line.text);
-                let starts_with = |word| labels::after_word(lead, &[word]).is_some();
-                let names = words::code_spans(line.text).map(named_in);
-                if starts_with("produces") {
-                    for (nth, name) in names.enumerate() {
-                        makers.entry(name).or_insert((index, nth == 0 && creates));
-                    }
-                } else {
-                    let is_sure = starts_with("consumes") && !labels::has_any(line.text, &["existing", "already"]);
-                    names.for_each(|name| used(name, is_sure));
-                }
+            } else if line.kind == LineKind::Code
+                && line.text.starts_with(|c: char| c.is_ascii_lowercase())
+                && let Some(name) = defined(line.text).filter(|_| !is_import(line.text))
+            {
+                makers.entry(name).or_insert(Party { task: index, is_sure: !modifies });
             }
         }
     }
-    let mut seen = HashSet::default();
-    let edge = |&(user, line, name, is_sure): &(usize, usize, &str, bool)| {
-        let &(maker, is_new) = makers.get(name)?;
-        let reason = || message!("edge.uses", name = name);
-        ((maker < user || maker > user && is_sure && is_new) && seen.insert((maker, user)))
-            .then(|| edges::between(tasks, maker, user, EdgeKind::Uses(name.to_string()), reason(), line))
-    };
-    uses.iter().filter_map(edge).collect()
+    makers.retain(|name, _| is_distinctive(name));
+    makers
+}
+
+/// A task needs the one that produces, or first writes out, a name that it consumes, imports or quotes.
+fn from_names(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
+    let (makers, mut seen, mut found) = (makers(plan, tasks), HashSet::default(), Vec::new());
+    for (user, task) in tasks.iter().enumerate().filter(|_| !makers.is_empty()) {
+        for line in plan.lines_that(task.item.place.lines, |kind| matches!(kind, LineKind::Code | LineKind::Text)) {
+            let is_code = line.kind == LineKind::Code;
+            let is_sure =
+                || is_code || leads_with(line, "consumes") && !labels::has_any(line.text, &["existing", "already"]);
+            let mut uses = |name: &str| {
+                let Some(maker) = makers.get(name).filter(|_| is_code || !leads_with(line, "produces")) else { return };
+                let counts = maker.task < user || maker.task > user && maker.is_sure && is_sure();
+                if counts && seen.insert((maker.task, user)) {
+                    let (kind, reason) = (EdgeKind::Uses(name.to_owned()), message!("edge.uses", name = name));
+                    found.push(edges::between(tasks, maker.task, user, kind, reason, line.number));
+                }
+            };
+            if !is_code {
+                words::code_spans(line.text).map(named_in).for_each(&mut uses);
+            } else if is_import(line.text) {
+                line.text.split([' ', ',', '{', '}', ':', ';']).for_each(&mut uses);
+            }
+        }
+    }
+    found
 }
 
 #[cfg(test)]

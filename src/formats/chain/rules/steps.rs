@@ -1,13 +1,14 @@
 //! The steps within each task.
 
-use foldhash::HashSet;
+use foldhash::{HashSet, HashSetExt};
 
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
+    model::Task,
     read::{labels, tasks},
     review::Severity,
     rules::{gather::one_if_many, numbering},
-    text::{Message, Place, Words, words},
+    text::{Document, Line, Message, Place, Words, words},
 };
 
 pub static NUMBERING: Rule = Rule { id: "step-numbering", severity: Severity::Warning, check: out_of_sequence };
@@ -15,54 +16,62 @@ pub static DUPLICATE: Rule = Rule { id: "duplicate-step", severity: Severity::Wa
 
 static RECURRING: Words = Words::named("recurring-steps");
 
-struct Step {
-    number: String,
-    title: String,
-    place: Place,
+struct Step<'a> {
+    number: &'a str,
+    title: &'a str,
+    line: usize,
 }
 
-/// Each task's label, with its steps.
-struct Steps(Vec<(String, Vec<Step>)>);
+/// What the two rules find. They share one reading of the steps.
+#[derive(Default)]
+struct Faults {
+    breaks: Vec<(Place, String)>,
+    duplicates: Vec<Hit>,
+}
 
-fn steps(context: &Context) -> Steps {
-    let plan = context.main();
-    let step = |line: crate::text::Line| {
-        let (number, title) = tasks::step(line.text)?;
-        Some(Step { number: number.to_owned(), title: words::plain(title), place: plan.place(line.number) })
-    };
-    let of_task = |task: &crate::model::Task| {
-        (task.item.label.clone(), plan.prose(task.item.place.lines).skip(1).filter_map(step).collect())
-    };
-    Steps(context.model().tasks.iter().map(of_task).collect())
+fn faults(context: &Context) -> Faults {
+    let (plan, mut faults) = (context.main(), Faults::default());
+    for Task { item: task, .. } in &context.model().tasks {
+        let steps: Vec<Step> = plan.prose(task.place.lines).skip(1).filter_map(read_step).collect();
+        for [before, after] in steps.array_windows().filter(|[before, after]| !follows(plan, before, after)) {
+            let numbers = format!("{} ({} → {})", task.label, before.number, after.number);
+            faults.breaks.push((plan.place(after.line), numbers));
+        }
+        if let Some(step) = first_repeat(&steps) {
+            let (task, title) = (&task.label, words::plain(step.title));
+            let message = message!("duplicate-step", task = task, title = &title);
+            faults.duplicates.push(Hit::new(format!("{task} {title}"), plan.place(step.line), message).listed_as(task));
+        }
+    }
+    faults
+}
+
+fn read_step(line: Line<'_>) -> Option<Step<'_>> {
+    tasks::step(line.text).map(|(number, title)| Step { number, title, line: line.number })
+}
+
+fn follows(plan: &Document, before: &Step, after: &Step) -> bool {
+    // Under a subheading of its own, a list of steps may start again.
+    let section = |step: &Step| plan.section_at(step.line - 1).map(|heading| heading.line());
+    numbering::follows(before.number, after.number) || after.number == "1" && section(before) != section(after)
+}
+
+fn first_repeat<'a>(steps: &'a [Step]) -> Option<&'a Step<'a>> {
+    let mut seen = HashSet::with_capacity(steps.len());
+    steps.iter().find(|step| {
+        let title = words::plain(step.title);
+        let recurs = title.is_empty() || labels::starts_with_any(&title, &RECURRING);
+        !seen.insert((title, recurs.then_some(step.number)))
+    })
 }
 
 fn out_of_sequence(context: &Context) -> Outcome {
-    let mut breaks = Vec::new();
-    for (task, steps) in &context.cached(steps).0 {
-        // Under a subheading of its own, a list of steps may start again.
-        let section = |step: &Step| context.main().section_at(step.place.line() - 1).map(|heading| heading.line());
-        let restarts = |pair: &[Step]| pair[1].number == "1" && section(&pair[0]) != section(&pair[1]);
-        for pair in
-            steps.windows(2).filter(|pair| !numbering::follows(&pair[0].number, &pair[1].number) && !restarts(pair))
-        {
-            breaks.push((pair[1].place.clone(), format!("{task} ({} → {})", pair[0].number, pair[1].number)));
-        }
-    }
+    let breaks = context.cached(faults).breaks.clone();
     numbering::breaks_as_hit(breaks, Message::new("step-numbering")).into_iter().collect()
 }
 
 fn duplicates(context: &Context) -> Outcome {
-    let mut hits = Vec::new();
-    for (task, steps) in &context.cached(steps).0 {
-        let mut seen = HashSet::default();
-        let recurs = |step: &Step| step.title.is_empty() || labels::starts_with_any(&step.title, &RECURRING);
-        if let Some(step) = steps.iter().find(|step| !seen.insert((&step.title, recurs(step).then_some(&step.number))))
-        {
-            let message = message!("duplicate-step", task = task, title = &step.title);
-            hits.push(Hit::new(format!("{task} {}", step.title), step.place.clone(), message).listed_as(task));
-        }
-    }
-    Outcome::Ran(one_if_many(hits, "duplicate-step.many"))
+    Outcome::Ran(one_if_many(context.cached(faults).duplicates.clone(), "duplicate-step.many"))
 }
 
 #[cfg(test)]
