@@ -29,7 +29,22 @@ fn changes(proposal: &Document, what: &Heading) -> Vec<(Lines, String)> {
     let parts: Vec<_> = parts.map(|it| (it.lines, labels::heading_words(&it.title).to_owned())).collect();
     let before = Lines::new(what.line() + 1, parts.first().map_or(what.lines.last, |(lines, _)| lines.first - 1));
     let has_list = parts.is_empty() || !blocks::list_items(proposal, before).is_empty();
-    if has_list { entries(proposal, before) } else { parts }
+    let mut changes = if has_list { entries(proposal, before) } else { parts };
+    let mut from = what.line() + 1;
+    let mut is_left_out = false;
+    changes.retain(|(lines, _)| {
+        let to = if has_list { lines.first - 1 } else { lines.first };
+        let lead_in = proposal.prose(Lines::new(std::mem::replace(&mut from, lines.last + 1), to)).next_back();
+        is_left_out = lead_in.map_or(is_left_out, |line| announces_non_goals(line.text));
+        !is_left_out
+    });
+    changes
+}
+
+fn announces_non_goals(line: &str) -> bool {
+    static NON_GOALS: Words = Words::named("non-goals");
+    let line = words::fold(line);
+    NON_GOALS.iter().any(|words| line.contains(words))
 }
 
 pub fn items(proposal: &Document) -> Vec<Item> {
@@ -83,5 +98,17 @@ mod tests {
         let list = "- `loans`: renews if nobody waits\n- `fines` (as needed): rates\n- `holds`: only if it queues\n";
         let proposal = Document::new("proposal.md".into(), format!("## Capabilities\n{list}"));
         assert_eq!(capabilities(&proposal), [(2, "loans".to_owned())]);
+    }
+
+    #[test]
+    fn what_a_proposal_leaves_out_is_no_outcome() {
+        for changes in [
+            "- Lend maps\n\nThese are **non-goals**:\n\n- Sell maps\n- Print maps\n\nAlso:\n- Renew maps\n",
+            "### Lend maps\n- a\n### Out of scope\n- b\n### Renew maps\n",
+        ] {
+            let proposal = Document::new("proposal.md".into(), format!("## What Changes\n{changes}"));
+            let titles: Vec<String> = items(&proposal).into_iter().map(|item| item.title).collect();
+            assert_eq!(titles, ["Lend maps", "Renew maps"]);
+        }
     }
 }
