@@ -12,11 +12,13 @@ use super::{
     modes,
 };
 use crate::{
+    review::State,
     text::safe,
     tui::{
         theme,
         widgets::{self, Spans},
     },
+    workspace::Depth,
 };
 
 #[derive(Default)]
@@ -75,7 +77,10 @@ fn stages(desk: &Desk) -> Strip {
             vec![Span::raw(title)]
         };
         strip.extend((index > 0).then(|| (vec![Span::styled(" ›", theme::MUTED)], None)));
-        strip.push(([title, vec![theme::state(slot.state(), blocking)]].concat(), Some(Tab::Unit(index))));
+        // Until git has been asked, all that is known of a result is that it is not signed.
+        let is_unknown = slot.state() == State::Pending && slot.depth == Depth::Recorded;
+        let state = if is_unknown { State::Unreviewed } else { slot.state() };
+        strip.push(([title, vec![theme::state(state, blocking)]].concat(), Some(Tab::Unit(index))));
     }
     strip
 }

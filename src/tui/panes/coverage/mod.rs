@@ -157,8 +157,8 @@ impl CoveragePane {
         match (matrix.rows.is_empty(), matrix.columns.is_empty()) {
             (false, false) => None,
             _ if matrix.kind == MatrixKind::Facts => Some(format!("Nothing ties {rows} to {columns} here.")),
-            (true, _) => Some(format!("No {rows} to hold against the {columns}.")),
-            (_, true) => Some(format!("No {columns} to hold against the {rows}.")),
+            (true, _) => Some(format!("There are no {rows} to compare with the {columns}.")),
+            (_, true) => Some(format!("There are no {columns} to compare with the {rows}.")),
         }
     }
 }
