@@ -13,7 +13,7 @@ use crate::{
     review::{Closed, Stage},
     store::{FileError, StateFolder, root, worktrees},
     text::{FilePath, Language, safe},
-    workspace::{Depth, Error, Options, Session, Workspace},
+    workspace::{Depth, Error, Options, PrintedIds, Session, Workspace},
 };
 
 const REMEMBERED_FOR: Duration = Duration::from_secs(7 * 24 * 3_600);
@@ -74,7 +74,7 @@ impl Gatekeeper {
         let language = self.workspace.language();
         let told = match session.check(index, Depth::Checked) {
             Ok(current) => {
-                self.workspace.remember_printed_ids(&[current]);
+                PrintedIds::of(&self.workspace).remember(&[current]);
                 let findings = safe::shorten(&markdown::open_findings(current), LONGEST_CONTEXT);
                 format!(
                     "{}{findings}\nMend what you can. Then a person reviews it with: {}",

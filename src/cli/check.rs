@@ -18,7 +18,7 @@ use crate::{
     review::{Placing, State, UnitId},
     store::{self, Bounds, root},
     text::{Document, Language, lexicon, safe},
-    workspace::{self, Depth, Error, Saved, Selection, Session, Workspace, parallel},
+    workspace::{self, Depth, Error, PrintedIds, ReviewSnapshots, Saved, Selection, Session, Workspace, parallel},
 };
 
 #[derive(Args)]
@@ -73,6 +73,9 @@ struct Walk {
 }
 
 pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Error> {
+    if arguments.many.is_asked() {
+        parallel::start();
+    }
     // Every rule waits for the lexicon, so it is read while the topics are being found.
     _ = std::thread::Builder::new().spawn(|| lexicon::names().count());
     arguments.many.in_each_project(&arguments.place, language, |workspace| run_in(workspace, arguments))
@@ -104,24 +107,15 @@ fn run_in(mut workspace: Workspace, arguments: &Arguments) -> Result<Exit, Error
         (false, true) => Scope::Chain { stopped: walks.iter().any(|walk| walk.stopped) },
         (false, false) => Scope::Named,
     };
-    let mut units = Vec::new();
-    for (session, walk) in sessions.iter().zip(&walks) {
-        let own = checked(std::slice::from_ref(session), std::slice::from_ref(walk));
-        units.extend(own.into_iter().map(|current| (&session.workspace, current)));
+    let (units, mut notes) = (checked(&sessions, &walks), saved.notes.clone());
+    for units in units.chunk_by(|a, b| a.context.project.package() == b.context.project.package()) {
+        let package = units[0].context.project.package();
+        if let Some(Session { workspace, .. }) = sessions.iter().find(|it| it.workspace.files.package() == package) {
+            notes.extend(ReviewSnapshots::of(workspace).notes_on_removal(units));
+            PrintedIds::of(workspace).remember(units);
+        }
     }
-    let removed = parallel::map(units, |(workspace, current)| workspace.note_on_removal(current));
-    let notes: Vec<_> = saved.notes.iter().cloned().chain(removed.into_iter().flatten()).collect();
-    let run = Run {
-        units: checked(&sessions, &walks),
-        scope,
-        language: workspace.language(),
-        written: &saved.written,
-        notes: &notes,
-    };
-    for units in run.units.chunk_by(|a, b| a.context.project.package() == b.context.project.package()) {
-        let own = sessions.iter().find(|it| it.workspace.files.package() == units[0].context.project.package());
-        own.inspect(|session| session.workspace.remember_printed_ids(units));
-    }
+    let run = Run { units, scope, language: workspace.language(), written: &saved.written, notes: &notes };
     deliver(&render(&run, &workspace, arguments)?, arguments)?;
     let blocked = Exit::blocked_if(run.units.iter().any(|current| current.state() == State::NeedsWork));
     let exit =

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use crate::{
     review::FindingKey,
-    workspace::{Depth, Error, Session},
+    workspace::{Depth, Error, PrintedIds, Session},
 };
 
 /// The one unit that has all these findings, and their keys.
@@ -60,5 +60,5 @@ fn refuse_if_unclear(session: &Session, index: usize, keys: &[FindingKey]) -> Re
             "{path}: {id} is ambiguous, as several findings have it; `specwalk merge` renumbers them"
         ));
     }
-    session.workspace.refuse_shifted_ids(current, &named)
+    PrintedIds::of(&session.workspace).refuse_shifted(current, &named)
 }

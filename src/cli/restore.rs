@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     text::Language,
-    workspace::{Depth, Error},
+    workspace::{Depth, Error, ReviewSnapshots},
 };
 
 #[derive(Args)]
@@ -26,7 +26,7 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     let mut lines = Vec::new();
     for index in units {
         session.check(index, Depth::Checked)?;
-        if session.workspace.removed_from(session.current(index)?).is_none() {
+        if ReviewSnapshots::of(&session.workspace).removed_from(session.current(index)?).is_none() {
             continue;
         }
         let outcome = match arguments.forget {

@@ -12,7 +12,7 @@ use crate::{
     report::{self, Run, Scope},
     review::{Conflict, State},
     text::Language,
-    workspace::{Depth, Error},
+    workspace::{Depth, Error, PrintedIds},
 };
 
 #[derive(Args)]
@@ -63,7 +63,7 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
         written: &saved.written,
         notes: &notes,
     };
-    session.workspace.remember_printed_ids(&run.units);
+    PrintedIds::of(&session.workspace).remember(&run.units);
     output::print(&report::text::render(&run, output::paint()))?;
     if saved.conflicts.contains(&Conflict::Lapsed) {
         return Error::refused("the text changed while it was being signed; read it and sign again");

@@ -55,7 +55,10 @@ impl<'a> ListLabel<'a> {
         }
         let is_bullet = || blocks::after_marker(line.text).is_some() && blocks::checkbox(line.text).is_none();
         let own = self.open.filter(|&(_, indent)| is_bullet() && blocks::indent(line.text) >= indent);
-        let stands_alone = line.kind == LineKind::Text && line.text.trim_ascii_end().ends_with([':', '：', '*']);
+        let end = line.text.trim_ascii_end();
+        let stands_alone = line.kind == LineKind::Text
+            && end.ends_with([':', '：', '*'])
+            && end.trim_end_matches(['*', '_']).ends_with([':', '：']);
         let opened = stands_alone.then(|| labelled(line.text)).flatten().filter(|(_, value)| value.is_empty());
         let least_indent = || blocks::indent(line.text) + usize::from(is_bullet());
         self.open = opened.map(|(label, _)| (label, least_indent())).or(own);

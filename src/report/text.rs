@@ -73,7 +73,7 @@ pub fn render(run: &Run, paint: Paint) -> String {
     let say = |message: &Message| safe::one_line(&message.say(run.language));
     let (mut lines, mut units) = (Vec::new(), run.units.clone());
     if run.scope == Scope::Project {
-        units.sort_by_key(|current| Reverse(current.state()));
+        units.sort_by_cached_key(|current| Reverse(current.state()));
         lines = overview(&units, run, paint);
     }
     for current in units {

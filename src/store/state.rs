@@ -1,12 +1,14 @@
 //! What specwalk keeps for one user outside the work tree: journals, snapshots and small notes to itself.
 
 use std::{
+    ffi::{OsStr, OsString},
     fs, io,
     path::{Path, PathBuf},
     time::Duration,
 };
 
 use etcetera::BaseStrategy;
+use foldhash::HashSet;
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::text::hash;
@@ -57,6 +59,13 @@ impl StateFolder {
     /// `None` if nothing readable is filed under that name.
     pub fn recall<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
         serde_json::from_slice(&fs::read(self.0.join(file_name(name))).ok()?).ok()
+    }
+
+    /// Tells which names are filed here now. For many names, that is much faster than trying to recall each.
+    pub fn index(&self) -> impl Fn(&str) -> bool + use<> {
+        let files: HashSet<OsString> =
+            fs::read_dir(&self.0).into_iter().flatten().flatten().map(|it| it.file_name()).collect();
+        move |name| !files.is_empty() && files.contains(OsStr::new(&file_name(name)))
     }
 
     /// All that is filed here.

@@ -40,8 +40,11 @@ impl Workspace {
 
     /// This project, and then each of its packages.
     pub fn projects(&self) -> Result<Vec<Self>, Error> {
-        let packages = self.folders().packages.iter().map(|folder| self.package(folder)).collect::<Vec<_>>();
-        std::iter::once(Ok(self.clone())).chain(packages).collect()
+        Ok(std::iter::once(self.clone()).chain(self.packages()?).collect())
+    }
+
+    pub(super) fn packages(&self) -> Result<Vec<Self>, Error> {
+        self.folders().packages.iter().map(|folder| self.package(folder)).collect()
     }
 
     /// [`Self::projects`], for a list. A broken configuration is reported when one of its topics is opened.

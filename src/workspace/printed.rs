@@ -35,29 +35,34 @@ fn name_of(current: &Current) -> String {
     format!("{} {}", current.stage(), current.context.unit.path)
 }
 
-impl Workspace {
-    fn printed(&self) -> StateFolder {
-        self.state.below("printed ids")
+pub struct PrintedIds(StateFolder);
+
+impl PrintedIds {
+    pub fn of(workspace: &Workspace) -> Self {
+        Self(workspace.state.below("printed ids"))
     }
 
     fn printed_for(&self, current: &Current) -> BTreeMap<String, Printed> {
-        self.printed().recall(&name_of(current)).unwrap_or_default()
+        self.0.recall(&name_of(current)).unwrap_or_default()
     }
 
-    pub fn remember_printed_ids(&self, units: &[&Current]) {
+    pub fn remember(&self, units: &[&Current]) {
         let remember = |current: &&Current| {
             let entry = |it: &Finding| (it.id.clone(), Printed { key: it.key.clone(), quote: it.fragment.clone() });
             let now: BTreeMap<String, Printed> = current.findings().map(entry).collect();
             // A check must work without a state folder. Its ids are then taken as they stand.
-            now != self.printed_for(current) && self.printed().remember(&name_of(current), &now).is_ok()
+            now != self.printed_for(current) && self.0.remember(&name_of(current), &now).is_ok()
         };
-        if parallel::map(units.iter().collect(), remember).contains(&true) {
-            self.printed().forget_older_than(REMEMBERED_FOR);
+        let is_filed = self.0.index();
+        let with_ids =
+            units.iter().filter(|current| current.findings().next().is_some() || is_filed(&name_of(current)));
+        if parallel::map(with_ids.collect(), remember).contains(&true) {
+            self.0.forget_older_than(REMEMBERED_FOR);
         }
     }
 
     /// Refuses if one of these findings has an id that was last printed for another.
-    pub fn refuse_shifted_ids(&self, current: &Current, findings: &[&Finding]) -> Result<(), Error> {
+    pub fn refuse_shifted(&self, current: &Current, findings: &[&Finding]) -> Result<(), Error> {
         let printed = self.printed_for(current);
         let shifted = findings.iter().find_map(|it| Some((&it.id, printed.get(&it.id).filter(|shown| !shown.is(it))?)));
         let Some((id, shown)) = shifted else { return Ok(()) };

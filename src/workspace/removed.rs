@@ -7,7 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Depth, Error, Session, Workspace, storage};
+use super::{Depth, Error, Session, Workspace, parallel, storage};
 use crate::{
     engine::{Current, Project},
     review::{Change, Edit, Kept},
@@ -36,15 +36,21 @@ fn has_no_review(current: &Current) -> bool {
     !current.stored.block.is_map()
 }
 
-impl Workspace {
-    fn review_snapshots(&self) -> StateFolder {
-        self.state.below("reviews")
+/// A copy of each review as it was last saved on this machine.
+pub struct ReviewSnapshots<'a> {
+    workspace: &'a Workspace,
+    folder: StateFolder,
+}
+
+impl<'a> ReviewSnapshots<'a> {
+    pub fn of(workspace: &'a Workspace) -> Self {
+        Self { workspace, folder: workspace.state.below("reviews") }
     }
 
     /// This branch's; or, for a file with no review at all, the latest of any branch.
     fn snapshot_of(&self, current: &Current) -> Option<Snapshot> {
-        let mut all: Snapshots = self.review_snapshots().recall(&name_of(current))?;
-        let own = all.remove(&worktrees::branch(self.root()));
+        let mut all: Snapshots = self.folder.recall(&name_of(current))?;
+        let own = all.remove(&worktrees::branch(self.workspace.root()));
         let others =
             all.into_iter().filter(|(branch, _)| has_no_review(current) && !self.was_reviewed_only_on(branch, current));
         let snapshot = own.or_else(|| others.map(|(_, snapshot)| snapshot).max_by_key(|it| it.at))?;
@@ -53,9 +59,9 @@ impl Workspace {
 
     /// Whether that branch has committed to the review's file since this one left it. Then nothing was removed here.
     fn was_reviewed_only_on(&self, branch: &str, current: &Current) -> bool {
-        let home = storage::home(&self.files, &current.context.topic, &current.context.unit.path);
+        let home = storage::home(&self.workspace.files, &current.context.topic, &current.context.unit.path);
         let differs = || {
-            let history = self.files.history().ok()?;
+            let history = self.workspace.files.history().ok()?;
             let (head, tip) =
                 (history.resolve("HEAD").ok()?, history.resolve(branch.trim_start_matches("ref: ")).ok()?);
             Some(
@@ -67,7 +73,7 @@ impl Workspace {
     }
 
     fn replace_snapshot(&self, current: &Current, work: Kept, was_all_gone: bool) {
-        let (folder, name, branch) = (self.review_snapshots(), name_of(current), worktrees::branch(self.root()));
+        let (folder, name, branch) = (&self.folder, name_of(current), worktrees::branch(self.workspace.root()));
         let mut all: Snapshots = folder.recall(&name).unwrap_or_default();
         let is_same = |own: &Snapshot| own.work == work && own.was_all_gone == was_all_gone;
         if all.get(&branch).map_or(all.is_empty() && work.is_empty(), is_same) {
@@ -80,7 +86,7 @@ impl Workspace {
     }
 
     /// Keeps `work`, and with it whatever was missing from the file and has not been brought back.
-    pub(super) fn snapshot_review(&self, current: &Current, work: Kept) {
+    pub(super) fn keep(&self, current: &Current, work: Kept) {
         let missing = self.snapshot_of(current).map(|Snapshot { work, was_all_gone, .. }| {
             let missing = work.missing_from(&current.stored.review, was_all_gone);
             let missing = missing.with_overtaken_as_replies(&current.stored.review, &current.review);
@@ -100,8 +106,14 @@ impl Workspace {
         Some(missing).filter(|missing| !missing.is_empty())
     }
 
-    /// Tells of a removed review, with the command that brings it back.
-    pub fn note_on_removal(&self, current: &Current) -> Option<Message> {
+    /// Tells of each removed review, with the command that brings it back.
+    pub fn notes_on_removal(&self, units: &[&Current]) -> Vec<Message> {
+        let is_filed = self.folder.index();
+        let saved_here = units.iter().filter(|current| is_filed(&name_of(current))).collect();
+        parallel::map(saved_here, |current| self.note_on_removal(current)).into_iter().flatten().collect()
+    }
+
+    fn note_on_removal(&self, current: &Current) -> Option<Message> {
         let path = &current.context.unit.path;
         let command = format!("specwalk restore {} {}", current.stage(), safe::shell_word(path));
         self.removed_from(current).map(|_| message!("review.removed", path = path, command = command))
@@ -113,7 +125,7 @@ impl Session {
     pub(super) fn snapshot_stored_reviews(&self) {
         for current in self.slots.iter().flat_map(|slot| &slot.current).filter(|it| !has_no_review(it)) {
             let on_disk = Current { review: current.stored.review.clone(), ..current.clone() };
-            self.workspace.snapshot_review(&on_disk, Kept::of(&on_disk.review));
+            ReviewSnapshots::of(&self.workspace).keep(&on_disk, Kept::of(&on_disk.review));
         }
     }
 
@@ -121,7 +133,7 @@ impl Session {
     pub fn restore(&mut self, index: usize) -> Result<Kept, Error> {
         self.check(index, Depth::Forced)?;
         let (current, reviewer) = (self.current(index)?, self.workspace.reviewer());
-        let Some(kept) = self.workspace.removed_from(current) else {
+        let Some(kept) = ReviewSnapshots::of(&self.workspace).removed_from(current) else {
             return Error::refused("nothing that was saved on this machine is missing from this review");
         };
         let findings = kept.findings.iter().map(|finding| Change::Restore(Box::new(finding.clone())));
@@ -153,7 +165,7 @@ impl Session {
     /// The removal was meant, so it is not offered again.
     pub fn forget_removed(&self, index: usize) -> Result<(), Error> {
         let current = self.current(index)?;
-        self.workspace.replace_snapshot(current, Kept::of(&current.stored.review), false);
+        ReviewSnapshots::of(&self.workspace).replace_snapshot(current, Kept::of(&current.stored.review), false);
         Ok(())
     }
 }

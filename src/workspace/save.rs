@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
-    Error, Session, Workspace,
+    Error, ReviewSnapshots, Session, Workspace,
     storage::{self, Holder},
 };
 use crate::{
@@ -149,7 +149,7 @@ impl Session {
     /// Keeps what the reviewer will need when they come back to a unit.
     fn note_saved(&self, current: &Current) {
         let saved = Review { stamp: Some(current.stored.texts.stamp()), ..current.review.clone() };
-        self.workspace.snapshot_review(current, Kept::of(&saved));
+        ReviewSnapshots::of(&self.workspace).keep(current, Kept::of(&saved));
         self.note_text_as_reviewed(current);
     }
 

@@ -79,15 +79,17 @@ impl Workspace {
 
     /// Every topic here and in the packages, each with the units that are its own.
     pub fn select_all(&self, stage: Option<Stage>) -> Result<Vec<Selection>, Error> {
-        let mut selections = Vec::new();
-        for project in self.projects()? {
-            selections.extend(project.topics().into_iter().map(|topic| project.selection(topic, stage)));
-        }
+        let (mut selections, packages) = rayon::join(|| self.selections(stage), || self.packages());
+        selections.extend(packages?.iter().flat_map(|package| package.selections(stage)));
         if selections.is_empty() {
             return Err(self.no_documents());
         }
         selections.retain(|selection| !selection.units.is_empty());
         Ok(selections)
+    }
+
+    fn selections(&self, stage: Option<Stage>) -> Vec<Selection> {
+        self.topics().into_iter().map(|topic| self.selection(topic, stage)).collect()
     }
 
     fn selection(&self, topic: Topic, stage: Option<Stage>) -> Selection {

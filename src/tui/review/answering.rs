@@ -19,7 +19,7 @@ use crate::{
         theme,
         widgets::{count, markdown::displayable, pager::Paragraph, said},
     },
-    workspace::{Error, PlannedWrite},
+    workspace::{Error, PlannedWrite, PrintedIds},
 };
 
 #[derive(Default)]
@@ -127,7 +127,7 @@ impl Answering {
             return Error::refused("The text has changed since it was signed, so nothing was sent; look again.");
         }
         let feedback = self.feedback(desk, outcome, &[])?;
-        desk.session.workspace.remember_printed_ids(&[desk.session.current(self.index(desk))?]);
+        PrintedIds::of(&desk.session.workspace).remember(&[desk.session.current(self.index(desk))?]);
         let (comments, text) = (count(feedback.comments.len(), "comment"), feedback.markdown());
         let has_arrived = self.claim.as_ref().map(|claim| claim.answer(&Ok(feedback))).transpose()?;
         let Some(Claim { request, .. }) = self.claim.take().filter(|_| has_arrived == Some(true)) else {

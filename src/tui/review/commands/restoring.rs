@@ -13,7 +13,7 @@ use crate::{
         theme,
         widgets::{count, pager::Paragraph, said},
     },
-    workspace::Error,
+    workspace::{Error, ReviewSnapshots},
 };
 
 pub fn advice(shell: &Shell) -> String {
@@ -21,7 +21,7 @@ pub fn advice(shell: &Shell) -> String {
 }
 
 pub fn offer(desk: &mut Desk, shell: &mut Shell) -> Done {
-    let Some(kept) = desk.session.workspace.removed_from(desk.current()?) else {
+    let Some(kept) = ReviewSnapshots::of(&desk.session.workspace).removed_from(desk.current()?) else {
         return Error::refused("Nothing that was saved on this machine is missing from this review.");
     };
     let item = |text: String| Paragraph::led("• ".into(), vec![said(&text, theme::PLAIN)]);

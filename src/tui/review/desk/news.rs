@@ -9,7 +9,7 @@ use crate::{
         action::PaneId,
         panes::{changes::ChangesPane, findings::Row},
     },
-    workspace::SectionChange,
+    workspace::{ReviewSnapshots, SectionChange},
 };
 
 impl Desk {
@@ -21,7 +21,7 @@ impl Desk {
         let findings = &mut self.panes.findings;
         let selected = if let Some(Row::Change(change)) = findings.row() { Some(change.clone()) } else { None };
         findings.news.renew(unread, self.session.unseen_changes(self.index), selected.as_ref());
-        self.panes.is_review_removed = self.session.workspace.removed_from(current).is_some();
+        self.panes.is_review_removed = ReviewSnapshots::of(&self.session.workspace).removed_from(current).is_some();
         Ok(())
     }
 
