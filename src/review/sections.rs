@@ -12,7 +12,7 @@ use super::{
     Anchor, Finding, Origin, StoredFinding,
     texts::{ProgressFilter, SectionHash, Texts},
 };
-use crate::text::{Document, FilePath, Heading, Lines, Place, hash, safe, words};
+use crate::text::{Document, FilePath, Heading, Lines, Place, blocks, hash, safe, words};
 
 type Lookup = Box<dyn Fn(&str) -> Option<Arc<Document>> + Send + Sync>;
 
@@ -131,7 +131,13 @@ impl Sections {
         let selected = selected.filter(|&lines| !changed || quote.is_some_and(|it| file.find(it, lines).is_some()));
         let quote_is_gone = quote_is_gone && selected.is_none();
         finding.stored.span = finding.span.filter(|_| selected.is_some());
-        finding.place = selected.or(in_section).or(start).or(quoted).map(|lines| file.document.span(lines));
+        // An author answers a comment by changing its line, and the comment should stay beside that line.
+        let reworded = || {
+            let quote = finding.fragment.as_deref().filter(|_| quote_is_gone && finding.origin() == Origin::Person)?;
+            blocks::find_reworded(&file.document, quote, section?)
+        };
+        finding.place =
+            selected.or(in_section).or_else(reworded).or(start).or(quoted).map(|lines| file.document.span(lines));
         finding.anchor = Anchor { hash: section.map(|section| file.hash(section)), changed, quote_is_gone };
     }
 
@@ -316,6 +322,26 @@ mod tests {
         }
         assert_eq!((located("§4.1", None), located("4.1 Limits", None)), (Some(6), Some(6)));
         assert_eq!(located("Rollout", None), None);
+    }
+
+    #[test]
+    fn a_comment_follows_its_line_when_that_is_reworded() {
+        let line_in = |text: &str| {
+            let document = Arc::new(Document::new("a.md".into(), text.into()));
+            let mut finding = Finding::from(StoredFinding {
+                key: crate::review::FindingKey::as_stored("person/1".into()),
+                section: Some("Task 1".into()),
+                fragment: Some("Run the installer with the default version".into()),
+                ..Default::default()
+            });
+            Sections::new("a.md".into(), hash::of, move |_| Some(document.clone())).locate(&mut finding);
+            assert!(finding.anchor.quote_is_gone);
+            finding.place.unwrap().line()
+        };
+        let reworded = "Run the installer with version 3\n";
+        assert_eq!(line_in(&format!("## Task 1\nMake a folder\n{reworded}")), 3);
+        assert_eq!(line_in(&format!("## Task 1\n{reworded}{reworded}")), 1);
+        assert_eq!(line_in(&format!("## Task 1\nRun the tests\n## Task 2\n{reworded}")), 1);
     }
 
     #[test]

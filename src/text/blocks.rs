@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
+
 use super::{Document, LineKind, Lines};
 
 /// Columns of leading white space; a tab counts as four.
@@ -136,6 +138,22 @@ pub fn find_lines(document: &Document, text: &str, near: usize) -> Option<Lines>
     let (body, length) = (document.body(), text.split('\n').count());
     let runs = (body.first..=body.last).map(|first| Lines::new(first, first + length - 1));
     runs.filter(|&run| document.slice(run) == text).min_by_key(|run| run.first.abs_diff(near))
+}
+
+/// The line that a text has most likely been reworded to: it keeps two thirds of the words, and more than any other.
+pub fn find_reworded(document: &Document, text: &str, within: Lines) -> Option<Lines> {
+    const FEWEST_WORDS: usize = 4;
+    let wanted: HashSet<&str> = words_of(text).collect();
+    let kept = |line: &str| words_of(line).filter(|word| wanted.contains(word)).collect::<HashSet<_>>().len();
+    let mut likely: Vec<(usize, usize)> = document.lines(within).map(|line| (kept(line.text), line.number)).collect();
+    likely.retain(|&(kept, _)| kept >= FEWEST_WORDS && kept * 3 >= wanted.len() * 2);
+    likely.sort_unstable();
+    let (most, number) = likely.pop()?;
+    likely.last().is_none_or(|&(next, _)| next < most).then_some(Lines::one(number))
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
 #[cfg(test)]
