@@ -32,7 +32,7 @@ static PHASES: &[Phase] = &[Phase::new(
     "result",
     &[
         Check::new("tasks-in-diff", "Every task shows in the changes", &[&rules::MISSING, &rules::HISTORY])
-            .asking("Were the tasks done of which the changes cannot tell?", questions::manual_tasks),
+            .asking("The changes do not show whether these tasks were done. Were they?", questions::manual_tasks),
         Check::new("tasks-complete", "No task is only partly done", &[&rules::PARTIAL]),
         Check::new("no-excess", "Every change belongs to a task", &[&rules::EXCESS]),
         Check::new("outcomes-reflected", "The changes bring about each outcome", &[&rules::OUTCOME])

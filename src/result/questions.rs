@@ -62,7 +62,7 @@ fn unknown(context: &Context, kinds: &[ItemKind]) -> Vec<Evidence> {
         *how == Reflection::Unknown && kinds.contains(&row.kind) && !parts.contains(at)
     });
     let why = |serving: Vec<&TaskResult>| match serving.first() {
-        Some(it) => format!("rests on {}, of which the changes cannot tell", it.task.label),
+        Some(it) => format!("rests on {}, which may or may not be done", it.task.label),
         None => "linked to no task".to_owned(),
     };
     beside_changes(context, &result.changes, open.map(|(_, (_, (row, serving)))| (row, why(serving))).collect())

@@ -35,8 +35,11 @@ impl ChangesPane {
         let (mut paragraphs, mut sections) = (Vec::<Paragraph>::new(), Vec::new());
         for section in &difference.sections {
             sections.extend(section.place.clone().map(|place| (place, paragraphs.len())));
-            let removed = if section.place.is_none() { ", removed" } else { "" };
-            let file = said(&format!("({}{removed})", section.path.name()), theme::MUTED);
+            // A text without headings goes by its file's name.
+            let file = Some(section.path.name()).filter(|name| *name != section.title);
+            let remarks: Vec<&str> = file.into_iter().chain(section.place.is_none().then_some("removed")).collect();
+            let remarks = if remarks.is_empty() { String::new() } else { format!("({})", remarks.join(", ")) };
+            let file = said(&remarks, theme::MUTED);
             paragraphs.push(Paragraph::new(vec![said(&section.title, theme::heading(2)), " ".into(), file]));
             match &section.texts {
                 Some((before, after)) => paragraphs.extend(diff::paragraphs(before, after, Grain::Words)),
