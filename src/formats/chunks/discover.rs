@@ -66,6 +66,8 @@ fn overview_rank(path: &FilePath) -> Option<u8> {
         _ if !path.is_markdown() => None,
         Some(name) if labels::is_any(name, &NAMES) => Some(0),
         Some(name) => labels::has_any(name, &["overview", "roadmap", "master"]).then_some(1),
+        // Most plans start with their date, and a gate on one of them need not read the lexicon.
+        None if path.name().starts_with(|c: char| c.is_ascii_digit()) => None,
         None => (2..).zip(NAMES.iter()).find(|(_, name)| path.stem().eq_ignore_ascii_case(name)).map(|(rank, _)| rank),
     }
 }
