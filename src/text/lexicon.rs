@@ -50,7 +50,7 @@ struct Entries {
     all: Vec<&'static str>,
     /// A list has nine languages in it, and nearly every line of a document is compared with several lists.
     by_initial: Vec<&'static str>,
-    /// Where the entries of each initial start there.
+    /// For each initial, the index of its first entry in `by_initial`.
     starts: Box<[u32; INITIALS + 1]>,
 }
 
@@ -64,7 +64,7 @@ pub fn lower(c: char) -> char {
     }
 }
 
-/// [`char::is_alphanumeric`], with the same short cut as [`lower`].
+/// Like [`char::is_alphanumeric`], but it looks in no table for a Russian letter.
 #[inline]
 pub fn is_letter_or_digit(c: char) -> bool {
     matches!(c, 'А'..='я') || c.is_alphanumeric()

@@ -44,6 +44,7 @@ pub fn find(text: &str, phrase: &str) -> Option<usize> {
 
 /// Lines are short and phrases many, so a searcher that has to be set up would cost more than the search.
 fn occurrences<'a>(text: &'a str, phrase: &'a str) -> impl Iterator<Item = usize> + 'a {
+    // An empty phrase occurs nowhere.
     let (first, text) = phrase.bytes().next().map_or((0, ""), |first| (first, text));
     let starts = memchr::memchr_iter(first, text.as_bytes());
     starts.filter(|&at| text.as_bytes()[at..].starts_with(phrase.as_bytes()))

@@ -29,15 +29,20 @@ fn changes(proposal: &Document, what: &Heading) -> Vec<(Lines, String)> {
     let parts: Vec<_> = parts.map(|it| (it.lines, labels::heading_words(&it.title).to_owned())).collect();
     let before = Lines::new(what.line() + 1, parts.first().map_or(what.lines.last, |(lines, _)| lines.first - 1));
     let has_list = parts.is_empty() || !blocks::list_items(proposal, before).is_empty();
-    let mut changes = if has_list { entries(proposal, before) } else { parts };
-    let mut from = what.line() + 1;
-    let mut is_left_out = false;
-    changes.retain(|(lines, _)| {
-        let to = if has_list { lines.first - 1 } else { lines.first };
-        let lead_in = proposal.prose(Lines::new(std::mem::replace(&mut from, lines.last + 1), to)).next_back();
-        is_left_out = lead_in.map_or(is_left_out, |line| announces_non_goals(line.text));
-        !is_left_out
-    });
+    if !has_list {
+        return parts.into_iter().filter(|(_, title)| !announces_non_goals(title)).collect();
+    }
+    let (mut changes, mut from, mut is_left_out) = (Vec::new(), before.first, false);
+    for (lines, text) in entries(proposal, before) {
+        // A sentence before an entry starts a new list, and says whether that one is left out.
+        if let Some(lead_in) = proposal.prose(Lines::new(from, lines.first - 1)).next_back() {
+            is_left_out = announces_non_goals(lead_in.text);
+        }
+        from = lines.last + 1;
+        if !is_left_out {
+            changes.push((lines, text));
+        }
+    }
     changes
 }
 
