@@ -17,7 +17,7 @@ use crate::{
     report::{self, Run, Scope, text::Paint},
     review::{Placing, State, UnitId},
     store::{self, Bounds, root},
-    text::{Document, Language, lexicon, safe},
+    text::{Document, Language, safe},
     workspace::{self, Depth, Error, PrintedIds, ReviewSnapshots, Saved, Selection, Session, Workspace, parallel},
 };
 
@@ -76,8 +76,7 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     if arguments.many.is_asked() {
         parallel::start();
     }
-    // Every rule waits for the lexicon, so it is read while the topics are being found.
-    _ = std::thread::Builder::new().spawn(|| lexicon::names().count());
+
     arguments.many.in_each_project(&arguments.place, language, |workspace| run_in(workspace, arguments))
 }
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::{Check, Context, HistoryError, Hit, Outcome, Phase, Rule, Stored, context::Decisions};
 use crate::{
-    model::Reconciliation,
+    model::{Deferred, Reconciliation},
     review::{Finding, FindingKey, Review, RuleRun, Severity, StoredFinding},
     text::Language,
 };
@@ -17,7 +17,8 @@ pub struct Settings {
     pub language: Language,
     /// A rule's configured severity, or `None` if it is off.
     pub rules: HashMap<String, Option<Severity>>,
-    pub today: String,
+    /// Finding the time zone takes a walk of its database, and most calls write no date.
+    pub today: Deferred<String>,
 }
 
 pub struct Checked {

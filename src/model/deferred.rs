@@ -24,6 +24,12 @@ impl<T: Send + 'static> From<T> for Deferred<T> {
     }
 }
 
+impl<T: Default + 'static> Default for Deferred<T> {
+    fn default() -> Self {
+        Self::new(T::default)
+    }
+}
+
 impl<T> Deref for Deferred<T> {
     type Target = T;
 

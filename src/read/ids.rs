@@ -126,26 +126,27 @@ fn first_digit(bytes: &[u8]) -> Option<usize> {
     bytes[skipped..].iter().position(u8::is_ascii_digit).map(|at| skipped + at)
 }
 
-/// Where `T3` or a word for a task may start. Outside English, only the words before a number are looked at.
+/// Where `T3` or a word for a task starts. Outside English, only the words before a number are looked at.
 fn task_word_starts(text: &str) -> Vec<usize> {
-    let bytes = text.as_bytes();
-    let english = memchr::memchr3_iter(b'T', b'k', b'K', bytes).filter_map(|at| match bytes[at] {
-        b'T' => bytes.get(at + 1)?.is_ascii_digit().then_some(at),
-        _ => at.checked_sub(3).filter(|&start| bytes[start..at].eq_ignore_ascii_case(b"tas")),
-    });
-    let mut starts: Vec<usize> = english.collect();
+    let (bytes, mut starts) = (text.as_bytes(), Vec::new());
+    let mut consider = |start: usize| starts.extend(task_number(&text[start..]).map(|_| start));
+    let ends = memchr::memchr2_iter(b'k', b'K', bytes).filter_map(|end| end.checked_sub(3));
+    ends.filter(|&start| bytes[start..start + 3].eq_ignore_ascii_case(b"tas")).for_each(&mut consider);
     let mut from = 0;
     while let Some(length) = first_digit(&bytes[from..]) {
         let at = from + length;
-        from = at + 1;
+        from = at + bytes[at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        if text[..at].ends_with('T') {
+            consider(at - 1);
+        }
         if !text[..at].ends_with(|c: char| c == ' ' || c == '#' || !c.is_ascii()) {
             continue;
         }
         let before = text[..at].trim_end_matches([' ', '#']);
         if before.ends_with(labels::is_unspaced) {
-            starts.extend(TASK_WORDS.iter().find_map(|word| before.strip_suffix(word)).map(str::len));
+            TASK_WORDS.iter().find_map(|word| before.strip_suffix(word)).map(str::len).map(&mut consider);
         } else if before.ends_with(char::is_alphabetic) {
-            starts.push(before.trim_end_matches(char::is_alphabetic).len());
+            consider(before.trim_end_matches(char::is_alphabetic).len());
         }
     }
     starts.sort_unstable();

@@ -1,5 +1,6 @@
 //! `**Label:** value` lines, and comparing words in any letter case without allocating.
 
+pub use crate::text::line::{content, lead};
 use crate::text::{
     Line, LineKind, blocks,
     lexicon::{WordList, is_letter_or_digit, lower},
@@ -7,17 +8,6 @@ use crate::text::{
 };
 
 const LONGEST_LABEL: usize = 90;
-
-/// The line without its quotation mark, list marker and checkbox.
-pub fn content(line: &str) -> &str {
-    let line = line.trim_start_matches(['>', ' ', '\t']);
-    words::trim(blocks::after_marker(line).map_or(line, |rest| blocks::after_box(rest).unwrap_or(rest)))
-}
-
-/// [`content`], without the emphasis that it starts with.
-pub fn lead(line: &str) -> &str {
-    content(line).trim_start_matches(['*', '_'])
-}
 
 /// Without the tags before its first word: `[P2]`, `(new)`.
 pub fn untagged(mut text: &str) -> &str {
@@ -53,7 +43,7 @@ impl<'a> ListLabel<'a> {
         if line.kind == LineKind::Blank {
             return None;
         }
-        let is_bullet = || blocks::after_marker(line.text).is_some() && blocks::checkbox(line.text).is_none();
+        let is_bullet = || line.starts_list_item() && !line.has_checkbox();
         let own = self.open.filter(|&(_, indent)| is_bullet() && blocks::indent(line.text) >= indent);
         let end = line.text.trim_ascii_end();
         let stands_alone = line.kind == LineKind::Text

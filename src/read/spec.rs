@@ -63,7 +63,8 @@ pub fn is_listed(heading: &str, list: &[&str]) -> bool {
                 || rest.starts_with(['と', '与', '和', '及'])
         }),
     };
-    list.iter().any(matches)
+    let may_match = |entry: &&&str| entry.starts_with('*') || entry.bytes().next() == heading.bytes().next();
+    list.iter().filter(may_match).any(matches)
 }
 
 /// For each heading.

@@ -16,11 +16,9 @@ static STEP_WORDS: Words = Words::named("step-labels");
 static FILES_LABELS: Words = Words::named("file-labels");
 
 /// The number and the title of `- [ ] **Step 2: Title**`, or of such a heading.
-pub fn step(line: &str) -> Option<(&str, &str)> {
-    let text = labels::lead(line.trim_start_matches('#'));
-    let is_set_off =
-        || line.starts_with('#') || blocks::checkbox(line).is_some() || labels::content(line).starts_with("**");
-    let rest = labels::after_word(text, &STEP_WORDS).filter(|_| is_set_off())?;
+pub fn step(line: Line<'_>) -> Option<(&str, &str)> {
+    let is_set_off = || line.text.starts_with('#') || line.has_checkbox() || line.content().starts_with("**");
+    let rest = labels::after_word(line.words(), &STEP_WORDS).filter(|_| is_set_off())?;
     let rest = rest.trim_start_matches([' ', '\t', '#']).trim_start_matches('T');
     let number = ids::number_at_start(rest).or_else(|| Some(ids::Id::at_start(rest)?.text))?;
     let title = Some(&rest[number.len()..]).filter(|rest| !super::counting::is_mention(rest))?;
@@ -54,7 +52,7 @@ fn task(plan: &Arc<Document>, item: Item) -> Task {
 
 /// The checkboxes under a task, other than its steps.
 pub fn criteria(plan: &Document, lines: Lines) -> Vec<String> {
-    let boxes = plan.prose(lines).filter(|line| blocks::checkbox(line.text).is_some() && step(line.text).is_none());
+    let boxes = plan.prose(lines).filter(|line| line.has_checkbox() && step(*line).is_none());
     boxes.map(|line| title(labels::content(line.text))).collect()
 }
 
@@ -84,8 +82,8 @@ fn files_in_sentences(plan: &Document, task: &Item) -> Vec<FileUse> {
 pub fn file_uses(plan: &Document, lines: Lines) -> Vec<FileUse> {
     let mut uses = Vec::new();
     for line in plan.prose(lines) {
+        let Some(rest) = labels::after_word(line.words(), &FILES_LABELS) else { continue };
         let text = line.text.trim_start_matches('#');
-        let Some(rest) = labels::after_word(labels::lead(text), &FILES_LABELS) else { continue };
         let (label, value) = labels::labelled(text).unwrap_or((rest, ""));
         let is_label =
             rest.trim_matches(['*', ' ']).is_empty() || text.contains([':', '：']) && label.split(' ').count() <= 4;
@@ -110,16 +108,16 @@ pub fn file_uses(plan: &Document, lines: Lines) -> Vec<FileUse> {
 /// The list or table that starts at `lines`.
 fn file_list(plan: &Document, lines: Lines, usual: FileAction) -> Vec<FileUse> {
     let belongs = |line: &Line| match line.kind {
-        LineKind::Blank | LineKind::Table => true,
+        LineKind::Table => true,
         LineKind::Text => {
             let is_listed = blocks::after_marker(line.text).is_some() || blocks::indent(line.text) > 0;
-            is_listed && blocks::checkbox(line.text).is_none() && step(line.text).is_none()
+            is_listed && !line.has_checkbox() && step(*line).is_none()
         }
         _ => false,
     };
     // A second list after a blank line goes on only if it names actions too.
     let mut last = None;
-    for line in plan.lines(lines).take_while(belongs).filter(|line| line.kind != LineKind::Blank) {
+    for line in plan.written(lines).take_while(belongs) {
         if last.is_some_and(|last| last + 1 < line.number) && files::action(labels::lead(line.text)).is_none() {
             break;
         }

@@ -40,7 +40,7 @@ pub fn read(plan: &Document, lines: Lines) -> Vec<String> {
 }
 
 fn own_words(line: Line<'_>) -> &str {
-    step(line.text).map_or_else(|| labels::lead(line.text.trim_start_matches('#')), |(_, title)| title)
+    step(line).map_or_else(|| line.words(), |(_, title)| title)
 }
 
 fn is_command(text: &str) -> bool {

@@ -5,6 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::{
     Baseline, Finding, FindingKey, Origin, PhaseSpec, Review, Sections, Signing, StoredFinding, Texts, Verdict, ids,
 };
+use crate::model::Deferred;
 
 /// A rule that ran. One that did not has no say over its earlier findings.
 #[derive(Debug, Clone)]
@@ -81,7 +82,7 @@ impl Review {
     }
 
     /// Adds what the rules found, and closes what they no longer find.
-    pub fn absorb(&mut self, runs: &[RuleRun], today: &str) {
+    pub fn absorb(&mut self, runs: &[RuleRun], today: &Deferred<String>) {
         let known: HashMap<FindingKey, usize> = self.findings.iter().map(|it| it.key.clone()).zip(0..).collect();
         let firing: HashSet<&FindingKey> = runs.iter().flat_map(|run| &run.findings).map(|it| &it.key).collect();
         // A key may hang on a heading. When that is renamed, the quote shows that it is the same finding.
@@ -158,14 +159,14 @@ mod tests {
     use crate::review::testing::{TODAY, found, sections, stored};
 
     fn after(mut review: Review, findings: Vec<Finding>) -> Vec<Finding> {
-        review.absorb(&[RuleRun { rule: "todo", findings }], TODAY);
+        review.absorb(&[RuleRun { rule: "todo", findings }], &TODAY.to_owned().into());
         review.findings
     }
 
     #[test]
     fn a_finding_is_closed_only_by_its_rule_passing() {
         let mut review = stored(vec![found("a")]);
-        review.absorb(&[], TODAY);
+        review.absorb(&[], &TODAY.to_owned().into());
         assert!(review.findings[0].is_open());
         let closed = &after(review, Vec::new())[0];
         assert_eq!((closed.verdict, closed.verdict_at.as_deref()), (Verdict::Fixed, Some(TODAY)));

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::text::{Document, Lines, Place, hash};
+use crate::text::{Document, Lines, Place, hash, words};
 
 /// Hashes a section's text.
 pub type SectionHash = fn(&str) -> String;
@@ -107,7 +107,7 @@ impl Texts {
     /// As blind as [`Self::content_hash`], but in frontmatter the same as other tools' for a plain section.
     pub fn section_hash(&self) -> SectionHash {
         match self.body_only {
-            true => |text| hash::of_content(text.split('\n')),
+            true => |text| hash::of_content(words::split_lines(text)),
             false => |text| hash::of_substance(text.lines()),
         }
     }

@@ -31,7 +31,7 @@ pub fn evidence(context: &Context) -> Vec<Evidence> {
     let (mut found, mut seen) = (Vec::new(), HashSet::default());
     for line in plan.prose(plan.body()) {
         let text = words::without_code(line.text);
-        let line = Line { text: &text, ..line };
+        let line = line.with_text(&text);
         for mention in ids::task_mentions(line.text).iter().filter(|it| is_about_this_plan(line, it)) {
             let note = missing(plan, &model.tasks, &positions, line, mention).filter(|note| seen.insert(note.clone()));
             found.extend(note.map(|note| Evidence::new(plan.place(line.number), note)));
@@ -56,7 +56,7 @@ fn missing(plan: &Document, all: &[Task], positions: &Positions, line: Line, men
     }
     let task = &all.get(positions.find(&(first.clone(), last.clone())).start)?.item;
     let wanted = ITS_STEP.captures(&line.text[mention.at.end..])?.get(1)?.as_str();
-    let steps: Vec<&str> = plan.prose(task.place.lines).filter_map(|line| Some(tasks::step(line.text)?.0)).collect();
+    let steps: Vec<&str> = plan.prose(task.place.lines).filter_map(|line| Some(tasks::step(line)?.0)).collect();
     let is_there =
         steps.iter().any(|step| step.split('.').any(|part| part.trim_end_matches(char::is_alphabetic) == wanted));
     let last = steps.last().filter(|_| !is_there)?;

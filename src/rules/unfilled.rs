@@ -57,8 +57,7 @@ fn check(context: &Context) -> Outcome {
         for line in document.prose(document.body()) {
             let path = || words::code_spans(line.text).find(|span| labels::starts_with_any(span, &PATHS));
             slots.extend(has_paths.then(path).flatten().map(|path| (Severity::Critical, line.number, path)));
-            let has_bracket = |text: &str| memchr::memchr2(b'[', b'<', text.as_bytes()).is_some();
-            if !(asks || has_bracket(line.text) && has_bracket(labels::content(line.text))) {
+            if !asks && memchr::memchr2(b'[', b'<', line.content().as_bytes()).is_none() {
                 continue;
             }
             let prose = words::without_code(line.text);

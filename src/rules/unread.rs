@@ -10,7 +10,7 @@ use crate::{
         labels, spec, tasks,
     },
     review::{Severity, Stage},
-    text::{Document, Line, LineKind, Message, blocks, listing::some_of, safe},
+    text::{Document, Line, LineKind, Message, listing::some_of, safe},
 };
 
 pub static RULE: Rule = Rule { id: "not-read", severity: Severity::Warning, check };
@@ -54,10 +54,10 @@ pub fn is_fenced(document: &Document) -> bool {
 
 /// The id of a line that is set off as a task: `###Task 4`, `**Task 4: …**`, `- [done] T004 …`.
 fn task_id(line: Line) -> Option<String> {
-    let text = labels::content(line.text);
+    let text = line.content();
     let tagged = text.strip_prefix('[').and_then(|rest| rest.split_once(']')).map(|(_, rest)| rest.trim_start());
-    let is_boxed = blocks::checkbox(line.text).is_some() || tagged.is_some() || line.text.starts_with("-[");
-    if text.starts_with('#') || text.starts_with("**") && blocks::after_marker(line.text).is_none() {
+    let is_boxed = line.has_checkbox() || tagged.is_some() || line.text.starts_with("-[");
+    if text.starts_with('#') || text.starts_with("**") && !line.starts_list_item() {
         return tasks::task_heading(text).filter(|it| !it.title.is_empty()).map(|it| ids::task_label(&it.number));
     }
     let rest = is_boxed.then_some(line.text)?.split_once(']')?.1.trim_start_matches([' ', '*']);
@@ -75,18 +75,14 @@ fn stray_tasks(plan: &Document, tasks: &[&Item]) -> Vec<(usize, String)> {
     }
     // A fence that is never closed swallows the rest of the plan.
     let unclosed = plan.fences().last().filter(|fence| fence.code.last == fence.lines.last).map(|fence| fence.code);
-    let is_lost = |line: &Line| line.text.starts_with('#') && unclosed.is_some_and(|code| code.contains(line.number));
+    let lost = unclosed.into_iter().flat_map(|code| plan.lines(code)).filter(|line| line.text.starts_with('#'));
     let mut found = Vec::new();
-    for line in plan
-        .lines_that(plan.body(), |kind| kind == LineKind::Text || unclosed.is_some())
-        .filter(|line| line.kind == LineKind::Text || is_lost(line))
-    {
+    for line in plan.prose(plan.body()).filter(|line| line.kind == LineKind::Text).chain(lost) {
         let starts_task = || tasks.binary_search_by_key(&line.number, |task| task.place.line()).is_ok();
         let is_detail = || {
             let owner = || tasks[..tasks.partition_point(|task| task.place.line() < line.number)].last();
             let is_headed = |task: &&&Item| plan.kind(task.place.line()) == LineKind::Heading;
-            blocks::checkbox(line.text).is_some()
-                && owner().filter(is_headed).is_some_and(|task| task.place.lines.contains(line.number))
+            line.has_checkbox() && owner().filter(is_headed).is_some_and(|task| task.place.lines.contains(line.number))
         };
         let id = (!tasks.is_empty() && !is_detail()).then(|| task_id(line)).flatten().filter(|_| !starts_task());
         found.extend(id.filter(|id| known.insert(id.clone())).map(|id| (line.number, id)));

@@ -11,7 +11,7 @@ use crate::{
     engine::Context,
     model::Task,
     read::{labels, paths, tasks},
-    text::{Document, Fence, LineKind, Lines, Place, blocks},
+    text::{Document, Fence, Line, LineKind, Lines, Place, blocks},
 };
 
 /// The prose that is read above a block, in lines.
@@ -99,11 +99,10 @@ pub fn of_tasks(context: &Context, tasks: &[Task]) -> Vec<Vec<Block>> {
     all
 }
 
-fn starts_step(document: &Document, line: usize) -> bool {
-    let text = document.line(line);
-    match document.kind(line) {
+fn starts_step(line: Line) -> bool {
+    match line.kind {
         LineKind::Heading => true,
-        LineKind::Text => blocks::checkbox(text).is_some() || tasks::step(text).is_some(),
+        LineKind::Text => line.has_checkbox() || tasks::step(line).is_some(),
         _ => false,
     }
 }
@@ -111,7 +110,8 @@ fn starts_step(document: &Document, line: usize) -> bool {
 fn of_task(document: &Document, task: &Task) -> Vec<Block> {
     let (mut found, mut from, mut step_title) = (Vec::new(), task.item.place.line(), Instruction::default());
     for fence in document.fences_in(task.item.place.lines) {
-        let step = (from..fence.lines.first).rfind(|&line| starts_step(document, line));
+        let step =
+            document.prose(Lines::new(from, fence.lines.first - 1)).rfind(|&it| starts_step(it)).map(|it| it.number);
         if let Some(line) = step {
             step_title = prose(document, Lines::one(line));
         }

@@ -1,7 +1,7 @@
 //! The project as it was on disk at one moment: each file is read once, and it can tell when one has changed since.
 
 use std::{
-    fs,
+    fs, io,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
     time::SystemTime,
@@ -21,8 +21,12 @@ use crate::{
 struct Version(Option<(u64, Option<SystemTime>, u64, i64)>);
 
 impl Version {
-    fn of(path: &Path) -> Self {
-        Self(fs::metadata(path).ok().map(|metadata| {
+    fn at(path: &Path) -> Self {
+        Self::of(fs::metadata(path).ok().as_ref())
+    }
+
+    fn of(metadata: Option<&fs::Metadata>) -> Self {
+        Self(metadata.map(|metadata| {
             #[cfg(unix)]
             let (inode, touched) = {
                 use std::os::unix::fs::MetadataExt;
@@ -81,7 +85,7 @@ impl Files {
     /// Whether a file is no longer what was read here. One that was never read has not changed.
     pub fn has_changed(&self, path: &str) -> bool {
         let slot = locked(&self.documents).get(path).cloned();
-        slot.is_some_and(|slot| slot.get().is_some_and(|(then, _)| *then != Version::of(&self.absolute(path))))
+        slot.is_some_and(|slot| slot.get().is_some_and(|(then, _)| *then != Version::at(&self.absolute(path))))
     }
 
     /// A file that specwalk makes: empty if it is not there yet.
@@ -95,7 +99,11 @@ impl Files {
 
 /// `name` is what the document and any error call the file.
 pub fn read_document(file: &Path, name: FilePath) -> Result<Document, FileError> {
-    let metadata = fs::metadata(file).map_err(|error| FileError::reading(&name, &error))?;
+    read_with(fs::metadata(file), file, name)
+}
+
+fn read_with(metadata: io::Result<fs::Metadata>, file: &Path, name: FilePath) -> Result<Document, FileError> {
+    let metadata = metadata.map_err(|error| FileError::reading(&name, &error))?;
     // Reading a pipe or a device might never end.
     if !metadata.is_file() {
         return Err(FileError::new(name, "it is not a file; name a document"));
@@ -119,10 +127,12 @@ impl Project for Files {
         let read = || {
             let unreadable = |reason| Unreadable { path: path.into(), reason };
             if FilePath::default().resolve(path).is_none() {
-                return (Version::of(&self.absolute(path)), Err(unreadable("it is outside the project".into())));
+                return (Version::at(&self.absolute(path)), Err(unreadable("it is outside the project".into())));
             }
             let file = self.absolute(path);
-            (Version::of(&file), read_document(&file, path.into()).map(Arc::new).map_err(|it| unreadable(it.reason)))
+            let metadata = fs::metadata(&file);
+            let version = Version::of(metadata.as_ref().ok());
+            (version, read_with(metadata, &file, path.into()).map(Arc::new).map_err(|it| unreadable(it.reason)))
         };
         slot.get_or_init(read).1.clone()
     }

@@ -3,10 +3,11 @@
 use std::{ops::Range, sync::OnceLock};
 
 use super::{
-    Fence, FilePath, Heading, LineKind, Lines, Place,
+    Fence, FilePath, Heading, Line, LineKind, Lines, Place,
     encoding::Encoding,
     hash,
     outline::Outline,
+    words,
     yaml::{self, Node, YamlError},
 };
 
@@ -22,9 +23,14 @@ pub struct Document {
     index: OnceLock<LineIndex>,
     outline: OnceLock<Outline>,
     yaml: OnceLock<Result<Node, YamlError>>,
-    content_hash: OnceLock<String>,
-    /// The content hashes that it would have with no blank line at the top, and with one.
-    reformatted_hashes: [OnceLock<String>; 2],
+    content_hashes: OnceLock<ContentHashes>,
+}
+
+#[derive(Debug)]
+struct ContentHashes {
+    own: String,
+    /// Those that it would have with no blank line at the top, or with one.
+    reformatted: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -54,13 +60,6 @@ impl LineIndex {
     }
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct Line<'a> {
-    pub number: usize,
-    pub text: &'a str,
-    pub kind: LineKind,
-}
-
 const ODD_SPACES: [&str; 3] = ["\u{a0}", "\u{202f}", "\u{2007}"];
 
 impl Document {
@@ -75,8 +74,7 @@ impl Document {
             index: OnceLock::new(),
             outline: OnceLock::new(),
             yaml: OnceLock::new(),
-            content_hash: OnceLock::new(),
-            reformatted_hashes: Default::default(),
+            content_hashes: OnceLock::new(),
         }
     }
 
@@ -187,6 +185,7 @@ impl Document {
                 number,
                 text: &text[starts[number - 1] as usize..starts[number] as usize - 1],
                 kind: kinds[number - 1],
+                opening: None,
             },
         )
     }
@@ -197,9 +196,23 @@ impl Document {
         numbers.into_iter().filter(move |&number| body.contains(number)).flat_map(|it| self.lines(Lines::one(it)))
     }
 
+    /// The lines of the body that are neither blank nor inside a fence.
+    pub fn written(&self, lines: Lines) -> impl DoubleEndedIterator<Item = Line<'_>> + Clone {
+        let (index, outline) = (self.index(), self.outline());
+        starting_in(&outline.written, lines, |(number, _)| *number as usize).iter().map(move |&(number, opening)| {
+            let number = number as usize;
+            Line {
+                number,
+                text: index.line(&self.text, number),
+                kind: outline.kinds[number - 1],
+                opening: Some(opening),
+            }
+        })
+    }
+
     /// The author's own words: headings, text and tables, but no code, quotations or comments.
     pub fn prose(&self, lines: Lines) -> impl DoubleEndedIterator<Item = Line<'_>> + Clone {
-        self.lines_that(lines, |kind| matches!(kind, LineKind::Heading | LineKind::Text | LineKind::Table))
+        self.written(lines).filter(|line| matches!(line.kind, LineKind::Heading | LineKind::Text | LineKind::Table))
     }
 
     pub fn headings(&self) -> &[Heading] {
@@ -265,21 +278,28 @@ impl Document {
 
     /// Like the body hash, but blind to ticks, trailing spaces and blank lines at the end.
     pub fn content_hash(&self) -> &str {
-        self.content_hash.get_or_init(|| hash::of_content(self.hashed_lines()))
+        &self.content_hashes().own
     }
 
     /// Whether this is its content hash, give or take the blank line that formatters put after frontmatter.
     pub fn has_content_hash(&self, wanted: &str) -> bool {
-        let blank = self.hashed_lines().take_while(|line| line.trim().is_empty()).count();
-        let with = |lines: usize| {
-            let hash = || hash::of_content(std::iter::repeat_n("", lines).chain(self.hashed_lines().skip(blank)));
-            lines != blank && wanted == self.reformatted_hashes[lines].get_or_init(hash)
-        };
-        wanted == self.content_hash() || with(0) || with(1)
+        let ContentHashes { own, reformatted } = self.content_hashes();
+        own == wanted || reformatted.iter().any(|hash| hash == wanted)
     }
 
-    fn hashed_lines(&self) -> impl Iterator<Item = &str> {
-        self.body_text().trim_end().split_terminator('\n').filter(|line| line.trim_end() != "---")
+    fn content_hashes(&self) -> &ContentHashes {
+        self.content_hashes.get_or_init(|| {
+            let body = self.body_text().trim_end();
+            let lines = words::split_lines(body).filter(|line| !body.is_empty() && line.trim_end() != "---");
+            let content = hash::unticked(lines, body.len());
+            let rest = content.trim_start_matches('\n');
+            let blank = content.len() - rest.len();
+            let others = ["", "\n"].into_iter().filter(|top| top.len() != blank);
+            ContentHashes {
+                own: hash::of(&content),
+                reformatted: others.map(|top| hash::of_parts([top, rest])).collect(),
+            }
+        })
     }
 }
 

@@ -14,34 +14,35 @@ pub fn of_bytes(bytes: &[u8]) -> String {
     finish(Sha256::new_with_prefix(bytes))
 }
 
+/// Of the parts joined.
+pub fn of_parts<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
+    let mut digest = Sha256::new();
+    parts.into_iter().for_each(|part| digest.update(part));
+    finish(digest)
+}
+
 /// Each line plus `\n`.
 pub fn of_lines<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
-    let mut digest = Sha256::new();
-    for line in lines {
-        digest.update(line);
-        digest.update("\n");
-    }
-    finish(digest)
+    of_parts(lines.into_iter().flat_map(|line| [line, "\n"]))
 }
 
 /// Like [`of_lines`], but blind to ticked checkboxes and trailing spaces.
 pub fn of_content<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
-    // The digest is much faster on long runs than on single lines.
-    const RUN: usize = 4_096;
-    let (mut digest, mut run) = (Sha256::new(), String::with_capacity(2 * RUN));
+    of(&unticked(lines, 4_096))
+}
+
+/// The text that [`of_content`] hashes, in about `length` bytes.
+pub(super) fn unticked<'a>(lines: impl IntoIterator<Item = &'a str>, length: usize) -> String {
+    let mut text = String::with_capacity(length + 1);
     for line in lines {
         let line = line.trim_end();
         match blocks::checkbox(line) {
-            Some(mark) => run.extend([&line[..mark], " ", &line[mark + 1..]]),
-            None => run.push_str(line),
+            Some(mark) => text.extend([&line[..mark], " ", &line[mark + 1..]]),
+            None => text.push_str(line),
         }
-        run.push('\n');
-        if run.len() >= RUN {
-            digest.update(&run);
-            run.clear();
-        }
+        text.push('\n');
     }
-    finish(digest.chain_update(run))
+    text
 }
 
 /// Like [`of_content`], but blind also to what Kiro does as it ticks: it adds blank lines, and drops the `*` of `[ ]*`.

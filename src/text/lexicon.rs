@@ -1,32 +1,47 @@
 //! The lists of words that readers and rules go by. They stand in `assets/lexicon`, one file a language.
 
 use std::{
+    borrow::Cow,
     collections::BTreeMap,
     ops::Deref,
     sync::{LazyLock, OnceLock},
 };
 
 use include_dir::{Dir, include_dir};
+use toml_parser::{Source, lexer::TokenKind};
 
 /// Entries by the name of their list.
 pub type Lists = BTreeMap<String, Vec<String>>;
 
+type BuiltIn = BTreeMap<&'static str, Vec<Cow<'static, str>>>;
+
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/lexicon");
 
-static BUILT_IN: LazyLock<Lists> = LazyLock::new(|| {
-    let mut lists = Lists::new();
-    for text in FILES.files().filter_map(|file| file.contents_utf8()) {
-        for (name, entries) in toml::from_str::<Lists>(text).expect("the lexicon is valid TOML") {
-            lists.entry(name).or_default().extend(entries);
-        }
-    }
+static BUILT_IN: LazyLock<BuiltIn> = LazyLock::new(|| {
+    let mut lists = BuiltIn::new();
+    FILES.files().filter_map(|file| file.contents_utf8()).for_each(|text| add_lists(text, &mut lists));
     lists
 });
-
 static ADDED: OnceLock<Lists> = OnceLock::new();
 
+/// Every command waits for this, and the files hold only lists of strings, so their tokens are enough.
+fn add_lists(text: &'static str, lists: &mut BuiltIn) {
+    let (source, mut list) = (Source::new(text), None);
+    for (kind, raw) in source.lex().filter_map(|token| Some((token.kind(), source.get(token)?))) {
+        match (kind, &mut list) {
+            (TokenKind::Atom, _) => list = Some(lists.entry(raw.as_str()).or_default()),
+            (TokenKind::BasicString | TokenKind::LiteralString, Some(list)) => {
+                let mut entry = Cow::Borrowed("");
+                _ = raw.decode_scalar(&mut entry, &mut ());
+                list.push(entry);
+            }
+            _ => {}
+        }
+    }
+}
+
 pub fn names() -> impl Iterator<Item = &'static str> {
-    BUILT_IN.keys().map(String::as_str)
+    BUILT_IN.keys().copied()
 }
 
 /// Adds a project's own words for the rest of the process, which works on one project.
@@ -132,15 +147,16 @@ impl Words {
     #[inline]
     fn entries(&self) -> &Entries {
         match ADDED.get() {
-            None => self.built_in.get_or_init(|| self.entries_in(&BUILT_IN).collect()),
+            None => self.built_in.get_or_init(|| self.entries_with(&[])),
             Some(added) => {
-                self.extended.get_or_init(|| self.entries_in(&BUILT_IN).chain(self.entries_in(added)).collect())
+                self.extended.get_or_init(|| self.entries_with(added.get(self.name).map_or(&[], Vec::as_slice)))
             }
         }
     }
 
-    fn entries_in(&self, lists: &'static Lists) -> impl Iterator<Item = &'static str> {
-        lists.get(self.name).into_iter().flatten().map(String::as_str).filter(|entry| !entry.is_empty())
+    fn entries_with(&self, added: &'static [String]) -> Entries {
+        let own = BUILT_IN.get(self.name).into_iter().flatten().map(|entry| &**entry);
+        own.chain(added.iter().map(String::as_str)).filter(|entry| !entry.is_empty()).collect()
     }
 }
 
@@ -149,5 +165,20 @@ impl Deref for Words {
 
     fn deref(&self) -> &Self::Target {
         &self.entries().all
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tokens_of_each_file_give_what_a_toml_parser_reads() {
+        for text in FILES.files().map(|file| file.contents_utf8().unwrap()) {
+            let mut read = BuiltIn::new();
+            add_lists(text, &mut read);
+            let owned = |(name, list): (&str, Vec<Cow<str>>)| (name.into(), list.into_iter().map(Into::into).collect());
+            assert_eq!(read.into_iter().map(owned).collect::<Lists>(), toml::from_str::<Lists>(text).unwrap());
+        }
     }
 }

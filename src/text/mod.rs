@@ -9,6 +9,7 @@ pub mod hash;
 pub mod json;
 pub mod lexicon;
 pub mod limits;
+pub mod line;
 pub mod listing;
 pub mod markdown;
 #[macro_use]
@@ -19,9 +20,10 @@ pub mod safe;
 pub mod words;
 pub mod yaml;
 
-pub use document::{Document, Line};
+pub use document::Document;
 pub use fences::Fence;
 pub use lexicon::Words;
+pub use line::Line;
 pub use message::{Language, Message};
 pub use outline::{Heading, LineKind};
 pub use place::{FilePath, Lines, Place};

@@ -1,6 +1,6 @@
 //! The shape of a Markdown file: what each line is, and where its sections begin and end.
 
-use super::{Fence, Lines, blocks, fences, words};
+use super::{Fence, Lines, blocks, fences, line::Opening, words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum LineKind {
@@ -48,6 +48,8 @@ pub(super) struct Outline {
     pub kinds: Vec<LineKind>,
     pub headings: Vec<Heading>,
     pub fences: Vec<Fence>,
+    /// By their numbers, the lines of the body that are neither blank nor code.
+    pub written: Vec<(u32, Opening)>,
 }
 
 impl Outline {
@@ -104,7 +106,11 @@ impl Outline {
                 LineKind::Text
             };
         }
-        Self { kinds, headings: nest(&titles, body.last), fences }
+        let is_written = |number: &usize| !matches!(kinds[number - 1], LineKind::Blank | LineKind::Code);
+        let numbers = (body.first..body.last + 1).filter(is_written);
+        let mut written = Vec::with_capacity(numbers.clone().count());
+        written.extend(numbers.map(|number| (number as u32, Opening::of(line(number)))));
+        Self { kinds, headings: nest(&titles, body.last), fences, written }
     }
 }
 
@@ -120,8 +126,12 @@ fn hashed_heading(text: &str) -> Option<(usize, &str)> {
 }
 
 fn underline(text: &str) -> Option<usize> {
-    let is_made_of = |mark| text.as_bytes().starts_with(&[mark; 3]) && text.trim_end().bytes().all(|byte| byte == mark);
-    if is_made_of(b'=') { Some(1) } else { is_made_of(b'-').then_some(2) }
+    let (mark, level) = match text.as_bytes() {
+        [b'=', b'=', b'=', ..] => ('=', 1),
+        [b'-', b'-', b'-', ..] => ('-', 2),
+        _ => return None,
+    };
+    text.trim_start_matches(mark).trim_end().is_empty().then_some(level)
 }
 
 /// A sentence or a `**Label:**` line that happens to stand on a rule is no heading.

@@ -58,6 +58,13 @@ pub fn trim(text: &str) -> &str {
     if is_visible(text.as_bytes().first()) && is_visible(text.as_bytes().last()) { text } else { text.trim() }
 }
 
+/// Like `split('\n')`, in half the time.
+pub fn split_lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    ends.map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
+}
+
 /// The contents of a line's `code spans`.
 pub fn code_spans(line: &str) -> impl Iterator<Item = &str> {
     let mut ticks = memchr::memchr_iter(b'`', line.as_bytes());

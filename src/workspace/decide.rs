@@ -46,7 +46,7 @@ impl Session {
             // A verdict on a rule's finding ends with that finding, but what was said about it does not.
             let about = about.filter(|it| it.rule().is_none() || !matches!(change, Change::Decide { .. }));
             let about = about.map(|&finding| Box::new(finding.clone()));
-            Edit { unit: unit.id(), by: by.clone(), date: date.clone(), seen: seen.clone(), change, about }
+            Edit { unit: unit.id(), by: by.clone(), date: date.to_string(), seen: seen.clone(), change, about }
         };
         let step = changes.into_iter().map(edit).collect();
         self.commit(index, step);

@@ -10,7 +10,7 @@ use super::Error;
 use crate::{
     engine::{Inputs, Project, Settings, Topic},
     formats::FORMATS,
-    model::RevisionRange,
+    model::{Deferred, RevisionRange},
     review::Stage,
     store::{
         self, FileError, Files, StateFolder,
@@ -74,7 +74,7 @@ impl Workspace {
         let settings = Settings {
             language: options.language.or(config.language).or(user.language).unwrap_or_else(environment::language),
             rules: config.rules.iter().map(|(id, level)| (id.clone(), level.0)).collect(),
-            today: String::new(),
+            today: Deferred::default(),
         };
         let workspace = Self {
             state: StateFolder::of_project(&root),
@@ -91,7 +91,7 @@ impl Workspace {
 
     /// The same project, to be read from disk again.
     pub fn fresh(&self) -> Self {
-        let today = jiff::ZonedDateTime::now().date().to_string();
+        let today = Deferred::new(|| jiff::ZonedDateTime::now().date().to_string());
         Self {
             files: Arc::new(Files::new(self.root().to_owned(), &self.config).in_package(self.files.package())),
             settings: Arc::new(Settings { today, ..(*self.settings).clone() }),

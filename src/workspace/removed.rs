@@ -153,7 +153,7 @@ impl Session {
         let edit = |(by, change): (&String, Change)| Edit {
             unit: unit.clone(),
             by: by.clone(),
-            date: date.clone(),
+            date: date.to_string(),
             seen: seen.clone(),
             change,
             about: None,

@@ -14,7 +14,7 @@ use crate::{
         foreign,
         ids::{self, Id, Span},
     },
-    text::{Document, Line, Lines, words},
+    text::{Document, Lines, words},
 };
 
 /// Finds items by their ids, in which `2` stands for all of `2.1` to `2.5`.
@@ -113,7 +113,7 @@ impl<'a> Requirements<'a> {
         let own = self.items.first().map_or("", |item| &item.place.path);
         for line in document.prose(lines) {
             let text = foreign::without_ids(line.text, own);
-            let line = Line { text: &text, ..line };
+            let line = line.with_text(&text);
             let prose = words::without_code(line.text);
             // In a list, a number may stand in backticks.
             let list = listed(&prose).and_then(|list| line.text.get(prose.len() - list.len()..));

@@ -6,7 +6,10 @@ use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqA
 use yaml_edit::SyntaxKind;
 
 use super::Node;
-use crate::text::limits::{FRONTMATTER_BYTES, NESTING_DEPTH};
+use crate::text::{
+    limits::{FRONTMATTER_BYTES, NESTING_DEPTH},
+    words,
+};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum YamlError {
@@ -29,10 +32,12 @@ pub fn read_map(text: &str, first_line: usize) -> Result<Node, YamlError> {
     if text.len() > FRONTMATTER_BYTES {
         return Err(YamlError::TooLarge);
     }
-    if let Some(index) = text.lines().position(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>")) {
+    if let Some(index) =
+        words::split_lines(text).position(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>"))
+    {
         return Err(YamlError::MergeConflict(first_line + index));
     }
-    if text.lines().any(dashes_nest_too_deep) || brackets_nest_too_deep(text) {
+    if words::split_lines(text).any(dashes_nest_too_deep) || brackets_nest_too_deep(text) {
         return Err(YamlError::TooDeep);
     }
     match parse(text, first_line, true) {

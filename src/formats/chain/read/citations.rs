@@ -126,7 +126,7 @@ pub fn read(plan: &Document, tasks: &[Item], targets: &Targets) -> Vec<Citation>
     }
     let positions = Positions::new(tasks.iter().map(|task| task.label.clone()).enumerate());
     let mut list_label = labels::ListLabel::default();
-    for line in plan.lines_that(plan.body(), |kind| !matches!(kind, LineKind::Code | LineKind::Blank)) {
+    for line in plan.written(plan.body()) {
         let label_above = list_label.over(line);
         if !matches!(line.kind, LineKind::Heading | LineKind::Text | LineKind::Table | LineKind::Quote) {
             continue;
@@ -138,10 +138,10 @@ pub fn read(plan: &Document, tasks: &[Item], targets: &Targets) -> Vec<Citation>
         };
         let owner = tasks[..tasks.partition_point(|task| task.place.line() <= line.number)].last();
         if let Some(task) = owner.filter(|task| task.place.lines.contains(line.number)) {
-            if line.number == task.place.line() || tasks::step(line.text).is_some() {
+            if line.number == task.place.line() || tasks::step(line).is_some() {
                 cite(&targets.named(line.text), task);
-            } else if let Some((label, value)) = labels::labelled(line.text)
-                && labels::starts_with_any(label, &LABELS)
+            } else if labels::starts_with_any(line.lead(), &LABELS)
+                && let Some((_, value)) = labels::labelled(line.text)
             {
                 cite(&targets.described(value), task);
             } else if label_above.is_some_and(|label| labels::starts_with_any(label, &LABELS)) {

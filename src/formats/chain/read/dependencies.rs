@@ -8,7 +8,7 @@ use crate::{
         ids::{self, Positions, TaskMention},
         labels, tasks,
     },
-    text::{Document, Line, LineKind, Words, lexicon::WordList, words},
+    text::{Document, Line, LineKind, Lines, Words, lexicon::WordList, words},
 };
 
 static LABELS: Words = Words::named("dependency-labels");
@@ -89,9 +89,13 @@ fn claim(text: &str, mention: &TaskMention) -> Claim {
     }
 }
 
+fn lists_dependencies(label: &str) -> bool {
+    labels::is_any(label, &DEPENDS) || labels::is_any(label, &LISTS)
+}
+
 /// `Depends on: Task 3`, for a bullet under that label and for `Depends on: 3`.
 fn spelled_out(label_above: Option<&str>, text: &str) -> Option<String> {
-    if let Some(label) = label_above.filter(|label| labels::is_any(label, &DEPENDS) || labels::is_any(label, &LISTS)) {
+    if let Some(label) = label_above {
         let value = labels::lead(text);
         return ids::task_mentions(value).first().filter(|it| it.at.start == 0).map(|_| format!("{label}: {value}"));
     }
@@ -122,18 +126,21 @@ fn stated(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
     let mut list_label = labels::ListLabel::default();
     let own_word = tasks.first().and_then(|task| tasks::own_word(plan, &task.item));
     let mut heading = None;
-    for line in plan.lines_that(plan.body(), |kind| !matches!(kind, LineKind::Code | LineKind::Blank)) {
+    for line in plan.written(plan.body()) {
         if line.kind == LineKind::Heading {
-            heading = Some(line.text.trim_matches(['#', ' ', ':']));
+            heading = Some(line.text.trim_matches(['#', ' ', ':'])).filter(|it| lists_dependencies(it));
         }
-        let label = list_label.over(line).or(heading.filter(|_| line.kind == LineKind::Text));
+        let label = match list_label.over(line) {
+            Some(label) => lists_dependencies(label).then_some(label),
+            None => heading.filter(|_| line.kind == LineKind::Text),
+        };
         if !matches!(line.kind, LineKind::Text | LineKind::Quote | LineKind::Heading) {
             continue;
         }
         let renamed = own_word.and_then(|word| as_tasks(line, word));
-        let line = Line { text: renamed.as_deref().unwrap_or(line.text), ..line };
+        let line = renamed.as_deref().map_or(line, |text| line.with_text(text));
         let spelled_out = spelled_out(label, line.text);
-        let line = Line { text: spelled_out.as_deref().unwrap_or(line.text), ..line };
+        let line = spelled_out.as_deref().map_or(line, |text| line.with_text(text));
         let mentions = ids::task_mentions(line.text);
         if mentions.is_empty() {
             continue;
@@ -201,7 +208,8 @@ fn defined(code: &str) -> Option<&str> {
 }
 
 fn named_in(span: &str) -> &str {
-    defined(span).unwrap_or_else(|| identifier(without_modifiers(span)))
+    let code = without_modifiers(span);
+    defined(code).unwrap_or_else(|| identifier(code))
 }
 
 /// A task that makes or uses a name, and whether its line is sure enough to show a wrong order.
@@ -216,7 +224,17 @@ fn is_import(code: &str) -> bool {
 }
 
 fn leads_with(line: Line, word: &str) -> bool {
-    labels::after_word(labels::lead(line.text), &[word]).is_some()
+    labels::after_word(line.lead(), &[word]).is_some()
+}
+
+fn text_of(plan: &Document, lines: Lines) -> impl Iterator<Item = Line<'_>> {
+    plan.written(lines).filter(|line| line.kind == LineKind::Text)
+}
+
+/// The lines that may define or import something.
+fn unindented_code(plan: &Document, lines: Lines) -> impl Iterator<Item = Line<'_>> {
+    let code = plan.fences_in(lines).iter().flat_map(|fence| plan.lines(fence.code));
+    code.filter(|line| line.text.as_bytes().first().is_some_and(u8::is_ascii_lowercase))
 }
 
 /// The first task that produces each name, or writes out its definition.
@@ -225,21 +243,20 @@ fn makers<'a>(plan: &'a Document, tasks: &[Task]) -> HashMap<&'a str, Party> {
     for (index, task) in tasks.iter().enumerate() {
         let has = |action| task.files.iter().any(|file| file.action == action);
         let (creates, modifies) = (has(FileAction::Create), has(FileAction::Modify));
-        let may_make = |kind| kind == LineKind::Text || creates && kind == LineKind::Code;
-        for line in plan.lines_that(task.item.place.lines, may_make) {
-            if line.kind == LineKind::Text && leads_with(line, "produces") {
-                for (nth, name) in words::code_spans(line.text).map(named_in).enumerate() {
-                    makers.entry(name).or_insert(Party { task: index, is_sure: nth == 0 && creates });
-                }
-            } else if line.kind == LineKind::Code
-                && line.text.starts_with(|c: char| c.is_ascii_lowercase())
-                && let Some(name) = defined(line.text).filter(|_| !is_import(line.text))
-            {
-                makers.entry(name).or_insert(Party { task: index, is_sure: !modifies });
-            }
+        let lines = task.item.place.lines;
+        let produced = text_of(plan, lines).filter(|&line| leads_with(line, "produces")).flat_map(|line| {
+            let names = words::code_spans(line.text).map(named_in).enumerate();
+            names.map(move |(nth, name)| (line.number, name, nth == 0 && creates))
+        });
+        let written_out = unindented_code(plan, lines).take_while(|_| creates).filter(|line| !is_import(line.text));
+        let written_out = written_out.filter_map(|line| Some((line.number, defined(line.text)?, !modifies)));
+        let mut made: Vec<_> = produced.chain(written_out).filter(|(_, name, _)| is_distinctive(name)).collect();
+        made.sort_by_key(|(line, ..)| *line);
+        for (_, name, is_sure) in made {
+            makers.entry(name).or_insert(Party { task: index, is_sure });
         }
     }
-    makers.retain(|name, _| is_distinctive(name));
+
     makers
 }
 
@@ -247,7 +264,10 @@ fn makers<'a>(plan: &'a Document, tasks: &[Task]) -> HashMap<&'a str, Party> {
 fn from_names(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
     let (makers, mut seen, mut found) = (makers(plan, tasks), HashSet::default(), Vec::new());
     for (user, task) in tasks.iter().enumerate().filter(|_| !makers.is_empty()) {
-        for line in plan.lines_that(task.item.place.lines, |kind| matches!(kind, LineKind::Code | LineKind::Text)) {
+        let imports = unindented_code(plan, task.item.place.lines).filter(|line| is_import(line.text));
+        let mut lines: Vec<Line> = text_of(plan, task.item.place.lines).chain(imports).collect();
+        lines.sort_by_key(|line| line.number);
+        for line in lines {
             let is_code = line.kind == LineKind::Code;
             let is_sure =
                 || is_code || leads_with(line, "consumes") && !labels::has_any(line.text, &["existing", "already"]);
@@ -259,10 +279,9 @@ fn from_names(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
                     found.push(edges::between(tasks, maker.task, user, kind, reason, line.number));
                 }
             };
-            if !is_code {
-                words::code_spans(line.text).map(named_in).for_each(&mut uses);
-            } else if is_import(line.text) {
-                line.text.split([' ', ',', '{', '}', ':', ';']).for_each(&mut uses);
+            match is_code {
+                true => line.text.split([' ', ',', '{', '}', ':', ';']).for_each(&mut uses),
+                false => words::code_spans(line.text).map(named_in).for_each(&mut uses),
             }
         }
     }

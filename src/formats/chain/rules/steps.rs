@@ -47,7 +47,7 @@ fn faults(context: &Context) -> Faults {
 }
 
 fn read_step(line: Line<'_>) -> Option<Step<'_>> {
-    tasks::step(line.text).map(|(number, title)| Step { number, title, line: line.number })
+    tasks::step(line).map(|(number, title)| Step { number, title, line: line.number })
 }
 
 fn follows(plan: &Document, before: &Step, after: &Step) -> bool {
