@@ -111,15 +111,13 @@ fn run_in(mut workspace: Workspace, arguments: &Arguments) -> Result<Exit, Error
         (false, false) => Scope::Named,
     };
     let (units, mut notes) = (checked(&sessions, &walks), saved.notes.clone());
-    for units in units.chunk_by(|a, b| a.context.project.package() == b.context.project.package()) {
-        let package = units[0].context.project.package();
-        if let Some(Session { workspace, .. }) = sessions.iter().find(|it| it.workspace.files.package() == package) {
-            notes.extend(ReviewSnapshots::of(workspace).notes_on_removal(units));
-            PrintedIds::of(workspace).remember(units);
-        }
-    }
-    let run = Run { units, scope, language: workspace.language(), written: &saved.written, notes: &notes };
-    deliver(&render(&run, &workspace, arguments)?, arguments)?;
+    let projects = by_project(&sessions, &units);
+    notes.extend(projects.iter().flat_map(|(project, units)| ReviewSnapshots::of(project).notes_on_removal(units)));
+    let run =
+        Run { units: units.clone(), scope, language: workspace.language(), written: &saved.written, notes: &notes };
+    let remember_ids = || projects.iter().for_each(|(project, units)| PrintedIds::of(project).remember(units));
+    let (report, ()) = parallel::both(run.units.len(), || render(&run, &workspace, arguments), remember_ids);
+    deliver(&report?, arguments)?;
     let blocked = Exit::blocked_if(run.units.iter().any(|current| current.state() == State::NeedsWork));
     let exit =
         errors.iter().map(|error| output::complain(error)).chain([output::problems(&saved)]).fold(blocked, Exit::max);
@@ -134,6 +132,15 @@ fn checked<'a>(sessions: &'a [Session], walks: &[Walk]) -> Vec<&'a Current> {
         walk.checked.iter().filter_map(|unit| session.current(session.index_of(unit)?).ok())
     });
     units.collect()
+}
+
+fn by_project<'a>(sessions: &'a [Session], units: &'a [&'a Current]) -> Vec<(&'a Workspace, &'a [&'a Current])> {
+    let runs = units.chunk_by(|a, b| a.context.project.package() == b.context.project.package());
+    let with_project = |units: &'a [&'a Current]| {
+        let session = sessions.iter().find(|it| it.workspace.files.package() == units[0].context.project.package())?;
+        Some((&session.workspace, units))
+    };
+    runs.filter_map(with_project).collect()
 }
 
 fn with_linked_documents(workspace: &Workspace, mut selection: Selection) -> Selection {

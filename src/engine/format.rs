@@ -74,7 +74,7 @@ pub trait Format: Sync {
 
     /// The most telling first.
     fn graphs(&self, context: &Context) -> Vec<Graph> {
-        views::graphs(context)
+        views::graphs(&context.model(), context.unit.subject)
     }
 
     /// The most telling first.

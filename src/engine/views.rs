@@ -9,14 +9,13 @@ use crate::{
     text::{Message, Place},
 };
 
-pub fn graphs(context: &Context) -> Vec<Graph> {
+pub fn graphs(model: &Model, subject: Stage) -> Vec<Graph> {
     use ItemKind::{Component, Metric, Objective, Outcome, Requirement, Zone};
-    let model = context.model();
     let graph = |title, kinds| Graph::new(title, model.of_kinds(kinds), &model.edges);
-    vec![match context.unit.subject {
+    vec![match subject {
         Stage::Intent => graph(Message::new("graph.intent"), &[Objective, Outcome, Metric, Zone]),
         Stage::Spec => graph(Message::new("graph.requirements"), &[Requirement, Component]),
-        Stage::Plan | Stage::Result => task_graph(&model),
+        Stage::Plan | Stage::Result => task_graph(model),
     }]
 }
 

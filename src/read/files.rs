@@ -68,16 +68,17 @@ fn read_clause(clause: &str, line: usize, usual: FileAction, uses: &mut Vec<File
         action = FileAction::Modify;
     }
     let prose = words::without_code(clause);
+    let prose = prose.trim_ascii_end();
     let is_called_new = action == FileAction::Modify
         && label.is_empty()
         && prose.contains('(')
         && ["(new)", "(new file)"].iter().any(|mark| prose.contains(mark));
     let optional = action == FileAction::Read
-        || labels::has_any(&prose, &CONDITIONS)
+        || labels::has_any(prose, &CONDITIONS)
         || labels::has_any(label, &MEANS)
         || ["no change", "read-only", "already done", "без изменений"]
             .iter()
-            .any(|phrase| words::find(&prose, phrase).is_some());
+            .any(|phrase| words::find(prose, phrase).is_some());
     let named = before_comment(value);
     let is_move =
         ["→", "->"].iter().any(|arrow| named.contains(arrow)) || labels::starts_with_any(clause, &["renam", "move"]);
@@ -95,7 +96,7 @@ fn read_clause(clause: &str, line: usize, usual: FileAction, uses: &mut Vec<File
 
 /// The text up to its comment, without what stands in parentheses.
 fn before_comment(text: &str) -> Cow<'_, str> {
-    if !text.contains([' ', '(']) {
+    if memchr::memchr2(b' ', b'(', text.as_bytes()).is_none() {
         return text.into();
     }
     let (mut kept, mut in_code, mut depth) = (String::with_capacity(text.len()), false, 0_usize);

@@ -11,7 +11,6 @@ use crate::{
 pub fn edges(items: &[Item]) -> Vec<Edge> {
     let of_kind = |kind| items.iter().filter(move |item| item.kind == kind);
     let edge = |before, after: &Item, kind, reason| of_items(before, after, kind, reason, after.place.clone());
-    // Words cut to five letters stand in for stems, which cost too much for every check.
     let objective = of_kind(ItemKind::Objective).next();
     let titles: Vec<_> = of_kind(ItemKind::Outcome).take(200).map(|item| (item, words::fold(&item.title))).collect();
     let outcomes: Vec<_> = titles.iter().map(|(item, title)| (*item, stems(title))).collect();

@@ -61,7 +61,7 @@ pub struct Texts {
     hashed: OnceLock<Vec<Arc<Document>>>,
     /// The review is in the one document's frontmatter, so only its body counts.
     body_only: bool,
-    body_hash: OnceLock<String>,
+
     content_hash: OnceLock<String>,
 }
 
@@ -92,7 +92,7 @@ impl Texts {
     /// What a gate compares. Where no outside hook reads the review, ticks do not count.
     pub fn body_hash(&self) -> &str {
         match self.body_only {
-            true => self.body_hash.get_or_init(|| self.documents[0].body_hash()),
+            true => self.documents[0].body_hash(),
             false => self.content_hash(),
         }
     }

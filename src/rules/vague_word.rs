@@ -1,6 +1,7 @@
 //! Words that promise a quality and give no way to test it.
 
 use foldhash::HashSet;
+use memchr::memmem::Finder;
 
 use super::{gather::one_if_many, phrases::OwnWords};
 use crate::{
@@ -30,8 +31,8 @@ const STATEMENT_LINES: usize = 4;
 fn check(context: &Context) -> Outcome {
     use ItemKind::{Criterion, Metric, Outcome, Requirement, StopRule};
     let extra: Vec<String> = context.inputs.vague_words.iter().map(|word| words::fold(word)).collect();
-    let list: Vec<&str> =
-        WORDS.iter().copied().chain(extra.iter().map(String::as_str)).filter(|it| !it.is_empty()).collect();
+    let list = WORDS.iter().copied().chain(extra.iter().map(String::as_str)).filter(|it| !it.is_empty());
+    let list: Vec<(&str, Finder)> = list.map(|word| (word, Finder::new(word))).collect();
     let model = context.model();
     let items = model.all().filter(|item| match item.kind {
         Outcome | Metric | Criterion | Requirement => context.unit.has(&item.place.path),
@@ -54,12 +55,11 @@ pub fn has_number(text: &str) -> bool {
     text.lines().any(|line| labels::content(line).split([' ', '=', '<', '≤']).any(is_number))
 }
 
-fn in_item(document: &Document, item: &Item, list: &[&str]) -> Option<Hit> {
+fn in_item(document: &Document, item: &Item, list: &[(&str, Finder)]) -> Option<Hit> {
     let whole = document.slice(item.place.lines);
     let folded = words::fold(whole);
-    let is_ascii = folded.is_ascii();
-    let is_there = |word: &&str| (!is_ascii || word.is_ascii()) && folded.contains(word);
-    let present: Vec<&str> = list.iter().copied().filter(is_there).collect();
+    let present = list.iter().filter(|(_, finder)| finder.find(folded.as_bytes()).is_some());
+    let present: Vec<&str> = present.map(|(word, _)| *word).collect();
     let is_statement =
         item.place.lines.count() <= STATEMENT_LINES && document.kind(item.place.line()) != LineKind::Heading;
     if present.is_empty() || is_statement && has_number(whole) {

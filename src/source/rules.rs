@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     engine::{Context, Hit, Outcome, Rule},
-    model::{FileAction, FileUse, Item, Task},
+    model::{FileAction, FileUse, Item, Model, Task},
     read::{files, labels, paths},
     review::{Severity, Stage},
     text::{Document, Fence, FilePath, LineKind, Lines, Message, Place, Words, blocks::checkbox, listing},
@@ -79,16 +79,15 @@ struct Named<'a> {
     task: &'a Item,
     file: &'a FileUse,
     place: Place,
-    line: String,
 }
 
 /// Each file where the plan first lists it. Later tasks find it as the earlier ones left it.
-fn first_uses<'a>(context: &Context, model: &'a crate::model::Model) -> Vec<Named<'a>> {
+fn first_uses(model: &Model) -> Vec<Named<'_>> {
     let (mut seen, mut found) = (HashSet::default(), Vec::new());
     for task in &model.tasks {
         for file in task.files.iter().filter(|file| file.action != FileAction::Read && seen.insert(&file.path)) {
             let place = Place { lines: Lines::one(file.line), ..task.item.place.clone() };
-            found.push(Named { task: &task.item, file, line: context.text(&place), place });
+            found.push(Named { task: &task.item, file, place });
         }
     }
     found
@@ -96,14 +95,18 @@ fn first_uses<'a>(context: &Context, model: &'a crate::model::Model) -> Vec<Name
 
 impl Named<'_> {
     /// Whether the plan says in so many words that the file is there.
-    fn is_said_to_exist(&self) -> bool {
-        let words = Instruction::new(self.line.clone());
-        let is_ticked = checkbox(&self.line).is_some_and(|at| self.line.as_bytes()[at] != b' ');
+    fn is_said_to_exist(&self, context: &Context) -> bool {
+        let line = context.text(&self.place);
+        let is_ticked = checkbox(&line).is_some_and(|at| line.as_bytes()[at] != b' ');
         let is_still_to_change = matches!(self.file.action, FileAction::Modify | FileAction::Delete) && !is_ticked;
-        let before_path = self.line.split(&*self.file.path).next().unwrap_or_default();
+        let before_path = line.split(&*self.file.path).next().unwrap_or_default();
         let actions = before_path.split(|c: char| !c.is_alphabetic()).filter_map(files::action);
         let is_labelled = actions.take(1).any(|action| action == self.file.action);
-        is_still_to_change && !self.file.optional && is_labelled && !words.says(&EXCUSES) && !self.line.contains("(new")
+        is_still_to_change
+            && !self.file.optional
+            && is_labelled
+            && !line.contains("(new")
+            && !Instruction::new(line).says(&EXCUSES)
     }
 }
 
@@ -198,7 +201,7 @@ fn likely_place(codebase: &Codebase, path: &FilePath) -> Option<FilePath> {
 
 fn missing_files(context: &Context, codebase: &Codebase) -> Vec<Hit> {
     let (model, mut hits) = (context.model(), Vec::new());
-    let uses = first_uses(context, &model);
+    let uses = first_uses(&model);
     // Plans are also kept away from their code, or speak of another repository.
     let is_here = |path: &FilePath| {
         codebase.has_file(path) || path.contains('/') && codebase.has_top_of(path) && !path.starts_with("docs/")
@@ -221,7 +224,7 @@ fn missing_files(context: &Context, codebase: &Codebase) -> Vec<Hit> {
             None if !codebase.has_top_of(&path) => continue,
             None => Message::new("source-missing-file"),
         };
-        if !named.is_said_to_exist() || codebase.is_ignored(&path) || is_made_elsewhere(context, &path) {
+        if !named.is_said_to_exist(context) || codebase.is_ignored(&path) || is_made_elsewhere(context, &path) {
             continue;
         }
         let message = message.with("task", &named.task.label).with("path", &path);
@@ -242,8 +245,8 @@ fn as_one_if_many(hits: Vec<Hit>, id: &'static str) -> Vec<Hit> {
 fn ranges_past_the_end(context: &Context, codebase: &Codebase) -> Vec<Hit> {
     let model = context.model();
     let hit = |named: &Named| {
-        let lines =
-            said::lines_after(&named.line, &named.file.path).filter(|_| named.file.action != FileAction::Create)?;
+        let plan = context.document(&named.place.path).filter(|_| named.file.action != FileAction::Create)?;
+        let lines = said::lines_after(plan.line(named.file.line), &named.file.path)?;
         let [path] = &codebase.find(&named.file.path)[..] else { return None };
         let length = codebase.read(path).ok()?.line_count();
         // The line after the last is where an addition starts.
@@ -258,7 +261,7 @@ fn ranges_past_the_end(context: &Context, codebase: &Codebase) -> Vec<Hit> {
             Hit::new(&**path, named.place.clone(), message).quoting(&named.file.path)
         })
     };
-    as_one_if_many(first_uses(context, &model).iter().filter_map(hit).collect(), "source-range-past-end.many")
+    as_one_if_many(first_uses(&model).iter().filter_map(hit).collect(), "source-range-past-end.many")
 }
 
 /// Whether a task quotes code that none of its files has. That spares most plans the cost of a preview.
@@ -344,18 +347,23 @@ pub(super) fn files_of_spec(context: &Context) -> Vec<(String, Place)> {
                 } else {
                     crate::text::blocks::after_marker(line.text).into_iter().collect()
                 };
-                let is_excused = Instruction::new(line.text.to_owned()).says(&EXCUSES)
-                    || labels::has_any(line.text, &["unchanged", "none", "no", "not"]);
                 let first =
                     cells.iter().take(2).flat_map(|cell| files::entry(cell, line.number, FileAction::Modify)).next();
                 let file = first.filter(|file| {
-                    !file.optional && !is_excused && paths::has_extension(&file.path) && inside(&file.path).is_some()
+                    !file.optional
+                        && paths::has_extension(&file.path)
+                        && inside(&file.path).is_some()
+                        && !is_excused(line.text)
                 });
                 found.extend(file.map(|file| (file.path, spec.place(line.number))));
             }
         }
     }
     found
+}
+
+fn is_excused(line: &str) -> bool {
+    labels::has_any(line, &["unchanged", "none", "no", "not"]) || Instruction::new(line.to_owned()).says(&EXCUSES)
 }
 
 fn unplanned_files(context: &Context, _: &Codebase) -> Vec<Hit> {

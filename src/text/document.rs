@@ -23,6 +23,7 @@ pub struct Document {
     index: OnceLock<LineIndex>,
     outline: OnceLock<Outline>,
     yaml: OnceLock<Result<Node, YamlError>>,
+    body_hash: OnceLock<String>,
     content_hashes: OnceLock<ContentHashes>,
 }
 
@@ -74,6 +75,7 @@ impl Document {
             index: OnceLock::new(),
             outline: OnceLock::new(),
             yaml: OnceLock::new(),
+            body_hash: OnceLock::new(),
             content_hashes: OnceLock::new(),
         }
     }
@@ -260,15 +262,13 @@ impl Document {
     }
 
     /// The hash that the gate hook computes for this file as it stands.
-    pub fn body_hash(&self) -> String {
-        // It never gets YAML frontmatter, so no hook reads its review.
-        if self.has_toml_frontmatter() {
-            return self.body_hash_when_saved();
-        }
-        if self.frontmatter.is_none() {
-            return hash::of(&self.text);
-        }
-        hash::of_lines(between_rules(&self.text).skip(2).flatten())
+    pub fn body_hash(&self) -> &str {
+        self.body_hash.get_or_init(|| match self.frontmatter {
+            // It never gets YAML frontmatter, so no hook reads its review.
+            _ if self.has_toml_frontmatter() => self.body_hash_when_saved(),
+            None => hash::of(&self.text),
+            Some(_) => hash::of_lines(between_rules(&self.text).skip(2).flatten()),
+        })
     }
 
     /// The body hash that the file has once it carries frontmatter.
@@ -313,14 +313,14 @@ fn starting_in<T>(sorted: &[T], lines: Lines, start: impl Fn(&T) -> usize) -> &[
 }
 
 fn find_frontmatter(text: &str) -> Option<(Range<usize>, usize)> {
-    let mut lines = text.split_inclusive('\n');
-    let start = lines.next().filter(|first| first.trim_end() == "---")?.len();
+    let mut lines = words::split_lines(text);
+    let start = lines.next().filter(|first| first.trim_end() == "---")?.len() + 1;
     let mut end = start;
     for line in lines {
-        if line.trim() == "---" {
-            return Some((start..end, end + line.len()));
+        if words::trim(line) == "---" {
+            return Some((start..end, text.len().min(end + line.len() + 1)));
         }
-        end += line.len();
+        end += line.len() + 1;
     }
     None
 }

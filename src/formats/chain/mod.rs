@@ -7,8 +7,8 @@ mod rules;
 mod shelves;
 
 use crate::{
-    engine::{Abilities, Context, Format, Phase, Project, Storage, Topic, Unit},
-    model::Model,
+    engine::{Abilities, Context, Format, Phase, Project, Storage, Topic, Unit, views},
+    model::{Graph, Model},
     result,
     review::Stage,
     text::FilePath,
@@ -74,5 +74,9 @@ impl Format for Chain {
 
     fn read(&self, context: &Context) -> Model {
         read::model(context)
+    }
+
+    fn graphs(&self, context: &Context) -> Vec<Graph> {
+        views::graphs(&read::model_to_draw(context), context.unit.subject)
     }
 }

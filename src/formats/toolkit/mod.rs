@@ -107,7 +107,7 @@ impl Format for Toolkit {
     fn graphs(&self, context: &Context) -> Vec<Graph> {
         match context.unit.subject {
             Stage::Spec => vec![design::graph(&context.model())],
-            _ => views::graphs(context),
+            _ => views::graphs(&context.model(), context.unit.subject),
         }
     }
 

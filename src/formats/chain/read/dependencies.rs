@@ -1,14 +1,14 @@
 //! Which task needs which: what the plan states, then what its files and functions imply.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use crate::{
-    model::{Edge, EdgeKind, FileAction, Task, edges},
+    model::{Edge, Task, edges},
     read::{
         ids::{self, Positions, TaskMention},
         labels, tasks,
     },
-    text::{Document, Line, LineKind, Lines, Words, lexicon::WordList, words},
+    text::{Document, Line, LineKind, Words},
 };
 
 static LABELS: Words = Words::named("dependency-labels");
@@ -19,14 +19,13 @@ static OTHER_PLANS: Words = Words::named("other-plans");
 static NOTHING: Words = Words::named("no-dependencies");
 static DEPENDS: Words = Words::named("dependency-verbs");
 static FOLLOWS: Words = Words::named("dependency-hints");
-static DEFINITIONS: Words = Words::named("definition-keywords");
 
 /// Stated edges come first, so that a graph keeps them.
 pub fn read(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
     let mut found = stated(plan, tasks);
     found.extend(super::stated_order::read(plan, tasks));
     found.extend(edges::from_files(tasks));
-    found.extend(from_names(plan, tasks));
+    found.extend(super::names::edges(plan, tasks));
     let mut seen = HashSet::default();
     found.retain(|edge| seen.insert((edge.before.clone(), edge.after.clone())));
     found
@@ -183,109 +182,6 @@ fn on_unknown_task(tasks: &[Task], user: usize, id: &str, line: usize) -> Option
         reason,
         ..edges::stated(tasks, user, user, line)
     })
-}
-
-fn identifier(text: &str) -> &str {
-    &text[..text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count()]
-}
-
-/// Short or plain words are too often something else.
-fn is_distinctive(name: &str) -> bool {
-    name.len() >= 5 && !name.starts_with("test") && name.bytes().any(|byte| byte == b'_' || byte.is_ascii_uppercase())
-}
-
-fn without_modifiers(mut code: &str) -> &str {
-    while let Some(rest) = ["export ", "pub ", "async ", "default "].iter().find_map(|word| code.strip_prefix(word)) {
-        code = rest;
-    }
-    code
-}
-
-/// The name that an unindented line of code defines.
-fn defined(code: &str) -> Option<&str> {
-    let code = without_modifiers(code);
-    DEFINITIONS.candidates(code).iter().find_map(|word| code.strip_prefix(word)).map(identifier)
-}
-
-fn named_in(span: &str) -> &str {
-    let code = without_modifiers(span);
-    defined(code).unwrap_or_else(|| identifier(code))
-}
-
-/// A task that makes or uses a name, and whether its line is sure enough to show a wrong order.
-#[derive(Clone, Copy)]
-struct Party {
-    task: usize,
-    is_sure: bool,
-}
-
-fn is_import(code: &str) -> bool {
-    ["import ", "from ", "use "].iter().any(|word| code.starts_with(word))
-}
-
-fn leads_with(line: Line, word: &str) -> bool {
-    labels::after_word(line.lead(), &[word]).is_some()
-}
-
-fn text_of(plan: &Document, lines: Lines) -> impl Iterator<Item = Line<'_>> {
-    plan.written(lines).filter(|line| line.kind == LineKind::Text)
-}
-
-/// The lines that may define or import something.
-fn unindented_code(plan: &Document, lines: Lines) -> impl Iterator<Item = Line<'_>> {
-    let code = plan.fences_in(lines).iter().flat_map(|fence| plan.lines(fence.code));
-    code.filter(|line| line.text.as_bytes().first().is_some_and(u8::is_ascii_lowercase))
-}
-
-/// The first task that produces each name, or writes out its definition.
-fn makers<'a>(plan: &'a Document, tasks: &[Task]) -> HashMap<&'a str, Party> {
-    let mut makers = HashMap::default();
-    for (index, task) in tasks.iter().enumerate() {
-        let has = |action| task.files.iter().any(|file| file.action == action);
-        let (creates, modifies) = (has(FileAction::Create), has(FileAction::Modify));
-        let lines = task.item.place.lines;
-        let produced = text_of(plan, lines).filter(|&line| leads_with(line, "produces")).flat_map(|line| {
-            let names = words::code_spans(line.text).map(named_in).enumerate();
-            names.map(move |(nth, name)| (line.number, name, nth == 0 && creates))
-        });
-        let written_out = unindented_code(plan, lines).take_while(|_| creates).filter(|line| !is_import(line.text));
-        let written_out = written_out.filter_map(|line| Some((line.number, defined(line.text)?, !modifies)));
-        let mut made: Vec<_> = produced.chain(written_out).filter(|(_, name, _)| is_distinctive(name)).collect();
-        made.sort_by_key(|(line, ..)| *line);
-        for (_, name, is_sure) in made {
-            makers.entry(name).or_insert(Party { task: index, is_sure });
-        }
-    }
-
-    makers
-}
-
-/// A task needs the one that produces, or first writes out, a name that it consumes, imports or quotes.
-fn from_names(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
-    let (makers, mut seen, mut found) = (makers(plan, tasks), HashSet::default(), Vec::new());
-    for (user, task) in tasks.iter().enumerate().filter(|_| !makers.is_empty()) {
-        let imports = unindented_code(plan, task.item.place.lines).filter(|line| is_import(line.text));
-        let mut lines: Vec<Line> = text_of(plan, task.item.place.lines).chain(imports).collect();
-        lines.sort_by_key(|line| line.number);
-        for line in lines {
-            let is_code = line.kind == LineKind::Code;
-            let is_sure =
-                || is_code || leads_with(line, "consumes") && !labels::has_any(line.text, &["existing", "already"]);
-            let mut uses = |name: &str| {
-                let Some(maker) = makers.get(name).filter(|_| is_code || !leads_with(line, "produces")) else { return };
-                let counts = maker.task < user || maker.task > user && maker.is_sure && is_sure();
-                if counts && seen.insert((maker.task, user)) {
-                    let (kind, reason) = (EdgeKind::Uses(name.to_owned()), message!("edge.uses", name = name));
-                    found.push(edges::between(tasks, maker.task, user, kind, reason, line.number));
-                }
-            };
-            match is_code {
-                true => line.text.split([' ', ',', '{', '}', ':', ';']).for_each(&mut uses),
-                false => words::code_spans(line.text).map(named_in).for_each(&mut uses),
-            }
-        }
-    }
-    found
 }
 
 #[cfg(test)]

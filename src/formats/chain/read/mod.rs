@@ -4,11 +4,14 @@ mod citations;
 mod dependencies;
 
 pub mod intent;
+mod names;
 mod paraphrase;
 mod siblings;
 
 mod spec_links;
 mod stated_order;
+
+use std::sync::Arc;
 
 use crate::{
     engine::Context,
@@ -24,9 +27,6 @@ pub fn model(context: &Context) -> Model {
     let intent = context.documents_of(Stage::Intent).into_iter().next();
     if let Some(document) = &intent {
         model.items = items_of(context, Stage::Intent, document, intent::items);
-        if subject == Stage::Intent {
-            model.edges = outcomes::edges(&model.items);
-        }
     }
     let request = context.inputs.request.as_ref().filter(|_| subject == Stage::Spec);
     if let Some(request) = request {
@@ -40,9 +40,6 @@ pub fn model(context: &Context) -> Model {
         // Without a request, a spec and each of its plans have the same ones.
         let sources = (document.path.clone(), intent.map(|it| it.path.clone()));
         model.citations = if request.is_some() { read() } else { context.project.memo().keyed(sources, read).to_vec() };
-        if subject == Stage::Spec {
-            spec_links::add_graph(document, &mut model);
-        }
     }
     if subject == Stage::Plan {
         let plan = context.main();
@@ -59,6 +56,17 @@ pub fn model(context: &Context) -> Model {
         }
         model.citations.extend(cited);
         model.items.extend(others);
+    }
+    model
+}
+
+/// The model with the edges of an intent or a spec. No rule goes by those, so they are read only to be drawn.
+pub fn model_to_draw(context: &Context) -> Arc<Model> {
+    let mut model = context.model();
+    match context.unit.subject {
+        Stage::Intent => Arc::make_mut(&mut model).edges = outcomes::edges(&model.items),
+        Stage::Spec => spec_links::add_graph(context.main(), Arc::make_mut(&mut model)),
+        Stage::Plan | Stage::Result => {}
     }
     model
 }

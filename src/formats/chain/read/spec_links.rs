@@ -166,13 +166,14 @@ fn component_links(spec: &Document, components: &[Item]) -> Vec<Edge> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::model_to_draw;
     use crate::{formats::testing::context, review::Stage, text::Language};
 
     #[test]
     fn a_component_is_linked_to_the_one_that_it_calls() {
         let spec =
             "# S\n## R1. A\n`app.py` calls `src/bucket.py`.\n## R2. B\n`bucket.py` calls `app.py`, like `log.py`.\n";
-        let model = context(Stage::Spec, &[("docs/superpowers/specs/a-design.md", spec)]).model();
+        let model = model_to_draw(&context(Stage::Spec, &[("docs/superpowers/specs/a-design.md", spec)]));
         let links = model.edges.iter().filter(|edge| edge.after.starts_with("component:"));
         assert_eq!(Vec::from_iter(links.map(|edge| edge.reason.say(Language::En))), ["`app.py` uses `bucket.py`"]);
     }
@@ -195,7 +196,7 @@ mod tests {
                     ## Acceptance\n- Fines are shown → R2\n";
         let intent = "## Desired Outcomes\n- Fines are shown.\n- Holds expire.\n";
         let files = [("docs/superpowers/specs/a-design.md", spec), ("docs/superpowers/intents/a-intent.md", intent)];
-        let model = context(Stage::Spec, &files).model();
+        let model = model_to_draw(&context(Stage::Spec, &files));
         let label = |key: &str| model.all().find(|item| item.key == key).unwrap().label.as_str();
         let cited: Vec<_> = model.citations.iter().map(|it| (label(&it.row), label(&it.column))).collect();
         assert_eq!(cited, [("O2", "R1"), ("O1", "R2")]);
