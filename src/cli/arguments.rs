@@ -9,7 +9,7 @@ use crate::{
     model::RevisionRange,
     review::{Stage, State},
     text::Language,
-    workspace::{Error, Options, Selection, Session, Target, Workspace},
+    workspace::{Error, Options, Selection, Session, Sweep, Target, Workspace},
 };
 
 #[derive(Args, Default, PartialEq)]
@@ -147,7 +147,7 @@ impl Many {
         let own = place.workspace(language, &Who::default())?;
         let (files, stage) = (self.files.as_deref().unwrap_or_default(), place.target()?.stage);
         let mut projects = own.projects_of(files, &place.options(language, &Who::default()))?;
-        projects.retain(|project| !project.select_files(stage, files).is_empty());
+        projects.retain(|project| !Sweep::of(project).with_files(stage, files).is_empty());
         if projects.is_empty() {
             return run(own);
         }
@@ -159,11 +159,11 @@ impl Many {
             return Error::refused("--all, --changed and --files choose the topics themselves; leave the target out");
         }
         if let Some(files) = &self.files {
-            return Ok(workspace.select_files(target.stage, files));
+            return Ok(Sweep::of(workspace).with_files(target.stage, files));
         }
         match &self.changed {
-            Some(revision) => workspace.select_changed(target.stage, revision),
-            None if self.all => workspace.select_all(target.stage),
+            Some(revision) => Sweep::of(workspace).changed(target.stage, revision),
+            None if self.all => Sweep::of(workspace).all(target.stage),
             None => Ok(vec![workspace.select(target)?]),
         }
     }

@@ -12,7 +12,7 @@ use crate::{
     report::verdict,
     review::Closed,
     text::{Language, Message, safe},
-    workspace::{Error, Workspace},
+    workspace::{Doubt, Error, Workspace},
 };
 
 #[derive(Args)]
@@ -45,7 +45,7 @@ fn run_in(mut workspace: Workspace, arguments: &Arguments) -> Result<Exit, Error
                     continue;
                 }
             };
-            let doubt = session.strict_doubt(index);
+            let doubt = Doubt::about(&session, index);
             let stale = doubt.as_ref().map(|doubt| doubt.reason.say(language));
             let in_doubt = doubt.filter(|_| current.stored.gate.is_ok()).and_then(|it| session.current(it.index).ok());
             let reason = current.stored.gate.as_ref().err().map(|closed| closed.message().say(language));

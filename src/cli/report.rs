@@ -10,7 +10,7 @@ use super::{
 use crate::{
     engine::HistoryError,
     text::Language,
-    workspace::{Depth, Error},
+    workspace::{Depth, Error, Reports},
 };
 
 #[derive(Args)]
@@ -32,7 +32,7 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
             stages.push(current.stage());
         }
     }
-    let (path, saved) = session.workspace.report(&session.topic, &stages)?;
+    let (path, saved) = Reports::of(&session.workspace).write(&session.topic, &stages)?;
     let language = session.workspace.language();
     let unchanged = saved.written.is_empty().then(|| message!("note.report-current", path = path).say(language));
     output::print_lines(output::written(&saved, language).chain(unchanged))?;

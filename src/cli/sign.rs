@@ -12,7 +12,7 @@ use crate::{
     report::{self, Run, Scope},
     review::{Conflict, State},
     text::Language,
-    workspace::{Depth, Error, PrintedIds},
+    workspace::{Depth, Error, PrintedIds, Seen},
 };
 
 #[derive(Args)]
@@ -40,7 +40,7 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
         }
         let only = arguments.phase.as_deref().map(|name| phase_named(current, name)).transpose()?;
         if !session.sign(index, only)?.is_empty() {
-            notes.extend(session.note_on_unseen_changes(index));
+            notes.extend(Seen::of(&session).note_on_unseen_changes(index));
         }
         session.record(index);
         reached.push(session.slots[index].unit.id());

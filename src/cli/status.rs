@@ -45,7 +45,7 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     if arguments.inbox {
         return print_inbox(&workspace, arguments);
     }
-    let topics = workspace.listing_with_packages();
+    let topics = Listed::all(&workspace);
     if topics.is_empty() {
         return Err(workspace.no_documents());
     }

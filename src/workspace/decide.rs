@@ -186,7 +186,7 @@ impl Session {
     pub fn sign(&mut self, index: usize, only: Option<usize>) -> Result<Vec<&'static str>, Error> {
         self.check(index, Depth::Checked)?;
         let current = self.current(index)?;
-        self.workspace.refuse_half_merged(&current.stored.texts.documents)?;
+        super::strict::refuse_half_merged(&self.workspace, &current.stored.texts.documents)?;
         if let Some(error) = current.history_error().filter(|_| current.is_pending()) {
             return Err(error.clone().into());
         }

@@ -33,9 +33,18 @@ pub struct Difference {
     pub untold: Vec<FilePath>,
 }
 
-impl Workspace {
-    pub(super) fn keep_snapshots<'a>(&self, all: impl Iterator<Item = &'a Texts>) {
-        let folder = self.state.below("snapshots");
+/// The versions that documents had when they were saved or committed.
+pub struct EarlierTexts<'a> {
+    workspace: &'a Workspace,
+}
+
+impl<'a> EarlierTexts<'a> {
+    pub fn of(workspace: &'a Workspace) -> Self {
+        Self { workspace }
+    }
+
+    pub(super) fn keep<'b>(&self, all: impl Iterator<Item = &'b Texts>) {
+        let folder = self.workspace.state.below("snapshots");
         for texts in all {
             let files: Vec<(&str, &str)> = texts.documents.iter().map(|it| (it.path.name(), it.text())).collect();
             // Without it `d` falls back to git, so a failure costs no work.
@@ -45,9 +54,9 @@ impl Workspace {
     }
 
     /// The version of `now` that has this stamp. With the signed passages, git can tell a unit of several files too.
-    pub(super) fn earlier_text(&self, now: &Texts, stamp: &Stamp, signed: Option<&HashSet<&str>>) -> Option<Texts> {
+    pub(super) fn find(&self, now: &Texts, stamp: &Stamp, signed: Option<&HashSet<&str>>) -> Option<Texts> {
         let main = now.documents.first()?;
-        if let Some(files) = self.state.below("snapshots").recall::<Vec<(String, String)>>(stamp.best()) {
+        if let Some(files) = self.workspace.state.below("snapshots").recall::<Vec<(String, String)>>(stamp.best()) {
             let mut paths: Vec<&FilePath> = now.documents.iter().map(|document| &document.path).collect();
             let document = |(name, text): (String, String)| {
                 let known = paths.iter().position(|path| path.name() == name).map(|at| paths.remove(at).clone());
@@ -55,7 +64,7 @@ impl Workspace {
             };
             return Some(now.with_documents(files.into_iter().map(document).collect()));
         }
-        let history = self.files.history().ok()?;
+        let history = self.workspace.files.history().ok()?;
         let alone =
             |file: &Document| now.with_documents(vec![Document::new(file.path.clone(), file.text().into()).into()]);
         let is_wanted = |file: &Document| match signed.filter(|_| now.documents.len() > 1) {
@@ -91,7 +100,10 @@ impl Session {
         });
         for (now, stamp) in own.into_iter().chain(upstream).filter(|(now, stamp)| !now.matches(stamp)) {
             let opened = self.slots.iter().filter_map(|slot| slot.as_opened.as_ref()).find(|it| it.matches(&stamp));
-            match (opened.cloned().or_else(|| self.workspace.earlier_text(now, &stamp, signed.as_ref())), &signed) {
+            match (
+                opened.cloned().or_else(|| EarlierTexts::of(&self.workspace).find(now, &stamp, signed.as_ref())),
+                &signed,
+            ) {
                 (Some(then), _) => difference.sections.extend(compare(&then, now)),
                 (None, Some(signed)) => {
                     difference.sections.extend(now.passages_not_in(signed).into_iter().filter_map(|place| {

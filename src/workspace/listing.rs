@@ -4,7 +4,10 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 
-use super::{Session, Slot, Workspace, recovery};
+use super::{
+    Session, Slot, Workspace,
+    recovery::{self, Signpost},
+};
 use crate::{
     engine::{Topic, Unit},
     review::{Stage, State},
@@ -46,6 +49,33 @@ impl ListedUnit {
 }
 
 impl Listed {
+    /// The topics here and in the packages, newest first.
+    pub fn all(workspace: &Workspace) -> Vec<Listed> {
+        let mut listed: Vec<Listed> = workspace.listed_projects().iter().flat_map(Self::own).collect();
+        listed.sort_by_key(|it| std::cmp::Reverse(it.modified));
+        listed
+    }
+
+    /// Newest first.
+    fn own(workspace: &Workspace) -> Vec<Listed> {
+        let stranded = recovery::read_orphans(Signpost::possibly_stranded(workspace));
+        let list = |topic: Topic| {
+            let modified = workspace.newest(topic.files()).map(|(time, _)| time);
+            let session = Session::open(workspace.clone(), workspace.complete(topic));
+            let units = session.slots.iter().map(ListedUnit::of);
+            let has_unsaved_work =
+                Journal::is_any_in(&session.state()) || recovery::has_stranded_work(&session, &stranded);
+            Listed {
+                workspace: workspace.clone(),
+                topic: (*session.topic).clone(),
+                units: units.collect(),
+                modified,
+                has_unsaved_work,
+            }
+        };
+        workspace.topics().into_par_iter().map(list).collect()
+    }
+
     /// With its package's folder before it.
     pub fn name(&self) -> String {
         self.workspace.name_of(&self.topic)
@@ -55,33 +85,5 @@ impl Listed {
     pub fn stage(&self, stage: Stage) -> Option<(State, usize)> {
         let units = || self.units.iter().filter(|listed| listed.unit.stage == stage);
         Some((units().map(|listed| listed.state).max()?, units().map(|listed| listed.blocking).sum()))
-    }
-}
-
-impl Workspace {
-    /// The topics here and in the packages, newest first.
-    pub fn listing_with_packages(&self) -> Vec<Listed> {
-        let mut listed: Vec<Listed> = self.listed_projects().iter().flat_map(Self::listing).collect();
-        listed.sort_by_key(|it| std::cmp::Reverse(it.modified));
-        listed
-    }
-
-    /// Newest first.
-    pub fn listing(&self) -> Vec<Listed> {
-        let stranded = recovery::read_orphans(self.possibly_stranded());
-        let list = |topic: Topic| {
-            let modified = self.newest(topic.files()).map(|(time, _)| time);
-            let session = Session::open(self.clone(), self.complete(topic));
-            let units = session.slots.iter().map(ListedUnit::of);
-            let has_unsaved_work = Journal::is_any_in(&session.state()) || session.has_stranded_work(&stranded);
-            Listed {
-                workspace: self.clone(),
-                topic: (*session.topic).clone(),
-                units: units.collect(),
-                modified,
-                has_unsaved_work,
-            }
-        };
-        self.topics().into_par_iter().map(list).collect()
     }
 }

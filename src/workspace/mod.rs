@@ -1,7 +1,6 @@
 //! An open project and an open topic: check, edit, undo, save. The screen and the commands both use only this.
 
 mod agent;
-mod commit;
 mod decide;
 mod draft;
 mod earlier;
@@ -20,21 +19,29 @@ mod removed;
 mod reports;
 mod save;
 mod seen;
+mod selector;
 mod session;
 mod storage;
 mod strict;
+mod sweep;
 mod target;
 mod work;
 
+pub use agent::AdvisorChoice;
 pub use decide::NewFinding;
 pub use earlier::{Difference, SectionChange, compare};
 pub use error::Error;
 pub use inbox::{Entry, Inbox, Need, TopicId};
 pub use listing::{Listed, ListedUnit};
+pub use merge::Merger;
 pub use outside::title_of;
 pub use printed::PrintedIds;
 pub use project::{Options, Workspace};
 pub use removed::ReviewSnapshots;
+pub use reports::Reports;
 pub use save::{PlannedWrite, Saved, save_all};
+pub use seen::Seen;
 pub use session::{Depth, Session, Slot};
+pub use strict::Doubt;
+pub use sweep::Sweep;
 pub use target::{Selection, Target};

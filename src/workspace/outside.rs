@@ -1,8 +1,8 @@
 //! Documents that lie in no project: an agent's plan, or a lone file.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::{Error, Selection, Session, Workspace};
+use super::{Error, Selection, Workspace};
 use crate::{
     engine::{Project, Topic},
     formats::agent_plan,
@@ -15,7 +15,7 @@ use crate::{
     text::{Document, FilePath, words},
 };
 
-fn selection_of(plan: &AgentPlan) -> Selection {
+pub(super) fn selection_of(plan: &AgentPlan) -> Selection {
     Selection::of(agent_plan::topic(&plan.name, plan.stage), Some(plan.stage))
 }
 
@@ -40,16 +40,6 @@ impl Workspace {
         Ok(selection_of(&AgentPlans::of(self.root()).receive(source, stage, &title_of(&document))?))
     }
 
-    /// `name` is `agent-plan:NAME`, or the path of the agent's file.
-    pub(super) fn select_agent_plan(&self, name: &str, stage: Option<Stage>) -> Option<Selection> {
-        let plans = AgentPlans::of(self.root());
-        let plan = match name.split_once(':') {
-            Some((agent_plan::NAME, name)) => plans.named(name),
-            _ => plans.in_file(Path::new(name)),
-        };
-        plan.filter(|plan| stage.is_none_or(|stage| stage == plan.stage)).as_ref().map(selection_of)
-    }
-
     /// `None` for a topic of the project.
     pub fn agent_plan(&self, topic: &Topic) -> Option<AgentPlan> {
         (topic.format.name() == agent_plan::NAME).then(|| AgentPlans::of(self.root()).named(&topic.name))?
@@ -66,14 +56,8 @@ impl Workspace {
     }
 
     /// A task log and a report need a project to stand in.
-    fn keeps_records_of(&self, topic: &Topic) -> bool {
+    pub(super) fn keeps_records_of(&self, topic: &Topic) -> bool {
         let is_project = || self.files.exists(self.files.task_log()) || root::find(self.root()).is_some();
         topic.format.name() != agent_plan::NAME && is_project()
-    }
-}
-
-impl Session {
-    pub(super) fn keeps_task_log(&self) -> bool {
-        self.topic.format.abilities().keeps_task_log && self.workspace.keeps_records_of(&self.topic)
     }
 }

@@ -1,9 +1,9 @@
 //! The packages of a monorepo. One with documents of its own is a project of its own, with its own configuration and
 //! reviews, so that it makes no difference whether specwalk is started there or at the top.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
 
-use super::{Error, Workspace};
+use super::{Error, Options, Workspace};
 use crate::{
     engine::{Project, Topic},
     formats::FORMATS,
@@ -41,6 +41,15 @@ impl Workspace {
     /// This project, and then each of its packages.
     pub fn projects(&self) -> Result<Vec<Self>, Error> {
         Ok(std::iter::once(self.clone()).chain(self.packages()?).collect())
+    }
+
+    /// This project, and those in other folders of the repository that have any of these files.
+    pub fn projects_of(&self, files: &[PathBuf], options: &Options) -> Result<Vec<Self>, Error> {
+        let folders: BTreeSet<PathBuf> =
+            files.iter().filter_map(|file| Some(root::absolute(file).parent()?.to_owned())).collect();
+        let roots: BTreeSet<PathBuf> = folders.iter().filter_map(|folder| root::find(folder)).collect();
+        let open = |root: PathBuf| if root == self.root() { Ok(self.clone()) } else { Self::at(root, options) };
+        roots.into_iter().map(open).collect()
     }
 
     pub(super) fn packages(&self) -> Result<Vec<Self>, Error> {

@@ -10,7 +10,10 @@ const MOST_THREADS: usize = 8;
 
 /// For a command that will share out much work: its own thread then takes part, and does not sleep meanwhile.
 pub fn start() {
-    let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS));
+    // With 0, the pool goes by that variable.
+    let is_chosen = std::env::var_os("RAYON_NUM_THREADS").is_some();
+    let threads =
+        std::thread::available_parallelism().ok().filter(|_| !is_chosen).map_or(0, |it| it.get().min(MOST_THREADS));
     // It fails only if the pool runs already.
     _ = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global();
 }

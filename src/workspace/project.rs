@@ -15,7 +15,7 @@ use crate::{
     store::{
         self, FileError, Files, StateFolder,
         config::{ProjectConfig, UserConfig},
-        environment, root,
+        environment, root, unmerged,
     },
     text::{FilePath, Language, safe},
 };
@@ -101,6 +101,18 @@ impl Workspace {
 
     pub fn root(&self) -> &Path {
         &self.files.root
+    }
+
+    /// Empty where the project is the whole repository, or is in none.
+    pub fn folder_in_repository(&self) -> FilePath {
+        let repository = root::repository(self.root());
+        let own = repository.and_then(|top| root::relative(top, self.root())).unwrap_or_default();
+        own.strip_suffix(&*self.files.package()).unwrap_or(&own).trim_end_matches('/').into()
+    }
+
+    /// Whether git is waiting for this file to be merged.
+    pub fn is_unmerged(&self, path: &str) -> bool {
+        unmerged::list(self.root()).is_ok_and(|files| files.iter().any(|file| *file.path == *path))
     }
 
     pub fn language(&self) -> Language {

@@ -37,6 +37,28 @@ pub struct Signpost {
 }
 
 impl Signpost {
+    fn list(workspace: &Workspace) -> StateFolder {
+        workspace.state.beside("unsaved work")
+    }
+
+    /// The folders with journals of this project's topics, or of a project that is no longer where it was.
+    pub(super) fn possibly_stranded(workspace: &Workspace) -> Vec<Signpost> {
+        let list = Self::list(workspace);
+        let signpost = |(root, folder)| Signpost { journals: StateFolder::at(folder), root, list: list.clone() };
+        let (live, spent): (Vec<_>, Vec<_>) =
+            list.recall_all().into_iter().map(signpost).partition(|it| Journal::is_any_in(&it.journals));
+        spent.iter().for_each(|signpost| list.forget(&signpost.name()));
+        live.into_iter().filter(|it| it.root == workspace.root() || root::kind(&it.root).is_none()).collect()
+    }
+
+    fn of(session: &Session) -> Signpost {
+        Signpost {
+            journals: session.state(),
+            root: session.workspace.root().to_owned(),
+            list: Self::list(&session.workspace),
+        }
+    }
+
     fn name(&self) -> String {
         self.journals.path().display().to_string()
     }
@@ -44,22 +66,6 @@ impl Signpost {
     /// Without it the work still comes back under its old name.
     pub fn put_up(&self) {
         let _ = self.list.remember(&self.name(), &(&self.root, self.journals.path()));
-    }
-}
-
-impl Workspace {
-    fn signposts(&self) -> StateFolder {
-        self.state.beside("unsaved work")
-    }
-
-    /// The folders with journals of this project's topics, or of a project that is no longer where it was.
-    pub(super) fn possibly_stranded(&self) -> Vec<Signpost> {
-        let list = self.signposts();
-        let signpost = |(root, folder)| Signpost { journals: StateFolder::at(folder), root, list: list.clone() };
-        let (live, spent): (Vec<_>, Vec<_>) =
-            list.recall_all().into_iter().map(signpost).partition(|it| Journal::is_any_in(&it.journals));
-        spent.iter().for_each(|signpost| list.forget(&signpost.name()));
-        live.into_iter().filter(|it| it.root == self.root() || root::kind(&it.root).is_none()).collect()
     }
 }
 
@@ -87,24 +93,11 @@ fn move_paths(value: &mut Value, from: &FilePath, to: &FilePath) {
 }
 
 impl Session {
-    fn signpost(&self) -> Signpost {
-        Signpost { journals: self.state(), root: self.workspace.root().to_owned(), list: self.workspace.signposts() }
-    }
-
     /// Starts journalling, and leaves what others left unsaved to them.
     pub fn keep_journal(&mut self) {
-        self.work.keep_journal(self.signpost());
-        self.note_whereabouts();
+        self.work.keep_journal(Signpost::of(self));
+        note_whereabouts(self);
         self.snapshot_stored_reviews();
-    }
-
-    pub(super) fn note_whereabouts(&mut self) {
-        if self.work.is_journalled() {
-            let readable = self.slots.iter().filter_map(|slot| Some((slot.unit.id(), slot.current.as_ref().ok()?)));
-            let units =
-                readable.map(|(unit, it)| (unit, it.stored.texts.passage_hashes().take(PASSAGES_KEPT).collect()));
-            self.work.describe(Whereabouts(units.collect()));
-        }
     }
 
     /// Starts journalling, and brings back what an earlier process left unsaved. Returns how many steps that was.
@@ -112,11 +105,11 @@ impl Session {
         if !self.work.is_journalled() {
             self.keep_journal();
         }
-        let (own, before) = (self.signpost(), self.work.steps().len());
-        let others = self.workspace.possibly_stranded().into_iter().filter(|it| it.name() != own.name());
+        let (own, before) = (Signpost::of(self), self.work.steps().len());
+        let others = Signpost::possibly_stranded(&self.workspace).into_iter().filter(|it| it.name() != own.name());
         for source in others.chain([own.clone()]) {
             for orphan in Journal::others(&source.journals, self.work.journal()).into_iter().filter(Other::is_orphan) {
-                self.adopt(orphan, &source);
+                adopt(self, orphan, &source);
             }
         }
         let recovered = self.work.steps().len() - before;
@@ -130,70 +123,78 @@ impl Session {
         }
         recovered
     }
+}
 
-    /// Whether [`Self::recover`] would bring something back from one of these.
-    pub(super) fn has_stranded_work(&self, journals: &[(Signpost, Left)]) -> bool {
-        journals.iter().any(|(source, left)| {
-            left.steps.iter().flatten().any(|edit| self.new_place_of(&edit.unit, &left.about, source).is_some())
-        })
+/// Whether [`Session::recover`] would bring something back from one of these.
+pub(super) fn has_stranded_work(session: &Session, journals: &[(Signpost, Left)]) -> bool {
+    journals.iter().any(|(source, left)| {
+        left.steps.iter().flatten().any(|edit| new_place_of(session, &edit.unit, &left.about, source).is_some())
+    })
+}
+
+/// Which of this topic's units a journal's unit is, if any.
+fn new_place_of(session: &Session, unit: &UnitId, about: &Whereabouts, source: &Signpost) -> Option<FilePath> {
+    if source.name() == Signpost::of(session).name() && session.index_of(unit).is_some() {
+        return Some(unit.path.clone());
     }
-
-    /// Which of this topic's units a journal's unit is, if any.
-    fn new_place_of(&self, unit: &UnitId, about: &Whereabouts, source: &Signpost) -> Option<FilePath> {
-        if source.name() == self.signpost().name() && self.index_of(unit).is_some() {
-            return Some(unit.path.clone());
-        }
-        if source.root == self.workspace.root() && self.workspace.files.exists(&unit.path) {
-            // The file is where it was, though its topic may have another name now.
-            return self.index_of(unit).map(|_| unit.path.clone());
-        }
-        let (_, passages) = about.0.iter().find(|(own, _)| own == unit)?;
-        let candidates = self.slots.iter().filter(|slot| slot.unit.stage == unit.stage);
-        let likeliest = candidates.filter_map(|slot| Some((resemblance(slot, passages)?, &slot.unit.path))).max();
-        likeliest.map(|(_, path)| path.clone())
+    if source.root == session.workspace.root() && session.workspace.files.exists(&unit.path) {
+        // The file is where it was, though its topic may have another name now.
+        return session.index_of(unit).map(|_| unit.path.clone());
     }
+    let (_, passages) = about.0.iter().find(|(own, _)| own == unit)?;
+    let candidates = session.slots.iter().filter(|slot| slot.unit.stage == unit.stage);
+    let likeliest = candidates.filter_map(|slot| Some((resemblance(slot, passages)?, &slot.unit.path))).max();
+    likeliest.map(|(_, path)| path.clone())
+}
 
-    /// `value` with its unit's new path in it; `None` if that unit is not one of this topic's.
-    fn relocated(&self, unit: &UnitId, mut value: Value, left: &Left, source: &Signpost) -> Option<Value> {
-        move_paths(&mut value, &unit.path, &self.new_place_of(unit, &left.about, source)?);
-        Some(value)
+/// `value` with its unit's new path in it; `None` if that unit is not one of this topic's.
+fn relocated(session: &Session, unit: &UnitId, mut value: Value, left: &Left, source: &Signpost) -> Option<Value> {
+    move_paths(&mut value, &unit.path, &new_place_of(session, unit, &left.about, source)?);
+    Some(value)
+}
+
+fn relocated_step(session: &Session, step: &Step, left: &Left, source: &Signpost) -> Option<Step> {
+    let edits = step.iter().map(|edit| {
+        serde_json::from_value(relocated(session, &edit.unit, serde_json::to_value(edit).ok()?, left, source)?).ok()
+    });
+    edits.collect()
+}
+
+/// Takes the edits that are for this topic's units. The others stay behind for whoever opens theirs.
+fn adopt(session: &mut Session, orphan: Other, source: &Signpost) {
+    let left = Left::read(&orphan);
+    let (mut taken, mut staying) = (Vec::new(), Vec::new());
+    for step in &left.steps {
+        match relocated_step(session, step, &left, source) {
+            Some(step) => taken.push(step),
+            None => staying.push(step.clone()),
+        }
     }
-
-    fn relocated_step(&self, step: &Step, left: &Left, source: &Signpost) -> Option<Step> {
-        let edits = step.iter().map(|edit| {
-            serde_json::from_value(self.relocated(&edit.unit, serde_json::to_value(edit).ok()?, left, source)?).ok()
-        });
-        edits.collect()
+    let draft = left
+        .draft
+        .as_ref()
+        .and_then(|draft| relocated(session, &UnitId::deserialize(&draft["unit"]).ok()?, draft.clone(), &left, source));
+    let is_own = source.name() == Signpost::of(session).name();
+    if taken.is_empty() && draft.is_none() && !(is_own && (left.is_empty() || left.damaged_lines > 0)) {
+        return;
     }
+    let mut rest = Work::default();
+    rest.keep_journal(source.clone());
+    rest.describe(left.about);
+    let staying_draft = left.draft.filter(|_| draft.is_none());
+    if session.work.adopt(taken, draft) && rest.adopt(staying, staying_draft) {
+        match left.damaged_lines {
+            0 => orphan.remove(),
+            lines => session.work.damaged.push((orphan.set_aside(), lines)),
+        }
+    }
+}
 
-    /// Takes the edits that are for this topic's units. The others stay behind for whoever opens theirs.
-    fn adopt(&mut self, orphan: Other, source: &Signpost) {
-        let left = Left::read(&orphan);
-        let (mut taken, mut staying) = (Vec::new(), Vec::new());
-        for step in &left.steps {
-            match self.relocated_step(step, &left, source) {
-                Some(step) => taken.push(step),
-                None => staying.push(step.clone()),
-            }
-        }
-        let draft = left
-            .draft
-            .as_ref()
-            .and_then(|draft| self.relocated(&UnitId::deserialize(&draft["unit"]).ok()?, draft.clone(), &left, source));
-        let is_own = source.name() == self.signpost().name();
-        if taken.is_empty() && draft.is_none() && !(is_own && (left.is_empty() || left.damaged_lines > 0)) {
-            return;
-        }
-        let mut rest = Work::default();
-        rest.keep_journal(source.clone());
-        rest.describe(left.about);
-        let staying_draft = left.draft.filter(|_| draft.is_none());
-        if self.work.adopt(taken, draft) && rest.adopt(staying, staying_draft) {
-            match left.damaged_lines {
-                0 => orphan.remove(),
-                lines => self.work.damaged.push((orphan.set_aside(), lines)),
-            }
-        }
+pub(super) fn note_whereabouts(session: &mut Session) {
+    if session.work.is_journalled() {
+        let readable = session.slots.iter().filter_map(|slot| Some((slot.unit.id(), slot.current.as_ref().ok()?)));
+        let units = readable.map(|(unit, it)| (unit, it.stored.texts.passage_hashes().take(PASSAGES_KEPT).collect()));
+        session.work.describe(Whereabouts(units.collect()));
     }
 }
 

@@ -3,7 +3,8 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
-    Error, ReviewSnapshots, Session, Workspace,
+    Error, Reports, ReviewSnapshots, Seen, Session, Workspace,
+    earlier::EarlierTexts,
     storage::{self, Holder},
 };
 use crate::{
@@ -67,7 +68,7 @@ impl Session {
             return Err(changed(&write.before.path).into());
         }
         for write in &writes {
-            if !self.workspace.write(write, Bounds::Within(self.workspace.root()))? {
+            if !write.carry_out(&self.workspace, Bounds::Within(self.workspace.root()))? {
                 return Err(changed(&write.before.path).into());
             }
         }
@@ -79,6 +80,10 @@ impl Session {
             Ok(PlannedWrite { before: self.workspace.files.document_or_new(path)?, after: after.clone() })
         };
         repair.files.iter().map(plan).collect()
+    }
+
+    pub(super) fn keeps_task_log(&self) -> bool {
+        self.topic.format.abilities().keeps_task_log && self.workspace.keeps_records_of(&self.topic)
     }
 
     fn home_of(&self, document: &FilePath) -> FilePath {
@@ -119,7 +124,7 @@ impl Session {
     fn write_reviews(&mut self, units: &[UnitId], saved: &mut Saved) -> bool {
         let (workspace, mut landed, mut is_settled) = (&self.workspace, Vec::new(), true);
         for write in self.review_writes(units) {
-            match write.and_then(|write| Ok((workspace.write(&write, self.bounds_of(&write.before.path))?, write))) {
+            match write.and_then(|write| Ok((write.carry_out(workspace, self.bounds_of(&write.before.path))?, write))) {
                 Ok((true, write)) => {
                     saved.note_write(&write, self.topic.format.abilities().storage == Storage::Frontmatter);
                     landed.push(write.before.path.clone());
@@ -133,7 +138,7 @@ impl Session {
         let texts = done
             .iter()
             .flat_map(|current| current.stored.upstream.iter().map(|(_, texts)| texts).chain([&current.stored.texts]));
-        workspace.keep_snapshots(texts);
+        EarlierTexts::of(workspace).keep(texts);
         done.iter().for_each(|current| self.note_saved(current));
         let conflicts: Vec<Conflict> = done.iter().flat_map(|current| current.conflicts.clone()).collect();
         let done: Vec<UnitId> = done.iter().map(|current| current.context.unit.id()).collect();
@@ -150,7 +155,7 @@ impl Session {
     fn note_saved(&self, current: &Current) {
         let saved = Review { stamp: Some(current.stored.texts.stamp()), ..current.review.clone() };
         ReviewSnapshots::of(&self.workspace).keep(current, Kept::of(&saved));
-        self.note_text_as_reviewed(current);
+        Seen::of(self).note_text_as_reviewed(current);
     }
 
     /// The file that the user named may be a link to anywhere, and one of the topic's own documents a link to any
@@ -194,14 +199,14 @@ impl Session {
     }
 }
 
-impl Workspace {
+impl PlannedWrite {
     /// False if the file has changed since it was read. One that would stay the same is not written.
-    pub(super) fn write(&self, write: &PlannedWrite, bounds: Bounds) -> Result<bool, FileError> {
-        let PlannedWrite { before, after } = write;
+    pub(super) fn carry_out(&self, workspace: &Workspace, bounds: Bounds) -> Result<bool, FileError> {
+        let PlannedWrite { before, after } = self;
         if before.text() == after {
             return Ok(true);
         }
-        let (file, bytes) = (self.files.absolute(&before.path), before.encoding.encode(before.text(), after));
+        let (file, bytes) = (workspace.files.absolute(&before.path), before.encoding.encode(before.text(), after));
         if bytes.len() as u64 > DOCUMENT_BYTES {
             let reason = format!("saving would take it over the limit of {} MB; split the topic", DOCUMENT_BYTES >> 20);
             return Err(FileError::new(&before.path, reason));
@@ -210,7 +215,7 @@ impl Workspace {
         let reads_the_same =
             || store::read_document(&file, before.path.clone()).ok().is_none_or(|now| now.text() == before.text());
         store::replace(&file, &before.path, &bytes, bounds, &|| {
-            reads_the_same() && !self.files.has_changed(&before.path)
+            reads_the_same() && !workspace.files.has_changed(&before.path)
         })
     }
 }
@@ -297,7 +302,7 @@ fn save_locked(sessions: &mut [Session], workspace: &Workspace) -> Result<Saved,
     let workspace = reload(sessions)?;
     let units: Vec<_> = sessions.iter().zip(&units).map(|(it, units)| it.without_problems(units, &saved)).collect();
     update_task_log(&workspace, sessions, &units, &mut saved);
-    workspace.update_reports(sessions, &units, &mut saved);
+    Reports::of(&workspace).update(sessions, &units, &mut saved);
     Ok(saved)
 }
 
@@ -316,7 +321,7 @@ pub(super) fn update_task_log(workspace: &Workspace, sessions: &[Session], units
     }
     let written = task_log_write(workspace, &topics).and_then(|write| {
         let changed = FileError::new(&write.before.path, "it changed during the save; save again");
-        workspace.write(&write, Bounds::Within(workspace.root()))?.then_some(write).ok_or(changed)
+        write.carry_out(workspace, Bounds::Within(workspace.root()))?.then_some(write).ok_or(changed)
     });
     match written {
         Ok(write) => saved.note_write(&write, false),

@@ -19,45 +19,56 @@ use crate::{
 
 const REMEMBERED_FOR: Duration = Duration::from_secs(180 * 24 * 3_600);
 
-impl Session {
-    fn seen(&self) -> StateFolder {
-        self.workspace.state.below("seen")
+/// What the reviewer has seen of an open topic.
+pub struct Seen<'a> {
+    session: &'a Session,
+}
+
+impl<'a> Seen<'a> {
+    pub fn of(session: &'a Session) -> Self {
+        Self { session }
+    }
+
+    fn folder(&self) -> StateFolder {
+        self.session.workspace.state.below("seen")
     }
 
     fn seen_name(&self, current: &Current) -> String {
-        format!("{} {} {}", self.workspace.reviewer(), current.stage(), current.context.unit.path)
+        format!("{} {} {}", self.session.workspace.reviewer(), current.stage(), current.context.unit.path)
     }
 
     /// Without it, changes are told from the text that was last signed or saved.
     fn remember_seen(&self, current: &Current, passages: &[Passage]) {
-        let _ = self.seen().remember(&self.seen_name(current), &passages);
+        let _ = self.folder().remember(&self.seen_name(current), &passages);
     }
 
     /// A newcomer starts from the text that was last signed or saved, and is remembered from then on.
     fn last_seen(&self, current: &Current) -> Vec<Passage> {
-        self.seen().recall(&self.seen_name(current)).unwrap_or_else(|| {
+        self.folder().recall(&self.seen_name(current)).unwrap_or_else(|| {
             let mut passages = Passage::all_of(&current.stored.texts);
-            let index = self.index_of(&current.context.unit.id());
-            let changes = index.map(|index| self.difference(index).sections).unwrap_or_default();
+            let index = self.session.index_of(&current.context.unit.id());
+            let changes = index.map(|index| self.session.difference(index).sections).unwrap_or_default();
             changes
                 .into_iter()
                 .filter(|it| current.context.unit.has(&it.path))
                 .for_each(|it| take_back(&mut passages, it));
             self.remember_seen(current, &passages);
-            self.seen().forget_older_than(REMEMBERED_FOR);
+            self.folder().forget_older_than(REMEMBERED_FOR);
             passages
         })
     }
 
     /// The sections of a document that are not as the reviewer last saw them.
     pub fn unseen_changes(&self, index: usize) -> Vec<SectionChange> {
-        let Some(current) = self.current(index).ok().filter(|it| it.stage().is_document()) else { return Vec::new() };
+        let Some(current) = self.session.current(index).ok().filter(|it| it.stage().is_document()) else {
+            return Vec::new();
+        };
         let changes = passages::changes(&self.last_seen(current), &Passage::all_of(&current.stored.texts));
         changes.into_iter().map(|(_, change)| change).collect()
     }
 
     pub fn see_change(&self, index: usize, seen: &SectionChange) {
-        let Ok(current) = self.current(index) else { return };
+        let Ok(current) = self.session.current(index) else { return };
         let (mut old, new) = (self.last_seen(current), Passage::all_of(&current.stored.texts));
         let Some((was, _)) = passages::changes(&old, &new).into_iter().find(|(_, change)| change == seen) else {
             return;
@@ -69,7 +80,7 @@ impl Session {
 
     /// On a save. Whoever signs a stage answers for all its text, and whoever judges a finding has begun to read it.
     pub(super) fn note_text_as_reviewed(&self, current: &Current) {
-        let own: Vec<&Edit> = self.work.edits().filter(|edit| current.context.unit.is(&edit.unit)).collect();
+        let own: Vec<&Edit> = self.session.work.edits().filter(|edit| current.context.unit.is(&edit.unit)).collect();
         let has_signed = current.review.all_passed() && own.iter().any(|it| matches!(it.change, Change::Vouch { .. }));
         match current.stage().is_document() {
             true if has_signed => self.remember_seen(current, &Passage::all_of(&current.stored.texts)),
@@ -81,24 +92,24 @@ impl Session {
     /// For a signature that is given without the screen.
     pub fn note_on_unseen_changes(&self, index: usize) -> Option<Message> {
         let titles: Vec<String> = self.unseen_changes(index).into_iter().map(|change| change.title).collect();
-        let path = &self.slots[index].unit.path;
+        let path = &self.session.slots[index].unit.path;
         (!titles.is_empty()).then(|| message!("review.unseen", path = path, sections = titles.join("; ")))
     }
 
     fn replies_name(&self) -> String {
-        format!("replies read by {}", self.workspace.reviewer())
+        format!("replies read by {}", self.session.workspace.reviewer())
     }
 
     /// Their keys.
     pub fn replies_read(&self) -> HashSet<String> {
-        self.state().recall(&self.replies_name()).unwrap_or_default()
+        self.session.state().recall(&self.replies_name()).unwrap_or_default()
     }
 
     pub fn note_replies_read(&self, keys: impl IntoIterator<Item = String>) {
         let mut read = self.replies_read();
         read.extend(keys);
         // Then they only come up once more.
-        let _ = self.state().remember(&self.replies_name(), &read);
+        let _ = self.session.state().remember(&self.replies_name(), &read);
     }
 }
 

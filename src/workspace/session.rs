@@ -6,6 +6,8 @@ use foldhash::HashSet;
 
 use super::{
     Error, Selection, Workspace,
+    earlier::EarlierTexts,
+    recovery,
     storage::{self, Holder},
     work::{Step, Work},
 };
@@ -146,7 +148,7 @@ impl Session {
         if needs_rules {
             refuse_too_many_tasks(&stored.context)?;
         }
-        let earlier = || self.workspace.earlier_text(&stored.texts, stored.review.stamp.as_ref()?, None);
+        let earlier = || EarlierTexts::of(&self.workspace).find(&stored.texts, stored.review.stamp.as_ref()?, None);
         let review = stored.placed(self.placing, &earlier).clone();
         Ok(Arc::new(match needs_rules {
             true => Checked::by_rules(stored, review, decisions, &self.workspace.settings),
@@ -274,7 +276,7 @@ impl Session {
             }
         }
         (self.workspace, self.topic, self.slots) = (workspace, topic, slots);
-        self.note_whereabouts();
+        recovery::note_whereabouts(self);
         self.evaluate_from(0);
         Ok(())
     }

@@ -11,7 +11,7 @@ use crate::{
         theme,
         widgets::said,
     },
-    workspace::{Error, Workspace},
+    workspace::{Error, Merger, Workspace},
 };
 
 pub fn offer(shell: &mut Shell) {
@@ -34,7 +34,7 @@ pub fn offer_instead_of(error: Error, workspace: &Workspace, shell: &mut Shell) 
 
 impl App {
     pub(super) fn merge(&mut self) -> Result<(), Error> {
-        let merged = self.workspace.merge()?;
+        let merged = Merger::of(&self.workspace).merge()?;
         let title = if merged.left.is_empty() { "Merged" } else { "Merged in part" };
         let lines = merged.lines().iter().map(|line| said(line, theme::PLAIN).into()).collect();
         let shown = match (self.in_conflict.take(), &mut self.screen) {

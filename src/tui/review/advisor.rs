@@ -14,7 +14,7 @@ use crate::{
         theme,
         widgets::{count, pager::Paragraph, said},
     },
-    workspace::Error,
+    workspace::{AdvisorChoice, Error},
 };
 
 #[derive(Default)]
@@ -35,7 +35,7 @@ impl Advice {
             shell.say("The advisor is cancelled.");
             return Ok(());
         }
-        match desk.session.workspace.advisor()? {
+        match AdvisorChoice::of(&desk.session.workspace).command()? {
             Some(command) => self.start(desk, &command, shell),
             None => offer_agents(shell),
         }
@@ -44,7 +44,7 @@ impl Advice {
     /// Remembers the choice, and asks.
     pub fn choose(&mut self, desk: &mut Desk, agent: Agent, shell: &mut Shell) -> Done {
         self.start(desk, agent.advisor_command(), shell)?;
-        let file = desk.session.workspace.remember_advisor(agent.advisor_command())?;
+        let file = AdvisorChoice::of(&desk.session.workspace).remember(agent.advisor_command())?;
         shell.say(format!("{} is reading; go on meanwhile. It is your advisor now, in {file}.", agent.name()));
         Ok(())
     }

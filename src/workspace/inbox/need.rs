@@ -7,7 +7,7 @@ use crate::{
     model::TaskStatus,
     review::{Stage, State, StoredFinding},
     text::blocks,
-    workspace::{Listed, Session},
+    workspace::{Listed, Seen, Session},
 };
 
 /// The inbox's groups, the most pressing first.
@@ -133,7 +133,7 @@ fn has_unread_reply(session: &Session, reviewer: &str) -> bool {
     let own = findings.filter(|finding| has_part_in(finding, reviewer));
     let mut replies = own.flat_map(|finding| finding.replies_since_last_of(reviewer)).peekable();
     replies.peek().is_some() && {
-        let read = session.replies_read();
+        let read = Seen::of(session).replies_read();
         replies.any(|reply| !read.contains(&reply.key))
     }
 }

@@ -5,7 +5,7 @@ mod texts;
 use std::{path::PathBuf, sync::Arc};
 
 use self::texts::Conflicted;
-use super::{Error, Options, PlannedWrite, Saved, Session, Workspace, save, storage};
+use super::{Error, Options, PlannedWrite, Reports, Saved, Session, Workspace, save, storage};
 use crate::{
     engine::{Project, Topic},
     review::merge::Remark,
@@ -49,32 +49,42 @@ impl Merged {
     }
 }
 
-impl Workspace {
-    /// Whether git is waiting for this file to be merged.
-    pub fn is_unmerged(&self, path: &str) -> bool {
-        unmerged::list(self.root()).is_ok_and(|files| files.iter().any(|file| *file.path == *path))
+/// Resolves a project's conflicts.
+pub struct Merger<'a> {
+    workspace: &'a Workspace,
+}
+
+impl<'a> Merger<'a> {
+    pub fn of(workspace: &'a Workspace) -> Self {
+        Self { workspace }
     }
 
     /// In this project, and in any other of the repository that has a conflict.
     pub fn merge(&self) -> Result<Merged, Error> {
-        let mut projects = vec![self.fresh()];
-        if let Some(top) = root::repository(self.root()) {
+        let mut projects = vec![self.workspace.fresh()];
+        if let Some(top) = root::repository(self.workspace.root()) {
             let files: Vec<PathBuf> = unmerged::list(top)?.iter().map(|file| top.join(&*file.path)).collect();
-            let others =
-                self.projects_of(&files, &Options { language: Some(self.language()), ..Options::default() })?;
-            projects.extend(others.into_iter().filter(|other| other.root() != self.root()));
+            let others = self
+                .workspace
+                .projects_of(&files, &Options { language: Some(self.workspace.language()), ..Options::default() })?;
+            projects.extend(others.into_iter().filter(|other| other.root() != self.workspace.root()));
         }
         let mut merged = Merged::default();
-        projects.iter().try_for_each(|project| project.merge_here(&mut merged))?;
+        projects.iter().try_for_each(|project| Merger::of(project).merge_here(&mut merged))?;
         Ok(merged)
     }
 
     fn merge_here(&self, merged: &mut Merged) -> Result<(), Error> {
-        let mut files = if root::repository(self.root()).is_some() { unmerged::list(self.root())? } else { Vec::new() };
+        let mut files = if root::repository(self.workspace.root()).is_some() {
+            unmerged::list(self.workspace.root())?
+        } else {
+            Vec::new()
+        };
         files.retain(|file| {
-            root::find(&self.files.absolute(&file.path.folder())).is_none_or(|root| root == self.root())
+            root::find(&self.workspace.files.absolute(&file.path.folder()))
+                .is_none_or(|root| root == self.workspace.root())
         });
-        let lock = Lock::take(self.root(), &self.state)?;
+        let lock = Lock::take(self.workspace.root(), &self.workspace.state)?;
         let mut resolved = Vec::new();
         for file in &files {
             match self.resolve(file, merged) {
@@ -86,28 +96,30 @@ impl Workspace {
                 Err(error) => return Err(error),
             }
         }
-        let workspace = self.fresh();
+        let workspace = self.workspace.fresh();
         let topics = workspace.topics();
-        workspace.mend_ids(&topics, merged);
-        if resolved.iter().any(|file| file.path == *self.files.task_log()) {
-            self.fresh().refresh_rows(&topics, &files);
+        Merger::of(&workspace).mend_ids(&topics, merged);
+        if resolved.iter().any(|file| file.path == *self.workspace.files.task_log()) {
+            Merger::of(&self.workspace.fresh()).refresh_rows(&topics, &files);
         }
         drop(lock);
-        for (topic, report) in topics.iter().filter_map(|topic| Some((topic, workspace.report_among(topic, &files)?))) {
-            match self.report(&workspace.complete(topic.clone()), &[]) {
+        for (topic, report) in
+            topics.iter().filter_map(|topic| Some((topic, Merger::of(&workspace).report_among(topic, &files)?)))
+        {
+            match Reports::of(self.workspace).write(&workspace.complete(topic.clone()), &[]) {
                 Ok((path, _)) => resolved.extend((path == report.path).then_some(report)),
                 Err(error) => merged.left.push(FileError::new(self.seen_from_top(&report.path), error)),
             }
         }
         for file in resolved {
-            file.stage(self.root())?;
+            file.stage(self.workspace.root())?;
             merged.staged.push(self.seen_from_top(&file.path));
         }
         Ok(())
     }
 
     fn seen_from_top(&self, path: &FilePath) -> FilePath {
-        self.folder_in_repository().join(path)
+        self.workspace.folder_in_repository().join(path)
     }
 
     /// True if the file is whole now, and false if it is none of specwalk's.
@@ -117,14 +129,14 @@ impl Workspace {
         if !is_sidecar && !path.is_markdown() {
             return Ok(false);
         }
-        let Some(conflicted) = Conflicted::read(self, file, is_sidecar)? else { return Ok(false) };
+        let Some(conflicted) = Conflicted::read(self.workspace, file, is_sidecar)? else { return Ok(false) };
         let after = match () {
-            () if path == self.files.task_log() => conflicted.task_log()?,
+            () if path == self.workspace.files.task_log() => conflicted.task_log()?,
             () if is_sidecar => conflicted.sidecar(&mut remarks)?,
             () => conflicted.document(&mut remarks)?,
         };
         let write = PlannedWrite { before: conflicted.working.clone(), after };
-        if !self.write(&write, Bounds::Within(self.root()))? {
+        if !write.carry_out(self.workspace, Bounds::Within(self.workspace.root()))? {
             return Err(FileError::new(path, "it changed while it was being merged; run `specwalk merge` again").into());
         }
         merged.remarks.extend(remarks.into_iter().map(|remark| (self.seen_from_top(path), remark)));
@@ -141,13 +153,16 @@ impl Workspace {
 
     /// Git, or a person, may have merged a file so that two findings have one id.
     fn mend_ids(&self, topics: &[Topic], merged: &mut Merged) {
-        let mut homes: Vec<FilePath> = topics.iter().flat_map(|topic| storage::homes(&self.files, topic)).collect();
+        let mut homes: Vec<FilePath> =
+            topics.iter().flat_map(|topic| storage::homes(&self.workspace.files, topic)).collect();
         homes.sort();
         homes.dedup();
-        for before in homes.iter().filter_map(|home| self.files.document(home).ok()) {
+        for before in homes.iter().filter_map(|home| self.workspace.files.document(home).ok()) {
             let Some((after, remarks)) = texts::with_ids_mended(&before) else { continue };
             let path = self.seen_from_top(&before.path);
-            match self.write(&PlannedWrite { before: Arc::clone(&before), after }, Bounds::Within(self.root())) {
+            match (PlannedWrite { before: Arc::clone(&before), after })
+                .carry_out(self.workspace, Bounds::Within(self.workspace.root()))
+            {
                 Ok(true) => {
                     merged.remarks.extend(remarks.into_iter().map(|remark| (path.clone(), remark)));
                     merged.mended.push(path);
@@ -162,16 +177,18 @@ impl Workspace {
     fn refresh_rows(&self, topics: &[Topic], files: &[Unmerged]) {
         let is_merged = |topic: &&Topic| files.iter().any(|file| topic.has(&file.path));
         let sessions: Vec<Session> =
-            topics.iter().filter(is_merged).map(|it| Session::open(self.clone(), it.clone())).collect();
+            topics.iter().filter(is_merged).map(|it| Session::open(self.workspace.clone(), it.clone())).collect();
         let units: Vec<_> =
             sessions.iter().map(|session| session.slots.iter().map(|slot| slot.unit.id()).collect()).collect();
         // The next save mends a row that cannot be written now.
-        save::update_task_log(self, &sessions, &units, &mut Saved::default());
+        save::update_task_log(self.workspace, &sessions, &units, &mut Saved::default());
     }
 
-    fn report_among<'a>(&self, topic: &Topic, files: &'a [Unmerged]) -> Option<&'a Unmerged> {
-        let paths = self.report_paths(topic);
+    fn report_among<'b>(&self, topic: &Topic, files: &'b [Unmerged]) -> Option<&'b Unmerged> {
+        let paths = Reports::of(self.workspace).paths(topic);
         let is_own = |document: Arc<Document>| crate::report::html::is_own(document.text());
-        files.iter().find(|file| paths.contains(&file.path) && self.files.document(&file.path).is_ok_and(is_own))
+        files
+            .iter()
+            .find(|file| paths.contains(&file.path) && self.workspace.files.document(&file.path).is_ok_and(is_own))
     }
 }

@@ -115,7 +115,7 @@ impl<'a> Conflicted<'a> {
             return Ok(mended(self.working.text(), remarks).unwrap_or_else(|| self.working.text().to_owned()));
         }
         self.refuse_if_edited(self.working.text())?;
-        let units = self.workspace.texts_under(&self.working.path);
+        let units = texts_under(self.workspace, &self.working.path);
         self.merged_yaml(texts, &|_| true, &|stamp| units.iter().any(|texts| texts.matches(stamp)), remarks)
     }
 
@@ -174,15 +174,13 @@ impl<'a> Conflicted<'a> {
     }
 }
 
-impl Workspace {
-    /// The texts of the units whose reviews this sidecar holds.
-    fn texts_under(&self, sidecar: &crate::text::FilePath) -> Vec<Texts> {
-        let topics = self.topics().into_iter().filter(|topic| super::storage::sidecar(topic) == *sidecar);
-        let units = topics.flat_map(|topic| topic.units);
-        units
-            .map(|unit| Texts::new(unit.files().filter_map(|it| self.files.document(it).ok()).collect(), false))
-            .collect()
-    }
+/// The texts of the units whose reviews this sidecar holds.
+fn texts_under(workspace: &Workspace, sidecar: &crate::text::FilePath) -> Vec<Texts> {
+    let topics = workspace.topics().into_iter().filter(|topic| super::storage::sidecar(topic) == *sidecar);
+    let units = topics.flat_map(|topic| topic.units);
+    units
+        .map(|unit| Texts::new(unit.files().filter_map(|it| workspace.files.document(it).ok()).collect(), false))
+        .collect()
 }
 
 /// Taking one side whole, as `git checkout --ours` does, is no merge of the reviews.

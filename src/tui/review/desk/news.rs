@@ -9,18 +9,18 @@ use crate::{
         action::PaneId,
         panes::{changes::ChangesPane, findings::Row},
     },
-    workspace::{ReviewSnapshots, SectionChange},
+    workspace::{ReviewSnapshots, SectionChange, Seen},
 };
 
 impl Desk {
     /// After the files were read.
     pub fn gather_news(&mut self) -> Done {
-        let (current, read) = (self.session.current(self.index)?, self.session.replies_read());
+        let (current, read) = (self.session.current(self.index)?, Seen::of(&self.session).replies_read());
         let replies = current.review.findings.iter().flat_map(|it| it.replies_since_last_of(&self.reviewer));
         let unread = replies.map(|reply| reply.key.clone()).filter(|key| !read.contains(key)).collect();
         let findings = &mut self.panes.findings;
         let selected = if let Some(Row::Change(change)) = findings.row() { Some(change.clone()) } else { None };
-        findings.news.renew(unread, self.session.unseen_changes(self.index), selected.as_ref());
+        findings.news.renew(unread, Seen::of(&self.session).unseen_changes(self.index), selected.as_ref());
         self.panes.is_review_removed = ReviewSnapshots::of(&self.session.workspace).removed_from(current).is_some();
         Ok(())
     }
@@ -84,7 +84,7 @@ impl Desk {
             && let Some(finding) = self.panes.findings.finding(current)
             && self.panes.findings.news.has_reply(finding)
         {
-            self.session.note_replies_read(self.panes.findings.news.read_replies(finding));
+            Seen::of(&self.session).note_replies_read(self.panes.findings.news.read_replies(finding));
         }
     }
 
@@ -97,7 +97,7 @@ impl Desk {
 
     fn see(&mut self, change: &Arc<SectionChange>) {
         if self.panes.findings.news.see(change) {
-            self.session.see_change(self.index, change);
+            Seen::of(&self.session).see_change(self.index, change);
         }
     }
 }
