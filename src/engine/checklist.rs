@@ -2,6 +2,7 @@
 
 use super::Context;
 use crate::{
+    model::ItemKind,
     review::{Finding, PhaseSpec, Severity, Signing, Stage},
     text::{Message, Place},
 };
@@ -58,9 +59,14 @@ impl Check {
         Self { question: Some(Question::new(ask, evidence)), ..self }
     }
 
-    /// For a question that has nothing to ask until the unit has been signed once.
-    pub const fn asking_after_signing(self, ask: &'static str, evidence: fn(&Context) -> Vec<Evidence>) -> Self {
-        Self { question: Some(Question { needs_signature: true, ..Question::new(ask, evidence) }), ..self }
+    /// For a question that has nothing to ask at other times.
+    pub const fn asking_when(
+        self,
+        occasion: Occasion,
+        ask: &'static str,
+        evidence: fn(&Context) -> Vec<Evidence>,
+    ) -> Self {
+        Self { question: Some(Question { occasion, ..Question::new(ask, evidence) }), ..self }
     }
 
     /// For a question whose evidence takes long to gather in a large repository.
@@ -74,13 +80,22 @@ pub struct Question {
     pub ask: &'static str,
     /// What to look at, likeliest first. It is gathered only when someone looks.
     pub evidence: fn(&Context) -> Vec<Evidence>,
-    pub needs_signature: bool,
+    pub occasion: Occasion,
     pub searches_source: bool,
+}
+
+/// When a question is asked.
+#[derive(Clone, Copy)]
+pub enum Occasion {
+    Always,
+    SignedBefore,
+    /// The documents have an item of one of these kinds.
+    Naming(&'static [ItemKind]),
 }
 
 impl Question {
     const fn new(ask: &'static str, evidence: fn(&Context) -> Vec<Evidence>) -> Self {
-        Self { ask, evidence, needs_signature: false, searches_source: false }
+        Self { ask, evidence, occasion: Occasion::Always, searches_source: false }
     }
 }
 

@@ -19,7 +19,7 @@ pub mod views;
 
 pub use abilities::{Abilities, ResultStage, Storage};
 pub use checked::{Checked, Settings};
-pub use checklist::{Check, Evidence, Hit, Outcome, Phase, Rule, check_of};
+pub use checklist::{Check, Evidence, Hit, Occasion, Outcome, Phase, Rule, check_of};
 pub use context::{Context, Inputs};
 pub use current::{Current, Reach};
 pub use format::{Format, NativeInput, NativeStyle, Page, Repair};

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{Check, Current, HistoryError, Outcome, Rule};
+use super::{Check, Current, HistoryError, Occasion, Outcome, Rule, checklist::Question};
 use crate::{
     model::Reconciliation,
     review::{PhaseSpec, Signing, Stamp, State},
@@ -19,10 +19,14 @@ impl Current {
         check.rules.is_empty() || check.rules.iter().any(|rule| self.outcome(rule) != Some(&Outcome::NotApplicable))
     }
 
-    /// Whether an item has a question for the reviewer. Before a first signature, nothing has changed since one.
+    /// Whether an item has a question for the reviewer.
     pub fn asks(&self, check: &Check) -> bool {
-        let was_signed = self.checked.review.baseline.is_some() || self.stored.review.all_passed();
-        check.question.as_ref().is_some_and(|question| was_signed || !question.needs_signature) && self.applies(check)
+        let is_due = |question: &Question| match question.occasion {
+            Occasion::Always => true,
+            Occasion::SignedBefore => self.checked.review.baseline.is_some() || self.stored.review.all_passed(),
+            Occasion::Naming(kinds) => self.context.model().has_any(kinds),
+        };
+        check.question.as_ref().is_some_and(is_due) && self.applies(check)
     }
 
     /// The items with a question, in the phases that nobody has signed.

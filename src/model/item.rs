@@ -201,6 +201,10 @@ impl Model {
         self.tasks.iter().map(|task| &task.item).chain(&self.items)
     }
 
+    pub fn has_any(&self, kinds: &[ItemKind]) -> bool {
+        self.all().any(|item| kinds.contains(&item.kind))
+    }
+
     pub fn of_kinds(&self, kinds: &[ItemKind]) -> Vec<Item> {
         self.all().filter(|item| kinds.contains(&item.kind)).cloned().collect()
     }

@@ -19,7 +19,13 @@ mod tasks;
 mod testing;
 
 pub use self::diffs::Diffs;
-use crate::engine::{Check, Phase, ResultStage};
+use crate::{
+    engine::{Check, Occasion, Phase, ResultStage},
+    model::ItemKind,
+};
+
+const OUTCOMES: &[ItemKind] = &[ItemKind::Outcome];
+const REQUIREMENTS: &[ItemKind] = &[ItemKind::Requirement, ItemKind::Criterion];
 
 pub static STAGE: ResultStage = ResultStage {
     phases: PHASES,
@@ -35,9 +41,13 @@ static PHASES: &[Phase] = &[Phase::new(
             .asking("The changes do not show whether these tasks were done. Were they?", questions::manual_tasks),
         Check::new("tasks-complete", "No task is only partly done", &[&rules::PARTIAL]),
         Check::new("no-excess", "Every change belongs to a task", &[&rules::EXCESS]),
-        Check::new("outcomes-reflected", "The changes bring about each outcome", &[&rules::OUTCOME])
-            .asking("Do the changes bring about the outcomes that no finished task is linked to?", questions::outcomes),
-        Check::new("requirements-reflected", "The changes meet each requirement", &[&rules::REQUIREMENT]).asking(
+        Check::new("outcomes-reflected", "The changes bring about each outcome", &[&rules::OUTCOME]).asking_when(
+            Occasion::Naming(OUTCOMES),
+            "Do the changes bring about the outcomes that no finished task is linked to?",
+            questions::outcomes,
+        ),
+        Check::new("requirements-reflected", "The changes meet each requirement", &[&rules::REQUIREMENT]).asking_when(
+            Occasion::Naming(REQUIREMENTS),
             "Do the changes meet the requirements that no finished task is linked to?",
             questions::requirements,
         ),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Diffs, reconcile::reconciled, reflection};
+use super::{Diffs, OUTCOMES, REQUIREMENTS, reconcile::reconciled, reflection};
 use crate::{
     engine::{Context, Evidence},
     model::{
@@ -46,11 +46,11 @@ pub fn manual_tasks(context: &Context) -> Vec<Evidence> {
 }
 
 pub fn outcomes(context: &Context) -> Vec<Evidence> {
-    unknown(context, &[ItemKind::Outcome])
+    unknown(context, OUTCOMES)
 }
 
 pub fn requirements(context: &Context) -> Vec<Evidence> {
-    unknown(context, &[ItemKind::Requirement, ItemKind::Criterion])
+    unknown(context, REQUIREMENTS)
 }
 
 fn unknown(context: &Context, kinds: &[ItemKind]) -> Vec<Evidence> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::{reconcile::reconciled, reflection};
+use super::{OUTCOMES, REQUIREMENTS, reconcile::reconciled, reflection};
 use crate::{
     engine::{Context, HistoryError, Hit, Outcome, Rule},
     model::{Blind, Commit, Gap, Item, ItemKind, Reconciliation, Reflection, Shortfall, TaskResult, TaskStatus},
@@ -28,17 +28,11 @@ pub static PARTIAL: Rule = Rule {
 
 pub static EXCESS: Rule = Rule { id: "result-excess", severity: Severity::Warning, check: excess };
 
-pub static OUTCOME: Rule = Rule {
-    id: "result-outcome",
-    severity: Severity::Warning,
-    check: |context| unreflected(context, &[ItemKind::Outcome]),
-};
+pub static OUTCOME: Rule =
+    Rule { id: "result-outcome", severity: Severity::Warning, check: |context| unreflected(context, OUTCOMES) };
 
-pub static REQUIREMENT: Rule = Rule {
-    id: "result-requirement",
-    severity: Severity::Warning,
-    check: |context| unreflected(context, &[ItemKind::Requirement, ItemKind::Criterion]),
-};
+pub static REQUIREMENT: Rule =
+    Rule { id: "result-requirement", severity: Severity::Warning, check: |context| unreflected(context, REQUIREMENTS) };
 
 /// How many names a finding lists.
 const LISTED: usize = 12;
@@ -136,7 +130,7 @@ fn excess(context: &Context) -> Outcome {
 }
 
 fn unreflected(context: &Context, kinds: &[ItemKind]) -> Outcome {
-    if !context.model().items.iter().any(|item| kinds.contains(&item.kind)) {
+    if !context.model().has_any(kinds) {
         return Outcome::NotRun(Message::new("result.not-run.no-rows"));
     }
     when_planned(context, |result| {

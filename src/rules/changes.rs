@@ -1,12 +1,12 @@
 //! The checklist item that sums up what changed since the last signature.
 
-use crate::engine::{Check, Context, Evidence};
+use crate::engine::{Check, Context, Evidence, Occasion};
 
-pub const SUMMARY: Check = Check::new("changed-sections", "What changed since signing still fits", &[])
-    .asking_after_signing(
-        "Do the sections that changed since the last signature still agree with the rest?",
-        changed_sections,
-    );
+pub const SUMMARY: Check = Check::new("changed-sections", "What changed since signing still fits", &[]).asking_when(
+    Occasion::SignedBefore,
+    "Do the sections that changed since the last signature still agree with the rest?",
+    changed_sections,
+);
 
 fn changed_sections(context: &Context) -> Vec<Evidence> {
     let describe = |place: &crate::text::Place| {

@@ -46,10 +46,14 @@ fn changes(proposal: &Document, what: &Heading) -> Vec<(Lines, String)> {
     changes
 }
 
+/// A short line is a label. A longer one must lead into the list with its last sentence.
 fn announces_non_goals(line: &str) -> bool {
+    const WORDS_IN_A_LABEL: usize = 5;
     static NON_GOALS: Words = Words::named("non-goals");
-    let line = words::fold(line);
-    NON_GOALS.iter().any(|words| line.contains(words))
+    let line = words::fold(&words::plain(line));
+    let last_sentence = line.rsplit(". ").next().unwrap_or_default();
+    let leads_in = line.ends_with([':', '：']) || line.split_whitespace().count() <= WORDS_IN_A_LABEL;
+    leads_in && NON_GOALS.iter().any(|words| last_sentence.contains(words))
 }
 
 pub fn items(proposal: &Document) -> Vec<Item> {
@@ -109,6 +113,7 @@ mod tests {
     fn what_a_proposal_leaves_out_is_no_outcome() {
         for changes in [
             "- Lend maps\n\nThese are **non-goals**:\n\n- Sell maps\n- Print maps\n\nAlso:\n- Renew maps\n",
+            "Selling maps is out of scope. This change will:\n- Lend maps\n\nIt renews them, which was out of scope before.\n- Renew maps\n",
             "### Lend maps\n- a\n### Out of scope\n- b\n### Renew maps\n",
         ] {
             let proposal = Document::new("proposal.md".into(), format!("## What Changes\n{changes}"));

@@ -4,7 +4,7 @@ use ratatui::{style::Style, text::Span};
 
 use super::{FindingsPane, Row, rows::conflict_on};
 use crate::{
-    engine::{Check, Current, Outcome},
+    engine::{Check, Current, Occasion, Outcome},
     model::TaskResult,
     review::{Decision, Finding, Origin, Reply, Stance},
     text::safe,
@@ -76,9 +76,12 @@ impl FindingsPane {
             let has_skipped =
                 check.rules.iter().any(|rule| current.outcome(rule).and_then(Outcome::why_not_run).is_some());
             let guide = match self.step {
-                _ if !current.asks(check) => {
-                    "It has not been signed before, so there is nothing to compare.".to_owned()
-                }
+                _ if !current.asks(check) => match question.occasion {
+                    Occasion::SignedBefore => {
+                        "It has not been signed before, so there is nothing to compare.".to_owned()
+                    }
+                    Occasion::Always | Occasion::Naming(_) => "There is nothing to ask here.".to_owned(),
+                },
                 _ if evidence.is_empty()
                     && (has_skipped || current.review.has_passed(current.stored.specs[phase].name)) =>
                 {
