@@ -1,6 +1,9 @@
 //! All that a rule or a question may look at.
 
-use std::{any::Any, sync::Arc};
+use std::{
+    any::Any,
+    sync::{Arc, OnceLock},
+};
 
 use super::{HistoryError, Memo, Project, Topic, Unit, Unreadable};
 use crate::{
@@ -46,6 +49,8 @@ pub struct Context {
     pub inputs: Arc<Inputs>,
     pub decisions: Decisions,
     memo: Arc<Memo>,
+    /// Every rule asks for it, so it is not looked up in the memo each time.
+    model: Arc<OnceLock<Arc<Model>>>,
 }
 
 struct Upstream(Vec<(Stage, Arc<Document>)>);
@@ -66,7 +71,16 @@ impl Context {
             read => read,
         };
         let documents = unit.files().map(read).collect::<Result<_, _>>()?;
-        Ok(Self { project, topic, unit, documents, inputs, decisions: Decisions::default(), memo: Arc::default() })
+        Ok(Self {
+            project,
+            topic,
+            unit,
+            documents,
+            inputs,
+            decisions: Decisions::default(),
+            memo: Arc::default(),
+            model: Arc::default(),
+        })
     }
 
     pub fn with_decisions(&self, decisions: Decisions) -> Self {
@@ -95,7 +109,7 @@ impl Context {
             let key = (topic.format.name(), unit.subject, unit.path.clone(), inputs);
             project.memo().keyed(key, || topic.format.read(self))
         };
-        Arc::clone(&self.cached(shared))
+        self.model.get_or_init(|| shared(self)).clone()
     }
 
     /// The items of these kinds that stand in the unit's own documents.

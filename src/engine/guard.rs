@@ -1,6 +1,6 @@
 //! A guard is a rule whose findings count only beside another open CRITICAL, so it is judged last of all.
 
-use super::{Checked, Settings, Stored, checked::ListedRule};
+use super::{Checked, Outcome, Settings, Stored, checked::ListedRule};
 use crate::review::{FindingKey, Origin, Review};
 
 pub struct Guard(ListedRule);
@@ -17,11 +17,12 @@ impl Guard {
 
     /// Adds the guard's findings to a review that something else blocks, and closes them in any other.
     pub fn judge(&self, review: &mut Review, checked: &Checked, settings: &Settings) {
-        let outcome = self.0.run(&checked.context, settings);
-        let Some(mut run) = self.0.findings(&outcome, &checked.stored, settings) else { return };
-        if !review.findings.iter().any(|finding| finding.blocks() && !self.raised(&finding.key)) {
-            run.findings.clear();
-        }
+        let is_blocked = review.findings.iter().any(|finding| finding.blocks() && !self.raised(&finding.key));
+        let outcome = match self.0.run(&checked.context, settings) {
+            Outcome::Ran(_) if !is_blocked => Outcome::Ran(Vec::new()),
+            outcome => outcome,
+        };
+        let Some(run) = self.0.findings(&outcome, &checked.stored, settings) else { return };
         review.absorb(&[run], &settings.today);
     }
 }

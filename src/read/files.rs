@@ -47,7 +47,7 @@ pub fn entry(text: &str, line: usize, usual: FileAction) -> Vec<FileUse> {
 
 /// Where a clause after a semicolon starts with an action of its own.
 fn later_clauses(text: &str) -> Vec<usize> {
-    if !text.contains(';') {
+    if words::find(text, "; ").is_none() {
         return Vec::new();
     }
     let prose = words::without_code(text);
@@ -80,8 +80,8 @@ fn read_clause(clause: &str, line: usize, usual: FileAction, uses: &mut Vec<File
             .iter()
             .any(|phrase| words::find(prose, phrase).is_some());
     let named = before_comment(value);
-    let is_move =
-        ["→", "->"].iter().any(|arrow| named.contains(arrow)) || labels::starts_with_any(clause, &["renam", "move"]);
+    let is_move = ["→", "->"].iter().any(|arrow| words::find(&named, arrow).is_some())
+        || labels::starts_with_any(clause, &["renam", "move"]);
     let found = listed_paths(&named, action);
     let is_move = is_move && found.len() == 2;
     if is_called_new && found.len() == 1 {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::labels;
 use crate::text::Words;
@@ -25,7 +25,9 @@ impl<'a> Id<'a> {
 
     /// `R-002` and `R2` are one id.
     pub fn canonical(self) -> String {
-        format!("{}{}", self.family, without_zeros(self.number).to_ascii_lowercase())
+        let mut id = [self.family, without_zeros(self.number)].concat();
+        id[self.family.len()..].make_ascii_lowercase();
+        id
     }
 }
 
@@ -143,6 +145,9 @@ fn task_word_starts(text: &str) -> Vec<usize> {
             continue;
         }
         let before = text[..at].trim_end_matches([' ', '#']);
+        if !TASK_WORDS.may_end(before) {
+            continue;
+        }
         if before.ends_with(labels::is_unspaced) {
             TASK_WORDS.iter().find_map(|word| before.strip_suffix(word)).map(str::len).map(&mut consider);
         } else if before.ends_with(char::is_alphabetic) {
@@ -189,7 +194,7 @@ pub struct Positions(HashMap<String, Range<usize>>);
 
 impl Positions {
     pub fn new(ids: impl Iterator<Item = (usize, String)>) -> Self {
-        let (mut own, mut groups): (HashMap<_, _>, HashMap<String, Range<usize>>) = Default::default();
+        let (mut own, mut groups) = (HashMap::with_capacity(ids.size_hint().0), HashMap::<String, Range<usize>>::new());
         for (at, id) in ids {
             if let Some(group) = parent(&id) {
                 let range = groups.entry(group.to_owned()).or_insert(at..at);
@@ -197,8 +202,8 @@ impl Positions {
             }
             own.entry(id).or_insert(at..at + 1);
         }
-        groups.extend(own);
-        Self(groups)
+        groups.into_iter().for_each(|(id, range)| _ = own.entry(id).or_insert(range));
+        Self(own)
     }
 
     /// `R2` stands for `R2a` and `R2b` if there is no `R2`, and `T1.6` for `T1` if there is no `T1.6`.

@@ -1,6 +1,6 @@
 //! Makes items of the things that a document lists.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::labels;
 use crate::{
@@ -26,7 +26,8 @@ pub fn by_position(kind: ItemKind, prefix: &str, position: usize, text: &str, pl
 
 /// Gives each later item of one key a key of its own.
 pub fn make_keys_unique<'a>(items: impl IntoIterator<Item = &'a mut Item>) {
-    let mut seen: HashMap<String, usize> = HashMap::default();
+    let items = items.into_iter();
+    let mut seen: HashMap<String, usize> = HashMap::with_capacity(items.size_hint().0);
     for item in items {
         let times = seen.entry(item.key.clone()).or_default();
         *times += 1;

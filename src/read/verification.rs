@@ -5,7 +5,7 @@ use super::{
     labels,
     tasks::{SHELLS, step},
 };
-use crate::text::{Document, Fence, Line, LineKind, Lines, Words, words};
+use crate::text::{Document, Fence, Line, LineKind, Lines, Words, safe, words};
 
 static COMMAND_WORDS: Words = Words::named("command-labels");
 static EXPECTATIONS: Words = Words::named("expectations");
@@ -34,7 +34,7 @@ pub fn read(plan: &Document, lines: Lines) -> Vec<String> {
         }
     }
     found.dedup_by_key(|(line, _)| *line);
-    found.extend(fenced_commands(plan, lines));
+    found.extend(fenced_commands(plan, lines).map(|(line, command)| (line, safe::one_line(command))));
     found.sort_by_key(|(line, _)| *line);
     found.into_iter().map(|(_, text)| text).collect()
 }
@@ -47,7 +47,7 @@ fn is_command(text: &str) -> bool {
     labels::after_word(text, &COMMAND_WORDS).is_some() && text.contains('`') || words::code_spans(text).any(runs_a_tool)
 }
 
-fn fenced_commands(plan: &Document, lines: Lines) -> impl Iterator<Item = (usize, String)> {
+fn fenced_commands(plan: &Document, lines: Lines) -> impl Iterator<Item = (usize, &str)> {
     let holds_commands = |fence: &&Fence| is_shell(fence) || fence.language.is_empty() && is_announced(plan, fence);
     plan.fences_in(lines).iter().filter(holds_commands).flat_map(|fence| commands(plan, fence))
 }
@@ -96,15 +96,15 @@ fn is_shell(fence: &Fence) -> bool {
 }
 
 /// The first few commands of a fence. Staging and committing verify nothing.
-fn commands<'a>(plan: &'a Document, fence: &Fence) -> impl Iterator<Item = (usize, String)> + use<'a> {
+fn commands<'a>(plan: &'a Document, fence: &Fence) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
     const SHOWN: usize = 4;
     let continues = |number: usize| plan.line(number - 1).ends_with('\\');
     let lines =
         plan.lines(fence.code).filter(move |line| !continues(line.number)).map(|line| (line.number, line.text.trim()));
-    let lines = lines.take_while(|(_, text)| !text.contains("git commit"));
+    let lines = lines.take_while(|(_, text)| words::find(text, "git commit").is_none());
     let is_command =
         |(_, text): &(usize, &str)| !text.is_empty() && !text.starts_with('#') && !text.starts_with("git add");
-    lines.filter(is_command).take(SHOWN).map(|(number, text)| (number, crate::text::safe::one_line(text)))
+    lines.filter(is_command).take(SHOWN)
 }
 
 /// Whether a line says what should come out.

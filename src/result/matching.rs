@@ -13,7 +13,7 @@ pub struct PathIndex {
 
 /// The path from the project root; `None` if it lies outside.
 pub fn in_project(path: &str) -> Option<FilePath> {
-    FilePath::default().resolve(path).filter(|_| !path.starts_with(['~', '$']) && !path.contains("://"))
+    FilePath::from_root(path).filter(|_| !path.starts_with(['~', '$']) && !path.contains("://"))
 }
 
 /// Whether `end` is the last parts of `path`.

@@ -64,7 +64,7 @@ fn check(context: &Context) -> Outcome {
             if !asks && !labels::content(&prose).contains(['[', '<']) {
                 continue;
             }
-            if let Some(asked) = question(&prose) {
+            if let Some(asked) = asks.then(|| question(&prose)).flatten() {
                 let message = message!("unfilled.question", marker = safe::shorten(&safe::one_line(asked), 120));
                 hits.push(Hit::new(line.text.trim(), document.place(line.number), message).quoting(QUESTION));
             }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use crate::{
     engine::{Cache, Context, PathKind, Project, Tree, Unshown},
-    text::{Document, FilePath, encoding, words},
+    text::{Document, FilePath, encoding},
 };
 
 /// It lists the tree only when a path is not there as it is written.
@@ -27,11 +27,16 @@ struct Kept {
 
 /// The path from the project root; `None` if it lies outside, or stands for more than one file.
 pub fn inside(named: &str) -> Option<FilePath> {
-    // `[...slug]` is how a route is named.
-    let is_elided = words::find(named, "...").is_some_and(|at| !named[..at].ends_with('['));
-    let has_slot = named.bytes().any(|byte| b"*{<\0".contains(&byte)) || !named.is_ascii() && named.contains('…');
-    let is_open = has_slot || is_elided || words::find(named, "://").is_some();
-    FilePath::default().resolve(named).filter(|path| !is_open && !path.is_empty() && !named.starts_with(['~', '$']))
+    let is_open_at = |(at, &byte): (usize, &u8)| match byte {
+        b'*' | b'{' | b'<' | 0 => true,
+        // `[...slug]` is how a route is named.
+        b'.' => named[at..].starts_with("...") && !named[..at].trim_end_matches('.').ends_with('['),
+        b':' => named[at..].starts_with("://"),
+        0xe2 => named[at..].starts_with('…'),
+        _ => false,
+    };
+    let is_open = named.starts_with(['~', '$']) || named.as_bytes().iter().enumerate().any(is_open_at);
+    FilePath::from_root(named).filter(|path| !is_open && !path.is_empty())
 }
 
 /// Whether `end` is the last parts of `path`.
@@ -47,8 +52,11 @@ pub fn nearness(one: &str, other: &str) -> usize {
 impl Codebase {
     /// The work tree.
     pub fn of(context: &Context) -> Arc<Self> {
-        let project = context.project.clone();
-        Arc::new(Self { tree: project.work_tree(), kept: project.memo().get(Kept::default), project })
+        context.cached(|Context { project, .. }| Self {
+            tree: project.work_tree(),
+            kept: project.memo().get(Kept::default),
+            project: project.clone(),
+        })
     }
 
     /// The work tree as it is at this moment, whatever was read before.
@@ -125,7 +133,7 @@ impl Codebase {
 
     /// Whether the path's first folder is there.
     pub fn has_top_of(&self, path: &FilePath) -> bool {
-        path.split_once('/').is_none_or(|(top, _)| self.kind_at(top).is_some())
+        path.bytes().position(|byte| byte == b'/').is_none_or(|end| self.kind_at(&path[..end]).is_some())
     }
 
     pub fn is_ignored(&self, path: &FilePath) -> bool {
@@ -135,7 +143,7 @@ impl Codebase {
 
     pub fn read(&self, path: &FilePath) -> Result<Arc<Document>, Unshown> {
         self.kept.texts.get(path.clone(), || {
-            let path = FilePath::default().resolve(path).ok_or(Unshown::Outside)?;
+            let path = FilePath::from_root(path).ok_or(Unshown::Outside)?;
             if self.has_file(&path) && self.is_ignored(&path) {
                 return Err(Unshown::Ignored);
             }

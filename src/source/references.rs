@@ -198,7 +198,7 @@ fn open(context: &Context, path: &FilePath, lines: Option<Lines>, name: Option<&
 }
 
 fn not_found(context: &Context, codebase: &Codebase, named: &str) -> Destination {
-    let Some(path) = FilePath::default().resolve(named).filter(|_| !named.starts_with(['~', '$'])) else {
+    let Some(path) = FilePath::from_root(named).filter(|_| !named.starts_with(['~', '$'])) else {
         return Destination::Nothing(format!("{named}: {}.", Unshown::Outside));
     };
     if codebase.kind(&path) == Some(PathKind::Folder) || inside(named).is_none() {

@@ -73,9 +73,8 @@ impl ProjectConfig {
         for (key, path, usual) in
             [("docs_root", &mut config.docs_root, DOCS_ROOT), ("task_log", &mut config.task_log, TASK_LOG)]
         {
-            let inside = FilePath::default()
-                .resolve(path)
-                .filter(|it| **it == *usual || root::holds(project, &project.join(&**it)));
+            let inside =
+                FilePath::from_root(path).filter(|it| **it == *usual || root::holds(project, &project.join(&**it)));
             let outside = || {
                 FileError::new(PROJECT_FILE, format!("`{key}` leads outside the project; give a path below its root"))
             };
@@ -104,7 +103,7 @@ impl ProjectConfig {
         let document = read_document(&project.join(PROJECT_FILE), PROJECT_FILE.into());
         let lines = document.iter().flat_map(|document| document.text().lines());
         let mut settings = lines.filter_map(|line| toml::from_str::<toml::Table>(line).ok());
-        let docs_root = settings.find_map(|setting| FilePath::default().resolve(setting.get("docs_root")?.as_str()?));
+        let docs_root = settings.find_map(|setting| FilePath::from_root(setting.get("docs_root")?.as_str()?));
         Self { docs_root: docs_root.unwrap_or_else(|| DOCS_ROOT.into()), ..Self::default() }
     }
 }

@@ -126,7 +126,7 @@ impl Project for Files {
         };
         let read = || {
             let unreadable = |reason| Unreadable { path: path.into(), reason };
-            if FilePath::default().resolve(path).is_none() {
+            if FilePath::from_root(path).is_none() {
                 return (Version::at(&self.absolute(path)), Err(unreadable("it is outside the project".into())));
             }
             let file = self.absolute(path);

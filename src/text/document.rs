@@ -203,12 +203,7 @@ impl Document {
         let (index, outline) = (self.index(), self.outline());
         starting_in(&outline.written, lines, |(number, _)| *number as usize).iter().map(move |&(number, opening)| {
             let number = number as usize;
-            Line {
-                number,
-                text: index.line(&self.text, number),
-                kind: outline.kinds[number - 1],
-                opening: Some(opening),
-            }
+            Line { number, text: index.line(&self.text, number), kind: outline.kinds[number - 1], opening }
         })
     }
 

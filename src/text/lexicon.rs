@@ -67,6 +67,8 @@ struct Entries {
     by_initial: Vec<&'static str>,
     /// For each initial, the index of its first entry in `by_initial`.
     starts: Box<[u32; INITIALS + 1]>,
+    /// For each ASCII letter in lower case, a bit that is set if an entry ends in it.
+    endings: u128,
 }
 
 /// The standard library searches a table for each letter outside ASCII.
@@ -97,7 +99,8 @@ impl FromIterator<&'static str> for Entries {
         by_initial.sort_by_key(|entry| initial(entry));
         all.iter().for_each(|entry| starts[initial(entry) + 1] += 1);
         (1..=INITIALS).for_each(|at| starts[at] += starts[at - 1]);
-        Self { all, by_initial, starts }
+        let last_bytes = all.iter().filter_map(|entry| entry.bytes().next_back()).filter(u8::is_ascii);
+        Self { endings: last_bytes.fold(0, |bits, byte| bits | 1 << byte), all, by_initial, starts }
     }
 }
 
@@ -142,6 +145,13 @@ impl Words {
 
     pub fn contains(&self, word: &&str) -> bool {
         self.candidates(word).contains(word)
+    }
+
+    /// False only if no entry ends the text, in any letter case.
+    pub fn may_end(&self, text: &str) -> bool {
+        text.bytes()
+            .next_back()
+            .is_some_and(|last| !last.is_ascii() || self.entries().endings >> last.to_ascii_lowercase() & 1 == 1)
     }
 
     #[inline]

@@ -49,7 +49,7 @@ pub(super) struct Outline {
     pub headings: Vec<Heading>,
     pub fences: Vec<Fence>,
     /// By their numbers, the lines of the body that are neither blank nor code.
-    pub written: Vec<(u32, Opening)>,
+    pub written: Vec<(u32, Option<Opening>)>,
 }
 
 impl Outline {
@@ -59,8 +59,8 @@ impl Outline {
 
     /// `line` gives the text of a line, counted from 1. Only the `marked` lines may open or close a fence.
     pub fn of_markdown<'a>(line: impl Fn(usize) -> &'a str, body: Lines, marked: &[usize]) -> Self {
-        let marked = marked.iter().filter(|&&number| body.contains(number));
-        let fences = fences::find(marked.map(|&number| (number, line(number))), body.last);
+        let marked = &marked[marked.partition_point(|&number| number < body.first)..];
+        let fences = fences::find(marked.iter().map(|&number| (number, line(number))), body.last);
         let mut kinds = vec![LineKind::Text; body.last];
         kinds[..body.first - 1].fill(LineKind::Frontmatter);
         for fence in &fences {
@@ -70,12 +70,13 @@ impl Outline {
         let mut titles: Vec<(usize, usize, &str)> = Vec::new();
         let last_comment_end =
             std::cell::LazyCell::new(|| (body.first..=body.last).rfind(|&at| line(at).contains("-->")));
-        let mut in_comment = false;
-        for number in body.first..=body.last {
-            if kinds[number - 1] != LineKind::Text {
+        let (mut in_comment, mut written) = (false, Vec::with_capacity(body.count() / 3));
+        for number in outside_code(body, &fences) {
+            let text = line(number);
+            if kinds[number - 1] == LineKind::FenceMarker {
+                written.push((number as u32, None));
                 continue;
             }
-            let text = line(number);
             let trimmed = words::trim(text);
             let above = |by: usize| number.checked_sub(by + 1).map_or(LineKind::Blank, |index| kinds[index]);
             in_comment |= trimmed.starts_with("<!--") && *last_comment_end >= Some(number);
@@ -105,13 +106,18 @@ impl Outline {
             } else {
                 LineKind::Text
             };
+            if kinds[number - 1] != LineKind::Blank {
+                written.push((number as u32, Some(Opening::of(text))));
+            }
         }
-        let is_written = |number: &usize| !matches!(kinds[number - 1], LineKind::Blank | LineKind::Code);
-        let numbers = (body.first..body.last + 1).filter(is_written);
-        let mut written = Vec::with_capacity(numbers.clone().count());
-        written.extend(numbers.map(|number| (number as u32, Opening::of(line(number)))));
         Self { kinds, headings: nest(&titles, body.last), fences, written }
     }
+}
+
+fn outside_code(body: Lines, fences: &[Fence]) -> impl Iterator<Item = usize> {
+    let mut from = body.first;
+    let code = fences.iter().map(|fence| fence.code).chain([Lines::new(body.last + 1, body.last)]);
+    code.flat_map(move |code| std::mem::replace(&mut from, code.last + 1)..code.first)
 }
 
 fn hashed_heading(text: &str) -> Option<(usize, &str)> {

@@ -38,15 +38,24 @@ impl FilePath {
 
     /// Follows `relative` from this folder; `None` if it is absolute or leaves the project.
     pub fn resolve(&self, relative: &str) -> Option<FilePath> {
+        Self::from_folder(self, relative)
+    }
+
+    /// [`Self::resolve`], from the project root.
+    pub fn from_root(relative: &str) -> Option<FilePath> {
+        Self::from_folder("", relative)
+    }
+
+    fn from_folder(folder: &str, relative: &str) -> Option<FilePath> {
         if relative.starts_with(['/', '\\']) || relative.get(1..2) == Some(":") {
             return None;
         }
         let is_plain = |part: &[u8]| !matches!(part, b"" | b"." | b"..") && !part.contains(&b'\\');
-        if self.is_empty() && relative.as_bytes().split(|&byte| byte == b'/').all(is_plain) {
+        if folder.is_empty() && relative.as_bytes().split(|&byte| byte == b'/').all(is_plain) {
             return Some(relative.into());
         }
         let mut parts: Vec<&str> = Vec::new();
-        for part in self.split('/').chain(relative.split(['/', '\\'])) {
+        for part in folder.split('/').chain(relative.split(['/', '\\'])) {
             match part {
                 "" | "." => {}
                 ".." => drop(parts.pop()?),

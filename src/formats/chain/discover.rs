@@ -7,7 +7,7 @@ use super::{
 use crate::{
     engine::{Project, Topic, Unit},
     review::Stage,
-    text::{Document, FilePath, yaml::Node},
+    text::{Document, FilePath, words, yaml::Node},
 };
 
 /// Orders the units, and gives each plan its result. An intent with no plan has one of its own.
@@ -95,7 +95,7 @@ fn linked(project: &dyn Project, document: &Document, wanted: Stage) -> Option<F
     let links =
         [frontmatter.get("chain"), frontmatter.get("review").get("chain")].map(|chain| chain.get(wanted.name()));
     let texts = links.into_iter().filter_map(|link: &Node| link.text().or_else(|| link.get("path").text()));
-    let mut paths = texts.flat_map(|text| [FilePath::default().resolve(text), document.path.folder().resolve(text)]);
+    let mut paths = texts.flat_map(|text| [FilePath::from_root(text), document.path.folder().resolve(text)]);
     paths.find_map(|path| path.filter(|path| path.is_markdown() && project.exists(path)))
 }
 
@@ -103,7 +103,9 @@ fn linked(project: &dyn Project, document: &Document, wanted: Stage) -> Option<F
 fn named_in_body(project: &dyn Project, document: &Document, wanted: Stage) -> Option<FilePath> {
     const INTRODUCTION_LINES: usize = 40;
     let (_, folder) = FOLDERS.iter().find(|(stage, _)| *stage == wanted)?;
-    let mut lines = document.body_text().lines().take(INTRODUCTION_LINES).filter(|line| line.contains(".md"));
+    let mut lines = words::split_lines(document.body_text())
+        .take(INTRODUCTION_LINES)
+        .filter(|line| words::find(line, ".md").is_some());
     lines.find_map(|line| {
         let named = |marker: &str, root: &FilePath| {
             let name = &line[line.find(marker)?..];

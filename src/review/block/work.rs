@@ -8,7 +8,7 @@ use crate::{
 pub fn read(node: &Node) -> Option<SignedWork> {
     let file = |entry: &Node| {
         let [content, change, path] = entry.text()?.splitn(3, ' ').collect::<Vec<_>>()[..] else { return None };
-        Some(SignedFile { path: FilePath::default().resolve(path)?, content: content.into(), change: change.into() })
+        Some(SignedFile { path: FilePath::from_root(path)?, content: content.into(), change: change.into() })
     };
     node.is_map().then(|| SignedWork {
         commit: node.get("commit").text().map(str::to_owned),

@@ -130,7 +130,7 @@ impl Repository {
 
 /// `None` for a path that leaves the project, or that git could not hold.
 fn inside(path: &str) -> Option<FilePath> {
-    FilePath::default().resolve(path).filter(|path| !path.is_empty() && !path.contains('\0'))
+    FilePath::from_root(path).filter(|path| !path.is_empty() && !path.contains('\0'))
 }
 
 impl History for Repository {

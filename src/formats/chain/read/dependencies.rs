@@ -1,6 +1,6 @@
 //! Which task needs which: what the plan states, then what its files and functions imply.
 
-use foldhash::HashSet;
+use foldhash::{HashSet, HashSetExt};
 
 use crate::{
     model::{Edge, Task, edges},
@@ -26,9 +26,9 @@ pub fn read(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
     found.extend(super::stated_order::read(plan, tasks));
     found.extend(edges::from_files(tasks));
     found.extend(super::names::edges(plan, tasks));
-    let mut seen = HashSet::default();
-    found.retain(|edge| seen.insert((edge.before.clone(), edge.after.clone())));
-    found
+    let mut seen = HashSet::with_capacity(found.len());
+    let is_first: Vec<bool> = found.iter().map(|edge| seen.insert((&*edge.before, &*edge.after))).collect();
+    found.into_iter().zip(is_first).filter_map(|(edge, is_first)| is_first.then_some(edge)).collect()
 }
 
 fn ends_with_any(text: &str, phrases: &[&str]) -> bool {

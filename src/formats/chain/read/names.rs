@@ -52,13 +52,18 @@ fn leads_with(line: Line, word: &str) -> bool {
     labels::after_word(line.lead(), &[word]).is_some()
 }
 
-/// A task's text, and those lines of its code that may define or import something.
+/// The lines of a task's text that quote code, and those lines of its code that may define or import something.
 fn naming_lines<'a>(plan: &'a Document, task: &Task) -> Vec<Line<'a>> {
-    let mut lines: Vec<Line> = plan.prose(task.item.place.lines).filter(|line| line.kind == LineKind::Text).collect();
-    for fence in plan.fences_in(task.item.place.lines) {
-        lines.extend(plan.lines(fence.code).filter(|line| line.text.starts_with(|c: char| c.is_ascii_lowercase())));
+    let (mut lines, mut fences) = (Vec::new(), plan.fences_in(task.item.place.lines).iter().peekable());
+    for line in plan.written(task.item.place.lines) {
+        if line.kind == LineKind::Text && words::code_spans(line.text).next().is_some() {
+            lines.push(line);
+        } else if let Some(fence) = fences.next_if(|fence| fence.lines.first == line.number) {
+            lines.extend(
+                plan.lines(fence.code).filter(|it| it.text.as_bytes().first().is_some_and(u8::is_ascii_lowercase)),
+            );
+        }
     }
-    lines.sort_by_key(|line| line.number);
     lines
 }
 

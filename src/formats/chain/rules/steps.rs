@@ -30,9 +30,10 @@ struct Faults {
 }
 
 fn faults(context: &Context) -> Faults {
-    let (plan, mut faults) = (context.main(), Faults::default());
+    let (plan, mut faults, mut steps) = (context.main(), Faults::default(), Vec::new());
     for Task { item: task, .. } in &context.model().tasks {
-        let steps: Vec<Step> = plan.prose(task.place.lines).skip(1).filter_map(read_step).collect();
+        steps.clear();
+        steps.extend(plan.prose(task.place.lines).skip(1).filter_map(read_step));
         for [before, after] in steps.array_windows().filter(|[before, after]| !follows(plan, before, after)) {
             let numbers = format!("{} ({} → {})", task.label, before.number, after.number);
             faults.breaks.push((plan.place(after.line), numbers));

@@ -32,7 +32,7 @@ pub fn read(document: Arc<Document>) -> Overview {
         let cells = if line.kind == LineKind::Table { blocks::cells(line.text) } else { Vec::new() };
         let mut row = cells.first().and_then(|cell| Id::read(&words::plain(cell)));
         for (name, is_linked) in files(line.text) {
-            let from_root = FilePath::default().resolve(&name).filter(|path| path.folder() == folder);
+            let from_root = FilePath::from_root(&name).filter(|path| path.folder() == folder);
             let Some(path) = from_root.or_else(|| folder.resolve(&name)) else { continue };
             let is_link = is_linked || cells.iter().any(|cell| words::plain(cell) == name && path.folder() == folder);
             entries.push(Entry { path, line: line.number, is_link, row: row.take() });
