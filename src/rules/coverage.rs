@@ -167,10 +167,20 @@ pub fn extra_requirements(context: &Context) -> Vec<Evidence> {
     extra_columns(context, views::outcomes_by_requirements(&context.model()), "no outcome seems to call for it")
 }
 
+/// What no decision on a link changes. It takes too long to gather again after each.
+struct TextEvidence {
+    departures: Vec<Evidence>,
+    omissions: Vec<Evidence>,
+}
+
 /// Where the plan differs from its spec, where its code leaves work undone, and what it does not take up.
 pub fn open_requirements(context: &Context) -> Vec<Evidence> {
     let open = open_rows(context, views::requirements_by_tasks(&context.model()), "task");
-    [drift::differences(context), source::evidence::stubs(context), open, drift::omissions(context)].concat()
+    let of_text = context.cached(|context| TextEvidence {
+        departures: [drift::differences(context), source::evidence::stubs(context)].concat(),
+        omissions: drift::omissions(context),
+    });
+    [&of_text.departures[..], &open, &of_text.omissions].concat()
 }
 
 pub fn extra_tasks(context: &Context) -> Vec<Evidence> {

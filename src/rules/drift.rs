@@ -8,7 +8,7 @@ use std::{
 use foldhash::{HashMap, HashSet};
 use regex::Regex;
 
-use super::terms;
+use super::terms::{self, Spelling};
 use crate::{
     engine::{Context, Evidence},
     model::{Item, ItemKind},
@@ -83,12 +83,16 @@ fn other_names(specs: &[Arc<Document>], plans: &[Arc<Document>]) -> Vec<Evidence
     let quoted = specs.iter().flat_map(|spec| spec.prose(spec.body())).flat_map(|line| terms::names_in(line.text));
     let mut seen = HashSet::default();
     let lost = quoted.filter(|name| !planned.contains_key(name) && seen.insert(*name)).take(MOST_NAMES);
-    let new: BTreeMap<&str, &Place> =
-        planned.iter().filter(|(name, _)| !specified.contains_key(*name)).map(|(name, place)| (*name, place)).collect();
+    let mut new: Vec<(Spelling, &Place)> = planned
+        .iter()
+        .filter(|(name, _)| !specified.contains_key(*name))
+        .map(|(name, place)| (Spelling::of(name), place))
+        .collect();
+    new.sort_unstable_by_key(|(spelling, _)| spelling.name);
     let renamed = |name: &str| {
-        let is_plural_of = |one: &str, other: &str| one.strip_suffix('s') == Some(other);
-        let (other, place) = new.iter().find(|(other, _)| {
-            terms::difference(name, other).is_some() || is_plural_of(name, other) || is_plural_of(other, name)
+        let (own, is_plural_of) = (Spelling::of(name), |one: &str, other: &str| one.strip_suffix('s') == Some(other));
+        let (Spelling { name: other, .. }, place) = new.iter().find(|(other, _)| {
+            own.difference(other).is_some() || is_plural_of(name, other.name) || is_plural_of(other.name, name)
         })?;
         let note = format!("The plan has `{other}` where the spec has `{name}`");
         Some(Evidence::new((*place).clone(), note).beside(specified.get(name)?.clone()))

@@ -12,7 +12,7 @@ const NAMES: usize = 1_000;
 const PAIRS_SHOWN: usize = 12;
 
 struct Name<'a> {
-    spelling: &'a str,
+    spelling: Spelling<'a>,
     first: Place,
     uses: usize,
 }
@@ -32,19 +32,35 @@ fn style(name: &str) -> (bool, bool, bool, bool) {
     (name.contains('_'), name.contains('-'), name.starts_with(char::is_uppercase), name.contains(char::is_lowercase))
 }
 
-/// How two names differ, if one looks like a slip for the other.
-pub fn difference(one: &str, other: &str) -> Option<&'static str> {
-    if one == other || one.len().abs_diff(other.len()) > 1 || style(one) != style(other) {
-        return None;
+/// A name, taken apart once to be compared with many.
+pub struct Spelling<'a> {
+    pub name: &'a str,
+    style: (bool, bool, bool, bool),
+    parts: Vec<String>,
+}
+
+impl<'a> Spelling<'a> {
+    pub fn of(name: &'a str) -> Self {
+        Self { name, style: style(name), parts: parts(name) }
     }
-    let (one, other) = (parts(one), parts(other));
-    let mut differing = one.iter().zip(&other).filter(|(a, b)| a != b);
-    match (differing.next(), differing.next()) {
-        _ if one.concat() == other.concat() => Some("only in case or punctuation"),
-        _ if one.len() != other.len() => None,
-        (Some((a, b)), None) if is_misspelt(a, b) => Some("by a letter or two"),
-        (Some(_), Some(_)) if is_reordered(&one, &other) => Some("only in the order of their words"),
-        _ => None,
+
+    fn letters(&self) -> impl Iterator<Item = u8> {
+        self.parts.iter().flat_map(|part| part.bytes())
+    }
+
+    /// How two names differ, if one looks like a slip for the other.
+    pub fn difference(&self, other: &Self) -> Option<&'static str> {
+        if self.name.len().abs_diff(other.name.len()) > 1 || self.style != other.style || self.name == other.name {
+            return None;
+        }
+        let mut differing = self.parts.iter().zip(&other.parts).filter(|(a, b)| a != b);
+        match (differing.next(), differing.next()) {
+            _ if self.letters().eq(other.letters()) => Some("only in case or punctuation"),
+            _ if self.parts.len() != other.parts.len() => None,
+            (Some((a, b)), None) if is_misspelt(a, b) => Some("by a letter or two"),
+            (Some(_), Some(_)) if is_reordered(&self.parts, &other.parts) => Some("only in the order of their words"),
+            _ => None,
+        }
     }
 }
 
@@ -76,7 +92,11 @@ pub fn evidence(context: &Context) -> Vec<Evidence> {
             for spelling in names_in(line.text) {
                 names
                     .entry(spelling)
-                    .or_insert_with(|| Name { spelling, first: document.place(line.number), uses: 0 })
+                    .or_insert_with(|| Name {
+                        spelling: Spelling::of(spelling),
+                        first: document.place(line.number),
+                        uses: 0,
+                    })
                     .uses += 1;
             }
         }
@@ -85,10 +105,12 @@ pub fn evidence(context: &Context) -> Vec<Evidence> {
     let mut pairs = Vec::new();
     for (index, &one) in names.iter().enumerate() {
         for &other in &names[..index] {
-            let Some(how) = difference(one.spelling, other.spelling) else { continue };
+            let Some(how) = one.spelling.difference(&other.spelling) else { continue };
             let (rare, usual) = if one.uses <= other.uses { (one, other) } else { (other, one) };
-            let note =
-                format!("`{}` ({}×) and `{}` ({}×) differ {how}", rare.spelling, rare.uses, usual.spelling, usual.uses);
+            let note = format!(
+                "`{}` ({}×) and `{}` ({}×) differ {how}",
+                rare.spelling.name, rare.uses, usual.spelling.name, usual.uses
+            );
             pairs.push((rare.uses, Evidence::new(rare.first.clone(), note).beside(usual.first.clone())));
         }
     }
@@ -110,6 +132,7 @@ mod tests {
 
     #[test]
     fn a_name_in_another_style_or_in_the_plural_is_no_slip() {
+        let difference = |one, other| Spelling::of(one).difference(&Spelling::of(other));
         for other in ["--can-renew", "canRenew", "CAN_RENEW", "can_renews", "can_review"] {
             assert_eq!(difference("can_renew", other), None, "{other}");
         }
