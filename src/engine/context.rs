@@ -1,9 +1,6 @@
 //! All that a rule or a question may look at.
 
-use std::{
-    any::Any,
-    sync::{Arc, OnceLock},
-};
+use std::{any::Any, sync::Arc};
 
 use super::{HistoryError, Memo, Project, Topic, Unit, Unreadable};
 use crate::{
@@ -49,8 +46,6 @@ pub struct Context {
     pub inputs: Arc<Inputs>,
     pub decisions: Decisions,
     memo: Arc<Memo>,
-    /// Every rule asks for it, so it is not looked up in the memo each time.
-    model: Arc<OnceLock<Arc<Model>>>,
 }
 
 struct Upstream(Vec<(Stage, Arc<Document>)>);
@@ -71,16 +66,7 @@ impl Context {
             read => read,
         };
         let documents = unit.files().map(read).collect::<Result<_, _>>()?;
-        Ok(Self {
-            project,
-            topic,
-            unit,
-            documents,
-            inputs,
-            decisions: Decisions::default(),
-            memo: Arc::default(),
-            model: Arc::default(),
-        })
+        Ok(Self { project, topic, unit, documents, inputs, decisions: Decisions::default(), memo: Arc::default() })
     }
 
     pub fn with_decisions(&self, decisions: Decisions) -> Self {
@@ -109,7 +95,7 @@ impl Context {
             let key = (topic.format.name(), unit.subject, unit.path.clone(), inputs);
             project.memo().keyed(key, || topic.format.read(self))
         };
-        self.model.get_or_init(|| shared(self)).clone()
+        Arc::clone(&self.cached(shared))
     }
 
     /// The items of these kinds that stand in the unit's own documents.

@@ -14,7 +14,8 @@ static TOOLS: Words = Words::named("tools");
 /// Whether [`read`] would find anything.
 pub fn is_in(plan: &Document, lines: Lines) -> bool {
     let is_check = |text| is_expectation(text) || is_command(text);
-    fenced_commands(plan, lines).next().is_some() || plan.prose(lines).any(|line| is_check(own_words(line)))
+    // A check mostly stands near the end of its task.
+    fenced_commands(plan, lines).next().is_some() || plan.prose(lines).rev().any(|line| is_check(own_words(line)))
 }
 
 pub fn read(plan: &Document, lines: Lines) -> Vec<String> {

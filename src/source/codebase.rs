@@ -164,3 +164,18 @@ impl Codebase {
         Some(String::from_utf8_lossy(&bytes).into_owned())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::inside;
+
+    #[test]
+    fn only_a_path_to_one_file_of_the_project_is_inside() {
+        for named in ["src/a.rs", "app/[...slug]/page.tsx", "docs/план.md"] {
+            assert_eq!(inside(named).as_deref(), Some(named));
+        }
+        for named in ["src/.../a.rs", "src/…/a.rs", "src/*.rs", "<name>.rs", "https://a.b/c", "~/a", "../a", ""] {
+            assert_eq!(inside(named), None, "{named}");
+        }
+    }
+}

@@ -371,4 +371,16 @@ mod tests {
         assert_eq!(document("").start().line(), 1);
         assert!(document("---\n---").headings().is_empty());
     }
+
+    #[test]
+    fn the_content_hash_is_found_with_and_without_a_blank_line_at_the_top() {
+        let with_top =
+            |top: &str| Document::new("a.md".into(), format!("---\na: 1\n---\n{top}# T  \n---\n- [x] a\n\n"));
+        let [none, one, two] = ["", " \n", "\n\n"].map(with_top);
+        assert_eq!(none.content_hash(), hash::of("# T\n- [ ] a\n"));
+        assert_eq!(one.content_hash(), hash::of("\n# T\n- [ ] a\n"));
+        assert!([&none, &one].iter().all(|it| two.has_content_hash(it.content_hash())));
+        assert!(none.has_content_hash(one.content_hash()) && !none.has_content_hash(two.content_hash()));
+        assert_eq!(Document::new("a.md".into(), "\n".into()).content_hash(), hash::of(""));
+    }
 }

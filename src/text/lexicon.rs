@@ -67,7 +67,7 @@ struct Entries {
     by_initial: Vec<&'static str>,
     /// For each initial, the index of its first entry in `by_initial`.
     starts: Box<[u32; INITIALS + 1]>,
-    /// For each ASCII letter in lower case, a bit that is set if an entry ends in it.
+    /// For each ASCII character, a bit that is set if an entry ends in it.
     endings: u128,
 }
 

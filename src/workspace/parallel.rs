@@ -2,16 +2,18 @@
 
 use rayon::prelude::*;
 
+use crate::store::environment;
+
 /// The units of one topic are not worth starting the thread pool for.
 const FEW: usize = 4;
 
-/// More threads gain little, and on Linux each costs about 5 MB of huge pages.
+/// On Linux, each costs about 5 MB of huge pages.
 const MOST_THREADS: usize = 8;
 
 /// For a command that will share out much work: its own thread then takes part, and does not sleep meanwhile.
 pub fn start() {
-    // With 0, the pool goes by that variable.
-    let is_chosen = std::env::var_os("RAYON_NUM_THREADS").is_some();
+    // Given 0 threads, the pool goes by rayon's own variable.
+    let is_chosen = environment::variable("RAYON_NUM_THREADS").is_some();
     let threads =
         std::thread::available_parallelism().ok().filter(|_| !is_chosen).map_or(0, |it| it.get().min(MOST_THREADS));
     // It fails only if the pool runs already.

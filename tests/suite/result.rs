@@ -139,3 +139,10 @@ fn a_result_that_a_shallow_clone_hides_says_so() {
     command.current_dir(project.root.join("../shallow"));
     crate::common::finish(command, "").exits(0).says("git fetch --unshallow");
 }
+
+#[test]
+fn a_result_is_asked_only_about_what_its_documents_name() {
+    let brief = part_done().run(&["brief", "result", PLAN]).exits(0).out;
+    assert!(brief.contains("### requirements-reflected"), "{brief}");
+    assert!(!brief.contains("### outcomes-reflected"), "the topic has no intent: {brief}");
+}

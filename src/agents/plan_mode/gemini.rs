@@ -31,7 +31,7 @@ impl Protocol for Gemini {
             return Error::refused("GEMINI_PLANS_DIR is not set, so the plan cannot be found; update Gemini CLI");
         };
         // The model chooses the name, and must not lead out of that folder with it.
-        let name = event.tool_input["plan_filename"].as_str().and_then(|name| FilePath::from_root(name));
+        let name = event.tool_input["plan_filename"].as_str().and_then(FilePath::from_root);
         let Some(name) = name.filter(FilePath::is_markdown) else {
             return Error::refused("`plan_filename` names no Markdown file in the folder of plans");
         };

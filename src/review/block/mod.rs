@@ -56,7 +56,7 @@ fn stored_path(file: &FilePath, folder: &FilePath) -> String {
 }
 
 fn path_from_stored(stored: &str, folder: &FilePath) -> Option<FilePath> {
-    stored.strip_prefix('/').map_or_else(|| folder.resolve(stored), |from_root| FilePath::from_root(from_root))
+    stored.strip_prefix('/').map_or_else(|| folder.resolve(stored), FilePath::from_root)
 }
 
 /// Phases as the map that the gate reads, from a list of `{name, status}` or from `name: passed` too.

@@ -86,7 +86,7 @@ pub struct Inbox {
 
 impl Inbox {
     pub fn open(workspace: &Workspace) -> Self {
-        let listing = Listed::all(&workspace);
+        let listing = Listed::all(workspace);
         let (sender, checked) = mpsc::channel();
         let (work, workspace) = (listing.clone(), workspace.clone());
         thread::spawn(move || {
