@@ -76,7 +76,6 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     if arguments.many.is_asked() {
         parallel::start();
     }
-
     arguments.many.in_each_project(&arguments.place, language, |workspace| run_in(workspace, arguments))
 }
 

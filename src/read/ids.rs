@@ -149,7 +149,9 @@ fn task_word_starts(text: &str) -> Vec<usize> {
             continue;
         }
         if before.ends_with(labels::is_unspaced) {
-            TASK_WORDS.iter().find_map(|word| before.strip_suffix(word)).map(str::len).map(&mut consider);
+            if let Some(lead) = TASK_WORDS.iter().find_map(|word| before.strip_suffix(word)) {
+                consider(lead.len());
+            }
         } else if before.ends_with(char::is_alphabetic) {
             consider(before.trim_end_matches(char::is_alphabetic).len());
         }

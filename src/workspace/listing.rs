@@ -50,8 +50,8 @@ impl ListedUnit {
 
 impl Listed {
     /// The topics here and in the packages, newest first.
-    pub fn all(workspace: &Workspace) -> Vec<Listed> {
-        let mut listed: Vec<Listed> = workspace.listed_projects().iter().flat_map(Self::own).collect();
+    pub fn all(workspace: &Workspace) -> Vec<Self> {
+        let mut listed: Vec<Self> = workspace.listed_projects().iter().flat_map(Self::own).collect();
         listed.sort_by_key(|it| std::cmp::Reverse(it.modified));
         listed
     }

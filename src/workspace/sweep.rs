@@ -58,21 +58,16 @@ impl<'a> Sweep<'a> {
     }
 
     fn touched(&self, stage: Option<Stage>, changed: &HashSet<FilePath>) -> Vec<Selection> {
-        let deleted = changed.iter().filter(|path| !self.workspace.files.exists(path));
-        let bereft = deleted.flat_map(|path| {
+        let files = &self.workspace.files;
+        let bereft = changed.iter().filter(|path| !files.exists(path)).flat_map(|path| {
             let owners = FORMATS.iter().filter(|format| format.abilities().names_topic_by_path);
-            owners
-                .filter_map(|format| Some((format.name(), format.recognise(&*self.workspace.files, path, None)?.name)))
+            owners.filter_map(|format| Some((format.name(), format.recognise(&**files, path, None)?.name)))
         });
         let bereft: HashSet<(&str, String)> = bereft.collect();
         let is_touched = |topic: &Topic| {
+            let whole = self.workspace.complete(topic.clone());
             bereft.contains(&(topic.format.name(), topic.name.clone()))
-                || self
-                    .workspace
-                    .complete(topic.clone())
-                    .files()
-                    .chain(&homes(&self.workspace.files, topic))
-                    .any(|it| changed.contains(it))
+                || whole.files().chain(&homes(files, topic)).any(|it| changed.contains(it))
         };
         let touched = self.workspace.topics().into_iter().filter(is_touched).map(|topic| self.selection(topic, stage));
         touched.filter(|selection| !selection.units.is_empty()).collect()
@@ -83,11 +78,8 @@ impl<'a> Sweep<'a> {
         let documents = changed.iter().filter(|path| path.is_markdown());
         let roots = documents.filter_map(|path| root::find(&self.workspace.files.absolute(&path.folder())));
         let listed: Vec<FilePath> = self.workspace.projects()?.iter().map(|project| project.files.package()).collect();
-        match roots
-            .filter_map(|root| root::relative(self.workspace.root(), &root))
-            .filter(|it| !listed.contains(it))
-            .min()
-        {
+        let folders = roots.filter_map(|root| root::relative(self.workspace.root(), &root));
+        match folders.filter(|it| !listed.contains(it)).min() {
             Some(folder) => {
                 Error::refused(format!("the changed documents are in {folder}; add that folder to the call"))
             }

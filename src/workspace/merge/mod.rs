@@ -64,9 +64,8 @@ impl<'a> Merger<'a> {
         let mut projects = vec![self.workspace.fresh()];
         if let Some(top) = root::repository(self.workspace.root()) {
             let files: Vec<PathBuf> = unmerged::list(top)?.iter().map(|file| top.join(&*file.path)).collect();
-            let others = self
-                .workspace
-                .projects_of(&files, &Options { language: Some(self.workspace.language()), ..Options::default() })?;
+            let options = Options { language: Some(self.workspace.language()), ..Options::default() };
+            let others = self.workspace.projects_of(&files, &options)?;
             projects.extend(others.into_iter().filter(|other| other.root() != self.workspace.root()));
         }
         let mut merged = Merged::default();
@@ -160,9 +159,8 @@ impl<'a> Merger<'a> {
         for before in homes.iter().filter_map(|home| self.workspace.files.document(home).ok()) {
             let Some((after, remarks)) = texts::with_ids_mended(&before) else { continue };
             let path = self.seen_from_top(&before.path);
-            match (PlannedWrite { before: Arc::clone(&before), after })
-                .carry_out(self.workspace, Bounds::Within(self.workspace.root()))
-            {
+            let write = PlannedWrite { before, after };
+            match write.carry_out(self.workspace, Bounds::Within(self.workspace.root())) {
                 Ok(true) => {
                     merged.remarks.extend(remarks.into_iter().map(|remark| (path.clone(), remark)));
                     merged.mended.push(path);
