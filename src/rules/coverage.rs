@@ -167,7 +167,7 @@ pub fn extra_requirements(context: &Context) -> Vec<Evidence> {
     extra_columns(context, views::outcomes_by_requirements(&context.model()), "no outcome seems to call for it")
 }
 
-/// What no decision on a link changes. It takes too long to gather again after each.
+/// The evidence that does not depend on links. It is kept, because gathering it after each decision would be slow.
 struct TextEvidence {
     departures: Vec<Evidence>,
     omissions: Vec<Evidence>,

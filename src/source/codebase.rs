@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use crate::{
     engine::{Cache, Context, PathKind, Project, Tree, Unshown},
-    text::{Document, FilePath, encoding},
+    text::{Document, FilePath, encoding, words},
 };
 
 /// It lists the tree only when a path is not there as it is written.
@@ -27,15 +27,10 @@ struct Kept {
 
 /// The path from the project root; `None` if it lies outside, or stands for more than one file.
 pub fn inside(named: &str) -> Option<FilePath> {
-    let is_open_at = |(at, &byte): (usize, &u8)| match byte {
-        b'*' | b'{' | b'<' | 0 => true,
-        // `[...slug]` is how a route is named.
-        b'.' => named[at..].starts_with("...") && !named[..at].trim_end_matches('.').ends_with('['),
-        b':' => named[at..].starts_with("://"),
-        0xe2 => named[at..].starts_with('…'),
-        _ => false,
-    };
-    let is_open = named.starts_with(['~', '$']) || named.as_bytes().iter().enumerate().any(is_open_at);
+    // `[...slug]` is how a route is named.
+    let is_elided = words::find(named, "...").is_some_and(|at| !named[..at].ends_with('['));
+    let has_slot = named.bytes().any(|byte| b"*{<\0".contains(&byte)) || words::find(named, "…").is_some();
+    let is_open = has_slot || is_elided || words::find(named, "://").is_some() || named.starts_with(['~', '$']);
     FilePath::from_root(named).filter(|path| !is_open && !path.is_empty())
 }
 

@@ -27,8 +27,8 @@ pub fn read(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
     found.extend(edges::from_files(tasks));
     found.extend(super::names::edges(plan, tasks));
     let mut seen = HashSet::with_capacity(found.len());
-    let is_first: Vec<bool> = found.iter().map(|edge| seen.insert((&*edge.before, &*edge.after))).collect();
-    found.into_iter().zip(is_first).filter_map(|(edge, is_first)| is_first.then_some(edge)).collect()
+    found.retain(|edge| seen.insert((edge.before.clone(), edge.after.clone())));
+    found
 }
 
 fn ends_with_any(text: &str, phrases: &[&str]) -> bool {

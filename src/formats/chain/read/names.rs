@@ -52,7 +52,7 @@ fn leads_with(line: Line, word: &str) -> bool {
     labels::after_word(line.lead(), &[word]).is_some()
 }
 
-/// The lines of a task's text that quote code, and those lines of its code that may define or import something.
+/// The lines of a task that may name something: sentences that quote code, and code that is not indented.
 fn naming_lines<'a>(plan: &'a Document, task: &Task) -> Vec<Line<'a>> {
     let (mut lines, mut fences) = (Vec::new(), plan.fences_in(task.item.place.lines).iter().peekable());
     for line in plan.written(task.item.place.lines) {
