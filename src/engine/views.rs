@@ -20,7 +20,8 @@ pub fn graphs(model: &Model, subject: Stage) -> Vec<Graph> {
 }
 
 pub fn task_graph(model: &Model) -> Graph {
-    let known = Graph::new(Message::new("graph.tasks"), own_tasks(model), &model.edges);
+    let known =
+        Graph::new(Message::new("graph.tasks"), own_tasks(model), model.edges.iter().chain(&*model.harmless_edges));
     let shared = edges::from_shared_files(&model.tasks, &known.ends);
     Graph::new(known.title, known.nodes, known.edges.iter().chain(&shared))
 }

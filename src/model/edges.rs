@@ -1,8 +1,8 @@
 //! Edges between items, and above all between a plan's own tasks.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
-use super::{Edge, EdgeKind, FileAction, Item, Task};
+use super::{Edge, EdgeKind, FileAction, FileUse, Item, Task};
 use crate::text::{Lines, Message, Place};
 
 /// `tasks[after]` needs `tasks[before]`, as `line` of its file shows. The reason gets `{after}` and `{before}`.
@@ -29,8 +29,26 @@ pub fn stated(tasks: &[Task], before: usize, after: usize, line: usize) -> Edge 
 
 /// A task needs the one that creates a file that it modifies or uses.
 pub fn from_files(tasks: &[Task]) -> Vec<Edge> {
+    let edge = |(creator, user, file): (usize, usize, &FileUse)| {
+        let reason = match file.action {
+            FileAction::Modify | FileAction::Create => Message::new("edge.modifies"),
+            FileAction::Test | FileAction::Read | FileAction::Delete => Message::new("edge.uses"),
+        };
+        between(tasks, creator, user, EdgeKind::Uses(file.path.clone()), reason.with("name", &file.path), file.line)
+    };
+    created_by_others(tasks).map(edge).collect()
+}
+
+/// Whether one of the edges [`from_files`] is out of order.
+pub fn uses_a_file_early(tasks: &[Task]) -> bool {
+    created_by_others(tasks).any(|(creator, user, _)| creator > user)
+}
+
+/// Each use of a file that another task creates, after the index of that task and of the user.
+fn created_by_others(tasks: &[Task]) -> impl Iterator<Item = (usize, usize, &FileUse)> {
     let uses = || tasks.iter().enumerate().flat_map(|(index, task)| task.files.iter().map(move |file| (index, file)));
-    let (mut creators, mut first_actions) = (HashMap::default(), HashMap::default());
+    let count = uses().count();
+    let (mut creators, mut first_actions) = (HashMap::with_capacity(count), HashMap::with_capacity(count));
     for (index, file) in uses().filter(|(_, file)| !file.path.ends_with('/') && !file.path.contains('*')) {
         // A file that is deleted first, or listed as a test, was there before or is made on the spot.
         let first = *first_actions.entry(&file.path).or_insert(file.action);
@@ -41,18 +59,11 @@ pub fn from_files(tasks: &[Task]) -> Vec<Edge> {
             creators.entry(&file.path).or_insert((index, matches!(first, FileAction::Delete | FileAction::Test)));
         }
     }
-    let edge = |(user, file): (usize, &crate::model::FileUse)| {
+    uses().filter_map(move |(user, file)| {
         let &(creator, was_there) = creators.get(&file.path)?;
         let is_excused = creator > user && (was_there || file.optional && file.action != FileAction::Read);
-        let reason = match file.action {
-            FileAction::Modify | FileAction::Create => Message::new("edge.modifies"),
-            FileAction::Test | FileAction::Read | FileAction::Delete => Message::new("edge.uses"),
-        };
-        (creator != user && !is_excused).then(|| {
-            between(tasks, creator, user, EdgeKind::Uses(file.path.clone()), reason.with("name", &file.path), file.line)
-        })
-    };
-    uses().filter_map(edge).collect()
+        (creator != user && !is_excused).then_some((creator, user, file))
+    })
 }
 
 /// Looking for a way between two tasks takes too long in a larger plan.

@@ -192,6 +192,8 @@ pub struct Model {
     /// The unit's own tasks, in document order.
     pub tasks: Vec<Task>,
     pub edges: Vec<Edge>,
+    /// More edges between the tasks. They cannot be part of a fault, so they are read only for a graph.
+    pub harmless_edges: Deferred<Vec<Edge>>,
     pub citations: Vec<Citation>,
 }
 

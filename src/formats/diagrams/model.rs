@@ -22,7 +22,7 @@ pub fn read(context: &Context) -> Model {
     let mut items = [graph.nodes, behavior.rows, behavior.columns, components.rows].concat();
     items.sort_by_key(|item| item.place.line());
     let citations = [behavior.citations, components.citations].concat();
-    Model { items, tasks: Vec::new(), edges: graph.edges, citations }
+    Model { items, edges: graph.edges, citations, ..Model::default() }
 }
 
 /// Its nodes are those of `dependencies`, in their order.

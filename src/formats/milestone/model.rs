@@ -40,7 +40,7 @@ pub fn read(context: &Context) -> Model {
     let citations = citations(&milestone, &tasks);
     let items =
         goals(&milestone).chain(uat_criteria(&milestone)).chain(&milestone.discussion.decisions).cloned().collect();
-    Model { items, tasks, edges, citations }
+    Model { items, tasks, edges, citations, ..Model::default() }
 }
 
 fn goals(milestone: &Milestone) -> impl Iterator<Item = &Item> {

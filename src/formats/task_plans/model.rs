@@ -39,7 +39,7 @@ pub fn read(context: &Context) -> Model {
     let items = baseline::read(context, &plan, &citations.iter().map(|citation| &*citation.row).collect());
     let known: HashSet<&str> = items.iter().map(|item| &*item.key).collect();
     citations.retain(|citation| known.contains(&*citation.row));
-    Model { items, tasks, edges, citations }
+    Model { items, tasks, edges, citations, ..Model::default() }
 }
 
 pub fn criteria_by_tasks(model: &Model) -> Matrix {

@@ -119,7 +119,7 @@ fn short_name(text: &str) -> String {
     name(text.split(['(', ':', '—', '–', '|']).next().unwrap_or_default())
 }
 
-pub fn read(plan: &Document, tasks: &[Item], targets: &Targets) -> Vec<Citation> {
+pub fn read(plan: &Document, tasks: &[&Item], targets: &Targets) -> Vec<Citation> {
     let mut citations = Vec::new();
     if targets.items.is_empty() {
         return citations;
@@ -160,12 +160,12 @@ pub fn read(plan: &Document, tasks: &[Item], targets: &Targets) -> Vec<Citation>
                 _ => "",
             };
             let rows = targets.described(subject);
-            mention.spans.iter().flat_map(|span| positions.find(span)).for_each(|at| cite(&rows, &tasks[at]));
+            mention.spans.iter().flat_map(|span| positions.find(span)).for_each(|at| cite(&rows, tasks[at]));
             from = mention.at.end;
         }
         if let Some((subject, later)) = shared_subject(line.text, &mentions) {
             let rows = targets.described(subject);
-            later.into_iter().flat_map(|span| positions.find(span)).for_each(|at| cite(&rows, &tasks[at]));
+            later.into_iter().flat_map(|span| positions.find(span)).for_each(|at| cite(&rows, tasks[at]));
         }
     }
     citations

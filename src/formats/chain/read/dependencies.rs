@@ -1,9 +1,12 @@
 //! Which task needs which: what the plan states, then what its files and functions imply.
 
-use foldhash::{HashSet, HashSetExt};
+use std::sync::Arc;
 
+use foldhash::HashSet;
+
+use super::{names, stated_order};
 use crate::{
-    model::{Edge, Task, edges},
+    model::{Deferred, Edge, Model, Task, edges},
     read::{
         ids::{self, Positions, TaskMention},
         labels, tasks,
@@ -20,15 +23,32 @@ static NOTHING: Words = Words::named("no-dependencies");
 static DEPENDS: Words = Words::named("dependency-verbs");
 static FOLLOWS: Words = Words::named("dependency-hints");
 
+/// Sets the model's edges. Inferred ones show a fault only if some edge leads back up the plan, which is rare.
+pub fn add(plan: &Arc<Document>, model: &mut Model) {
+    let (tasks, plan) = (&model.tasks, plan.clone());
+    let stated = without_repeats([stated(&plan, tasks), stated_order::read(&plan, tasks)].into_iter().flatten());
+    let leads_back = stated.iter().any(|edge| edge.out_of_order || edge.before == edge.after)
+        || edges::uses_a_file_early(tasks)
+        || names::uses_a_name_early(&plan, tasks);
+    if leads_back {
+        model.edges = with_inferred(stated, &plan, tasks);
+    } else {
+        model.edges = stated.clone();
+        model.harmless_edges = Deferred::new(move || {
+            let known = stated.len();
+            with_inferred(stated, &plan, &tasks::read(&plan)).split_off(known)
+        });
+    }
+}
+
 /// Stated edges come first, so that a graph keeps them.
-pub fn read(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
-    let mut found = stated(plan, tasks);
-    found.extend(super::stated_order::read(plan, tasks));
-    found.extend(edges::from_files(tasks));
-    found.extend(super::names::edges(plan, tasks));
-    let mut seen = HashSet::with_capacity(found.len());
-    found.retain(|edge| seen.insert((edge.before.clone(), edge.after.clone())));
-    found
+fn with_inferred(stated: Vec<Edge>, plan: &Document, tasks: &[Task]) -> Vec<Edge> {
+    without_repeats([stated, edges::from_files(tasks), names::edges(plan, tasks)].into_iter().flatten())
+}
+
+fn without_repeats(edges: impl Iterator<Item = Edge>) -> Vec<Edge> {
+    let mut seen = HashSet::default();
+    edges.filter(|edge| seen.insert((edge.before.clone(), edge.after.clone()))).collect()
 }
 
 fn ends_with_any(text: &str, phrases: &[&str]) -> bool {
@@ -51,6 +71,10 @@ enum Claim {
 
 fn claim(text: &str, mention: &TaskMention) -> Claim {
     let before = &text[..mention.at.start];
+    // Every task's heading starts with such a mention.
+    if !before.contains(char::is_alphabetic) {
+        return Claim::Mention;
+    }
     let (label, value) = labels::labelled(before).unwrap_or_default();
     let rest = text[mention.at.end..].trim_start_matches([' ', '*']);
     let is_subject = rest.starts_with(char::is_lowercase) && labels::after_word(rest, &SEQUELS).is_none();
@@ -189,10 +213,35 @@ mod tests {
     use super::*;
     use crate::text::Language;
 
+    fn model(text: String) -> Model {
+        let plan = Arc::new(Document::new("plan.md".into(), text));
+        let mut model = Model { tasks: tasks::read(&plan), ..Model::default() };
+        add(&plan, &mut model);
+        model
+    }
+
+    fn model_of_tasks(bodies: &[&str]) -> Model {
+        model((1..).zip(bodies).map(|(n, body)| format!("## Task {n}: Work\n\n{body}\n\n")).collect())
+    }
+
     fn reasons(bodies: &[&str]) -> Vec<String> {
-        let text: String = (1..).zip(bodies).map(|(n, body)| format!("## Task {n}: Work\n\n{body}\n\n")).collect();
-        let plan = std::sync::Arc::new(Document::new("plan.md".into(), text));
-        read(&plan, &super::super::tasks::read(&plan)).iter().map(|edge| edge.reason.say(Language::En)).collect()
+        let model = model_of_tasks(bodies);
+        model.edges.iter().chain(&*model.harmless_edges).map(|edge| edge.reason.say(Language::En)).collect()
+    }
+
+    #[test]
+    fn rules_see_the_inferred_edges_as_soon_as_any_edge_leads_back() {
+        let (creates, modifies) =
+            ("**Files:**\n- Create: `a.py`\n- Produces: `due_date`", "**Files:**\n- Modify: `a.py`");
+        let counts = |bodies: &[&str]| {
+            let model = model_of_tasks(bodies);
+            (model.edges.len(), model.harmless_edges.len())
+        };
+        assert_eq!(counts(&[creates, modifies, "Depends on: Task 2"]), (1, 1));
+        assert_eq!(counts(&[creates, &format!("{modifies}\n\nDepends on: Task 3"), ""]), (2, 0));
+        assert_eq!(counts(&[modifies, creates, modifies]), (2, 0));
+        assert_eq!(counts(&["Consumes: `due_date`", creates, modifies]), (2, 0));
+        assert_eq!(counts(&["```py\nfrom a import due_date\n```", creates, modifies]), (2, 0));
     }
 
     #[test]
@@ -213,9 +262,7 @@ mod tests {
     fn a_dependency_may_stand_under_a_heading_and_in_any_language() {
         let found = reasons(&["### Dependencies\n\n- Task 2 (the route)", "**依存:** タスク3", "Depende de: Tarea 1"]);
         assert_eq!(found, ["T1 depends on T2", "T2 depends on T3", "T3 depends on T1"]);
-        let plan =
-            std::sync::Arc::new(Document::new("plan.md".into(), "## U1. A\n## U2. B\n**Dependencies:** U1\n".into()));
-        assert_eq!(read(&plan, &tasks::read(&plan))[0].before, "T1");
+        assert_eq!(model("## U1. A\n## U2. B\n**Dependencies:** U1\n".into()).edges[0].before, "T1");
     }
 
     #[test]

@@ -43,10 +43,10 @@ pub fn model(context: &Context) -> Model {
     }
     if subject == Stage::Plan {
         let plan = context.main();
-        let targets = citations::Targets::new(&model.items, spec.as_deref().or(baseline.as_deref()));
         model.tasks = tasks::read(plan);
-        model.edges = dependencies::read(plan, &model.tasks);
-        let own: Vec<Item> = model.tasks.iter().map(|task| task.item.clone()).collect();
+        dependencies::add(plan, &mut model);
+        let targets = citations::Targets::new(&model.items, spec.as_deref().or(baseline.as_deref()));
+        let own: Vec<&Item> = model.tasks.iter().map(|task| &task.item).collect();
         let mut cited = citations::read(plan, &own, &targets);
         let mut others = Vec::new();
         for sibling in spec.iter().flat_map(|spec| siblings::of(context, &spec.path)) {

@@ -52,11 +52,11 @@ fn leads_with(line: Line, word: &str) -> bool {
     labels::after_word(line.lead(), &[word]).is_some()
 }
 
-/// The lines of a task that may name something: sentences that quote code, and code that is not indented.
-fn naming_lines<'a>(plan: &'a Document, task: &Task) -> Vec<Line<'a>> {
+/// The lines of a task that may name something: the sentences that are `wanted`, and code that is not indented.
+fn naming_lines<'a>(plan: &'a Document, task: &Task, wanted: impl Fn(Line) -> bool) -> Vec<Line<'a>> {
     let (mut lines, mut fences) = (Vec::new(), plan.fences_in(task.item.place.lines).iter().peekable());
     for line in plan.written(task.item.place.lines) {
-        if line.kind == LineKind::Text && words::code_spans(line.text).next().is_some() {
+        if line.kind == LineKind::Text && wanted(line) {
             lines.push(line);
         } else if let Some(fence) = fences.next_if(|fence| fence.lines.first == line.number) {
             lines.extend(
@@ -90,21 +90,42 @@ fn makers<'a>(tasks: &[Task], lines: &[Vec<Line<'a>>]) -> HashMap<&'a str, Party
     makers
 }
 
+/// A line on which one task uses a name that another one makes.
+struct Use<'a> {
+    name: &'a str,
+    maker: usize,
+    user: usize,
+    line: usize,
+}
+
 /// A task needs the one that produces, or first writes out, a name that it consumes, imports or quotes.
 pub fn edges(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
-    let lines: Vec<Vec<Line>> = tasks.iter().map(|task| naming_lines(plan, task)).collect();
+    let edge = |Use { name, maker, user, line }| {
+        edges::between(tasks, maker, user, EdgeKind::Uses(name.to_owned()), message!("edge.uses", name = name), line)
+    };
+    uses(plan, tasks, |_| true).into_iter().map(edge).collect()
+}
+
+/// Whether one of the [`edges`] is out of order. Sentences other than these two kinds are never sure enough for that.
+pub fn uses_a_name_early(plan: &Document, tasks: &[Task]) -> bool {
+    let is_contract = |line: Line| leads_with(line, "produces") || leads_with(line, "consumes");
+    uses(plan, tasks, is_contract).iter().any(|it| it.maker > it.user)
+}
+
+/// The first for each pair of tasks.
+fn uses<'a>(plan: &'a Document, tasks: &[Task], wanted: impl Fn(Line) -> bool) -> Vec<Use<'a>> {
+    let lines: Vec<Vec<Line>> = tasks.iter().map(|task| naming_lines(plan, task, &wanted)).collect();
     let (makers, mut seen, mut found) = (makers(tasks, &lines), HashSet::default(), Vec::new());
     for (user, lines) in lines.into_iter().enumerate().filter(|_| !makers.is_empty()) {
         for line in lines {
             let is_code = line.kind == LineKind::Code;
             let is_sure =
                 || is_code || leads_with(line, "consumes") && !labels::has_any(line.text, &["existing", "already"]);
-            let mut uses = |name: &str| {
+            let mut uses = |name: &'a str| {
                 let Some(maker) = makers.get(name).filter(|_| is_code || !leads_with(line, "produces")) else { return };
                 let counts = maker.task < user || maker.task > user && maker.is_sure && is_sure();
                 if counts && seen.insert((maker.task, user)) {
-                    let (kind, reason) = (EdgeKind::Uses(name.to_owned()), message!("edge.uses", name = name));
-                    found.push(edges::between(tasks, maker.task, user, kind, reason, line.number));
+                    found.push(Use { name, maker: maker.task, user, line: line.number });
                 }
             };
             if !is_code {

@@ -77,7 +77,7 @@ pub fn of(context: &Context, spec: &FilePath) -> Vec<Sibling> {
 pub fn read(sibling: &Sibling, targets: &Targets) -> (Vec<Item>, Vec<Citation>) {
     let stem = sibling.document.path.stem();
     let mut items = tasks::items(&sibling.document);
-    let mut citations = citations::read(&sibling.document, &items, targets);
+    let mut citations = citations::read(&sibling.document, &Vec::from_iter(&items), targets);
     for item in &mut items {
         item.key = format!("{stem}/{}", item.key);
         item.label = format!("P{}.{}", sibling.number, item.label);
