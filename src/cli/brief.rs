@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     text::Language,
-    workspace::{Depth, Error},
+    workspace::{Consultation, Error},
 };
 
 #[derive(Args)]
@@ -21,6 +21,6 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Error> {
     let mut opened = arguments.place.open(language, &Who::default())?;
     let index = opened.unit_in_question();
-    opened.session.check(index, Depth::Checked)?;
-    output::print(&opened.session.brief(index)?).map(|()| Exit::Fine)
+
+    output::print(&Consultation::on(&mut opened.session, index).brief()?).map(|()| Exit::Fine)
 }

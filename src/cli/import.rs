@@ -9,7 +9,10 @@ use super::{
     arguments::{Where, Who},
     output,
 };
-use crate::{text::Language, workspace::Error};
+use crate::{
+    text::Language,
+    workspace::{Consultation, Error},
+};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -30,7 +33,7 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
     let answer = output::read_input()?;
     let mut opened = arguments.place.open_named(language, &Who::default())?;
     let index = opened.unit_in_question();
-    let imported = opened.session.import(index, &answer, &arguments.source)?;
+    let imported = Consultation::on(&mut opened.session, index).import(&answer, &arguments.source)?;
     let saved = opened.session.save()?;
     if saved.written.is_empty() && !saved.problems.is_empty() {
         return Ok(output::problems(&saved));

@@ -1,6 +1,7 @@
 //! An open project and an open topic: check, edit, undo, save. The screen and the commands both use only this.
 
-mod agent;
+mod advisor;
+mod consultation;
 mod decide;
 mod draft;
 mod earlier;
@@ -14,6 +15,7 @@ pub mod parallel;
 mod passages;
 mod printed;
 mod project;
+mod proposals;
 mod recovery;
 mod removed;
 mod reports;
@@ -27,7 +29,8 @@ mod sweep;
 mod target;
 mod work;
 
-pub use agent::AdvisorChoice;
+pub use advisor::AdvisorChoice;
+pub use consultation::Consultation;
 pub use decide::NewFinding;
 pub use earlier::{Difference, SectionChange, compare};
 pub use error::Error;

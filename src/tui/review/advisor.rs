@@ -14,7 +14,7 @@ use crate::{
         theme,
         widgets::{count, pager::Paragraph, said},
     },
-    workspace::{AdvisorChoice, Error},
+    workspace::{AdvisorChoice, Consultation, Error},
 };
 
 #[derive(Default)]
@@ -50,7 +50,8 @@ impl Advice {
     }
 
     fn start(&mut self, desk: &mut Desk, command: &str, shell: &mut Shell) -> Done {
-        self.advisor = Some((desk.session.ask_advisor(desk.index, command)?, desk.panes.unit.id()));
+        self.advisor =
+            Some((Consultation::on(&mut desk.session, desk.index).ask_advisor(command)?, desk.panes.unit.id()));
         shell.say(format!("The advisor is reading; go on meanwhile, or cancel with {}.", shell.key(Action::Advisor)));
         Ok(())
     }
@@ -64,11 +65,13 @@ impl Advice {
         let Some(answer) = self.advisor.as_mut().and_then(|(advisor, _)| advisor.answer()) else { return false };
         let index = self.advisor.take().and_then(|(_, unit)| desk.session.index_of(&unit)).unwrap_or(desk.index);
         let answer = answer.map_err(|error| Error::Refused(error.to_string()));
-        let outcome = answer.and_then(|answer| desk.session.import(index, &answer, "advisor")).and_then(|imported| {
-            shell.cheer(format!("The advisor has answered: {}.", imported.summary()));
-            self.refusals.extend(imported.refused);
-            desk.refresh_review()
-        });
+        let outcome = answer
+            .and_then(|answer| Consultation::on(&mut desk.session, index).import(&answer, "advisor"))
+            .and_then(|imported| {
+                shell.cheer(format!("The advisor has answered: {}.", imported.summary()));
+                self.refusals.extend(imported.refused);
+                desk.refresh_review()
+            });
         shell.report(outcome);
         true
     }
