@@ -16,6 +16,7 @@ const CURSOR: &str = ".cursor/plans";
 const SUBFOLDERS: usize = 3;
 
 static DESIGN_WORDS: Words = Words::named("design-names");
+static COMMENTARIES: Words = Words::named("commentary-names");
 static PLAN_WORDS: Words = Words::named("plan-names");
 
 /// The documents of each topic, oldest first. Finding them reads no file.
@@ -117,10 +118,17 @@ fn stage_of_mixed(project: &dyn Project, path: &FilePath) -> Stage {
     }
     let Some(title) = document.headings().first().map(|heading| &heading.title) else { return Stage::Plan };
     let has_called_tasks = || document.headings().iter().any(|it| tasks::task_heading(&it.title).is_some());
-    let is_plan = labels::has_any(title, &PLAN_WORDS)
-        || has_called_tasks()
-        || !labels::has_any(title, &DESIGN_WORDS) && !tasks::items(&document).is_empty();
-    if is_plan { Stage::Plan } else { Stage::Spec }
+    let reads_as_plan = || {
+        labels::has_any(title, &PLAN_WORDS)
+            || !labels::has_any(title, &DESIGN_WORDS) && !tasks::items(&document).is_empty()
+    };
+    if has_called_tasks() || !is_commentary(title) && reads_as_plan() { Stage::Plan } else { Stage::Spec }
+}
+
+/// "Review: Holds plan", "Critique of the plan". Its numbered points are no tasks that commits have to carry out.
+fn is_commentary(title: &str) -> bool {
+    let subject = [":", " of "].iter().filter_map(|end| title.find(end)).min().map(|end| &title[..end]);
+    subject.and_then(|subject| subject.rsplit(' ').next()).is_some_and(|word| labels::is_any(word, &COMMENTARIES))
 }
 
 #[cfg(test)]
@@ -155,6 +163,10 @@ mod tests {
     fn without_a_suffix_the_document_tells_its_stage() {
         let stages = |text| topics(&[("docs/plans/2026-03-01-a.md", text)]).remove(0);
         assert_eq!(stages("# Holds\n## 1. Store\n## 2. Route\n"), "chain a: plan result");
+        assert_eq!(stages("# Review: Holds plan\n## 1. Store\n## 2. Route\n"), "chain a: spec");
+        assert_eq!(stages("# A critique of the plan\n## 1. Store\n## 2. Route\n"), "chain a: spec");
+        assert_eq!(stages("# Code review: threads\n## Task 1: Store\n"), "chain a: plan result");
+        assert_eq!(stages("# Review screen plan\n## 1. Store\n## 2. Route\n"), "chain a: plan result");
         assert_eq!(stages("# 予約の設計書\n## 1. Store\n## 2. Route\n"), "chain a: spec");
         assert_eq!(stages("---\nreview:\n  spec_hash: \"1\"\n---\n# Plan\n"), "chain a: spec");
     }
