@@ -18,7 +18,9 @@ use crate::{
     review::{Placing, State, UnitId},
     store::{self, Bounds, root},
     text::{Document, Language, safe},
-    workspace::{self, Depth, Error, PrintedIds, ReviewSnapshots, Saved, Selection, Session, Workspace, parallel},
+    workspace::{
+        self, Depth, Error, PrintedIds, ReviewSnapshots, Saved, Selection, Session, Sweep, Workspace, parallel,
+    },
 };
 
 #[derive(Args)]
@@ -64,6 +66,8 @@ enum Format {
     Native,
 }
 
+const MANY_TOPICS: usize = 20;
+
 /// What became of one topic.
 #[derive(Default)]
 struct Walk {
@@ -81,6 +85,9 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
 
 fn run_in(mut workspace: Workspace, arguments: &Arguments) -> Result<Exit, Error> {
     let mut selections = arguments.many.select(&mut workspace, &arguments.place.target()?)?;
+    if selections.len() > MANY_TOPICS {
+        Sweep::of(&workspace).list_sources_ahead();
+    }
     if arguments.many.is_asked() {
         // A plan's check looks into other plans, and would wait for them one by one if they were not read first.
         selections = parallel::map(selections, |selection| with_linked_documents(&workspace, selection));
@@ -89,7 +96,7 @@ fn run_in(mut workspace: Workspace, arguments: &Arguments) -> Result<Exit, Error
     let (mut sessions, walks): (Vec<Session>, Vec<Walk>) = {
         let progress = Progress::new(selections.len());
         let check = |selection| (check_topic(&workspace, selection, arguments), progress.step()).0;
-        parallel::map(selections, check).into_iter().unzip()
+        parallel::map_largest_first(selections, |selection| bytes_of(&workspace, selection), check).into_iter().unzip()
     };
     let mut errors: Vec<&Error> = walks.iter().flat_map(|walk| &walk.errors).collect();
     errors.dedup();
@@ -145,6 +152,11 @@ fn by_project<'a>(sessions: &'a [Session], units: &'a [&'a Current]) -> Vec<(&'a
 fn with_linked_documents(workspace: &Workspace, mut selection: Selection) -> Selection {
     selection.topic = selection.project.as_ref().unwrap_or(workspace).complete(selection.topic);
     selection
+}
+
+fn bytes_of(workspace: &Workspace, selection: &Selection) -> usize {
+    let files = &selection.project.as_ref().unwrap_or(workspace).files;
+    selection.units.iter().map(|unit| files.size_as_read(&unit.path)).sum()
 }
 
 fn check_topic(workspace: &Workspace, selection: Selection, arguments: &Arguments) -> (Session, Walk) {

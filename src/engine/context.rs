@@ -1,6 +1,9 @@
 //! All that a rule or a question may look at.
 
-use std::{any::Any, sync::Arc};
+use std::{
+    any::Any,
+    sync::{Arc, OnceLock},
+};
 
 use super::{HistoryError, Memo, Project, Topic, Unit, Unreadable};
 use crate::{
@@ -45,7 +48,15 @@ pub struct Context {
     pub documents: Vec<Arc<Document>>,
     pub inputs: Arc<Inputs>,
     pub decisions: Decisions,
-    memo: Arc<Memo>,
+    kept: Arc<Kept>,
+}
+
+/// What has been worked out, for all clones of a context.
+#[derive(Default)]
+struct Kept {
+    /// Nearly every rule asks for it.
+    model: OnceLock<Arc<Model>>,
+    memo: Memo,
 }
 
 struct Upstream(Vec<(Stage, Arc<Document>)>);
@@ -66,7 +77,7 @@ impl Context {
             read => read,
         };
         let documents = unit.files().map(read).collect::<Result<_, _>>()?;
-        Ok(Self { project, topic, unit, documents, inputs, decisions: Decisions::default(), memo: Arc::default() })
+        Ok(Self { project, topic, unit, documents, inputs, decisions: Decisions::default(), kept: Arc::default() })
     }
 
     pub fn with_decisions(&self, decisions: Decisions) -> Self {
@@ -85,17 +96,23 @@ impl Context {
 
     /// Works something out once, keyed by its type. It outlives changes to `decisions`, so it must not read them.
     pub fn cached<T: Any + Send + Sync>(&self, make: impl FnOnce(&Self) -> T) -> Arc<T> {
-        self.memo.get(|| make(self))
+        self.kept.memo.get(|| make(self))
     }
 
     /// A unit and its result share one.
     pub fn model(&self) -> Arc<Model> {
-        let shared = |Self { project, topic, unit, inputs, .. }: &Self| {
+        let Self { project, topic, unit, inputs, kept, .. } = self;
+        let shared = || {
             let inputs = [&inputs.request, &inputs.requirements].map(|input| input.as_ref().map(|it| it.path.clone()));
             let key = (topic.format.name(), unit.subject, unit.path.clone(), inputs);
             project.memo().keyed(key, || topic.format.read(self))
         };
-        Arc::clone(&self.cached(shared))
+        kept.model.get_or_init(shared).clone()
+    }
+
+    #[cfg(test)]
+    pub fn with_model(self, model: Model) -> Self {
+        Self { kept: Arc::new(Kept { model: Arc::new(model).into(), ..Kept::default() }), ..self }
     }
 
     /// The items of these kinds that stand in the unit's own documents.
@@ -152,7 +169,7 @@ impl Context {
     /// [`Self::text`], for a hash that progress must not change.
     pub fn text_without_progress(&self, place: &Place) -> String {
         let read = || self.document(&place.path).map(|document| self.without_progress(&document));
-        let document = self.memo.keyed(place.path.clone(), read);
+        let document = self.kept.memo.keyed(place.path.clone(), read);
         (*document).as_ref().map(|document| document.slice(place.lines).to_owned()).unwrap_or_default()
     }
 
@@ -167,7 +184,7 @@ impl Context {
         // They depend on the texts alone, so the panes and the questions share them.
         let places = |items: &[Item]| items.iter().map(|item| item.place.clone()).collect::<Vec<_>>();
         let key = (matrix.title.clone(), places(&matrix.rows), places(&matrix.columns));
-        let suggestions = self.memo.keyed(key, || Coverage::suggest(&matrix, &|place| self.text(place)));
+        let suggestions = self.kept.memo.keyed(key, || Coverage::suggest(&matrix, &|place| self.text(place)));
         self.coverage(matrix).with_suggestions(&suggestions)
     }
 

@@ -1,7 +1,7 @@
 //! The read-only view of a project that formats are handed.
 
 use std::{
-    any::{Any, TypeId},
+    any::Any,
     borrow::Borrow,
     hash::Hash,
     sync::{Arc, Mutex, OnceLock, PoisonError},
@@ -158,16 +158,20 @@ impl<K: Eq + Hash, V: Clone> Cache<K, V> {
     }
 }
 
-/// Keeps one value of each type, made when it is first asked for.
+/// Keeps one value of each type, made when it is first asked for. The types are few, and a list of them needs no lock.
 #[derive(Default)]
-pub struct Memo(Cache<TypeId, Arc<dyn Any + Send + Sync>>);
+pub struct Memo(OnceLock<Box<Slot>>);
+
+struct Slot {
+    /// A `OnceLock<Arc<T>>`.
+    value: Box<dyn Any + Send + Sync>,
+    rest: Memo,
+}
 
 impl Memo {
     /// Other threads wait for `make`, so it must not hand work to the thread pool.
     pub fn get<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
-        let id = TypeId::of::<T>();
-        let value = self.0.known(&id).unwrap_or_else(|| self.0.get(id, || Arc::new(make())));
-        value.downcast().unwrap_or_else(|_| unreachable!("a slot holds the type that it is filed under"))
+        self.slot().get_or_init(|| Arc::new(make())).clone()
     }
 
     /// Like [`Self::get`], with one value of the type for each key.
@@ -176,6 +180,12 @@ impl Memo {
         K: Any + Eq + Hash + Send + Sync,
         T: Any + Send + Sync,
     {
-        self.get(Cache::<K, Arc<T>>::default).get(key, || Arc::new(make()))
+        self.slot::<Cache<K, Arc<T>>>().get_or_init(Arc::default).get(key, || Arc::new(make()))
+    }
+
+    fn slot<T: Any + Send + Sync>(&self) -> &OnceLock<Arc<T>> {
+        let empty = || Box::new(Slot { value: Box::new(OnceLock::<Arc<T>>::new()), rest: Self::default() });
+        let Slot { value, rest } = &**self.0.get_or_init(empty);
+        value.downcast_ref().unwrap_or_else(|| rest.slot())
     }
 }

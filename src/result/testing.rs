@@ -72,9 +72,7 @@ impl Case {
         }
         commits.reverse();
         project.history = Some(Box::new(Recorded(Arc::new(Timeline::new(&commits, Some(self.uncommitted), None)))));
-        let context = project.context(Stage::Result, PLAN);
-        context.cached(|_| Arc::new(self.model));
-        context
+        project.context(Stage::Result, PLAN).with_model(self.model)
     }
 
     pub fn statuses(self) -> Vec<TaskStatus> {

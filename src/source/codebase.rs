@@ -47,11 +47,11 @@ pub fn nearness(one: &str, other: &str) -> usize {
 impl Codebase {
     /// The work tree.
     pub fn of(context: &Context) -> Arc<Self> {
-        context.cached(|Context { project, .. }| Self {
-            tree: project.work_tree(),
-            kept: project.memo().get(Kept::default),
-            project: project.clone(),
-        })
+        context.cached(|context| Self::of_project(context.project.clone()))
+    }
+
+    pub fn of_project(project: Arc<dyn Project>) -> Self {
+        Self { tree: project.work_tree(), kept: project.memo().get(Kept::default), project }
     }
 
     /// The work tree as it is at this moment, whatever was read before.

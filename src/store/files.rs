@@ -82,6 +82,13 @@ impl Files {
         fs::metadata(self.absolute(path)).and_then(|metadata| metadata.modified()).ok()
     }
 
+    /// In bytes. It is 0 for a file that has not been read.
+    pub fn size_as_read(&self, path: &str) -> usize {
+        let documents = locked(&self.documents);
+        let read = documents.get(path).and_then(|slot| slot.get()?.1.as_ref().ok());
+        read.map_or(0, |document| document.text().len())
+    }
+
     /// Whether a file is no longer what was read here. One that was never read has not changed.
     pub fn has_changed(&self, path: &str) -> bool {
         let slot = locked(&self.documents).get(path).cloned();

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use rayon::prelude::*;
 
 use super::{
-    Session, Slot, Workspace,
+    Session, Slot, Workspace, parallel,
     recovery::{self, Signpost},
 };
 use crate::{
@@ -73,6 +73,7 @@ impl Listed {
                 has_unsaved_work,
             }
         };
+        parallel::start_beside();
         workspace.topics().into_par_iter().map(list).collect()
     }
 

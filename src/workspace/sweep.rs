@@ -9,6 +9,7 @@ use crate::{
     engine::{Project, Topic, Unit},
     formats::FORMATS,
     review::Stage,
+    source::Codebase,
     store::root,
     text::FilePath,
 };
@@ -40,6 +41,13 @@ impl<'a> Sweep<'a> {
 
     fn selection(&self, topic: Topic, stage: Option<Stage>) -> Selection {
         Selection { project: Some(self.workspace.clone()), ..Selection::of(topic, stage) }
+    }
+
+    /// Among many plans, one nearly always names a file that has to be looked for, and the others would wait meanwhile.
+    pub fn list_sources_ahead(&self) {
+        let codebase = Codebase::of_project(self.workspace.files.clone());
+        // Without the thread, the first rule that needs the list makes it.
+        _ = std::thread::Builder::new().spawn(move || codebase.list());
     }
 
     /// The topics whose documents a branch touches, here and in the packages.
