@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::labels;
-use crate::text::words;
+use crate::text::{Words, words};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Counter<'a> {
@@ -33,6 +33,13 @@ impl<'a> Counter<'a> {
             _ => !is_mention(rest),
         };
         is_sure.then(|| Self { word, number: in_ascii(number), title: rest.trim_start_matches(labels::SEPARATORS) })
+    }
+
+    /// [`Self::at_start`], if what it counts starts with one of these words.
+    pub fn of(text: &'a str, words: &Words) -> Option<Self> {
+        let bare = undressed(text);
+        let may_be_one = labels::starts_with_any(bare, words) || !bare.starts_with(|c: char| c.is_ascii_alphabetic());
+        may_be_one.then(|| Self::at_start(text))?.filter(|counter| labels::starts_with_any(counter.word, words))
     }
 
     /// Whether this one may stand somewhere after `earlier` in one list.

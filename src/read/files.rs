@@ -32,8 +32,10 @@ pub fn action(text: &str) -> Option<FileAction> {
 
 /// One entry of a list of files, without its list marker. `usual` is the action of one that names none.
 pub fn entry(text: &str, line: usize, usual: FileAction) -> Vec<FileUse> {
-    let mut uses: Vec<FileUse> = Vec::new();
-    let mut start = 0;
+    let (mut uses, mut start): (Vec<FileUse>, _) = (Vec::new(), 0);
+    if text.is_empty() {
+        return uses;
+    }
     for end in later_clauses(text).into_iter().chain([text.len()]) {
         read_clause(text[start..end].trim_start_matches(['*', '_', ' ']), line, usual, &mut uses);
         start = end;
@@ -59,9 +61,12 @@ fn depth(prose: &str) -> usize {
     prose.matches('(').count().saturating_sub(prose.matches(')').count())
 }
 
+fn is_only_words(label: &str) -> bool {
+    if label.chars().all(char::is_alphabetic) { !is_path(label) } else { paths::in_line(label).is_empty() }
+}
+
 fn read_clause(clause: &str, line: usize, usual: FileAction, uses: &mut Vec<FileUse>) {
-    let (label, value) =
-        labels::labelled(clause).filter(|(label, _)| paths::in_line(label).is_empty()).unwrap_or(("", clause));
+    let (label, value) = labels::labelled(clause).filter(|(label, _)| is_only_words(label)).unwrap_or(("", clause));
     let mut action = action(clause).unwrap_or(usual);
     // "Create or modify" does not say that the file is new.
     if action == FileAction::Create && labels::has_any(label, &["modify", "update", "extend", "replace"]) {
@@ -146,7 +151,10 @@ fn listed_paths(text: &str, action: FileAction) -> Vec<String> {
 
 /// Also a path with a part still to be filled in, which no file can match.
 fn is_outside(path: &str) -> bool {
-    path.starts_with(['/', '~', '$']) || path.starts_with("../") || path.contains(['<', ':']) || path.contains("YYYY")
+    path.starts_with(['/', '~', '$'])
+        || path.starts_with("../")
+        || path.contains(['<', ':'])
+        || words::find(path, "YYYY").is_some()
 }
 
 #[cfg(test)]

@@ -59,33 +59,17 @@ impl<'a> ListLabel<'a> {
 /// What follows `prefix`, which is given in lower case.
 #[inline]
 pub fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    // Most calls end here. The two cases of a letter outside ASCII may differ in their first byte.
-    if let (Some(own), Some(wanted)) = (text.bytes().next(), prefix.bytes().next())
-        && own.to_ascii_lowercase() != wanted
-        && (own.is_ascii() || wanted.is_ascii())
-    {
-        return None;
-    }
-    after_likely(text, prefix)
-}
-
-#[inline(never)]
-fn after_likely<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    after_exactly(text, prefix).or_else(|| {
+    let (mut rest, mut wanted) = (text.chars(), prefix.chars());
+    while let Some(next) = wanted.next() {
+        let own = rest.next()?;
         // Between two words, any run of spaces and tabs is as good as one space.
-        let space = prefix.bytes().position(|byte| byte == b' ').filter(|&at| at + 1 < prefix.len())?;
-        let rest = after_exactly(text, &prefix[..space])?.strip_prefix([' ', '\t'])?;
-        after_likely(rest.trim_start_matches([' ', '\t']), &prefix[space + 1..])
-    })
-}
-
-fn after_exactly<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    let (start, rest) = text.split_at_checked(prefix.len())?;
-    let is_same = match prefix.is_ascii() {
-        true => start.eq_ignore_ascii_case(prefix),
-        false => !start.is_ascii() && start.chars().map(lower).eq(prefix.chars()),
-    };
-    is_same.then_some(rest)
+        if next == ' ' && matches!(own, ' ' | '\t') && !wanted.as_str().is_empty() {
+            rest = rest.as_str().trim_start_matches([' ', '\t']).chars();
+        } else if own != next && lower(own) != next {
+            return None;
+        }
+    }
+    Some(rest.as_str())
 }
 
 pub fn starts_with_any(text: &str, prefixes: &(impl WordList + ?Sized)) -> bool {
@@ -122,6 +106,9 @@ pub fn has_any(text: &str, words: &(impl WordList + ?Sized)) -> bool {
 /// A heading's number and the rest of it: `3.2` and `Limits` of `3.2. Limits`.
 pub fn numbered(title: &str) -> (Option<&str>, &str) {
     let text = title.trim_start_matches(['*', '§', ' ']);
+    if !text.starts_with(|c: char| c.is_ascii_digit()) {
+        return (None, title);
+    }
     let (first, rest) = text.split_once([' ', '\t']).unwrap_or((text, ""));
     let number = first.trim_end_matches(['.', ')', ':', '*']);
     let digits = number.strip_suffix(|c: char| c.is_ascii_lowercase()).unwrap_or(number);

@@ -36,7 +36,7 @@ pub fn find(plan: &Document) -> Vec<Item> {
 
 /// `Task 3: Title`, also with an id of its own such as `Task B2`.
 pub fn task_heading(heading: &str) -> Option<Counter<'_>> {
-    let counter = Counter::at_start(heading)?;
+    let counter = Counter::of(heading, &TASK_WORDS)?;
     let rest = labels::after_word(counter.word, &TASK_WORDS)?.trim_start();
     let is_family = rest.len() <= 4 && rest.bytes().all(|byte| byte.is_ascii_uppercase());
     if rest.is_empty() {

@@ -97,9 +97,9 @@ impl Review {
                 None => self.findings.push(found.clone()),
             }
         }
-        let ran: HashSet<&str> = runs.iter().map(|run| run.rule).collect();
+        let has_run = |rule: &str| runs.iter().any(|run| run.rule == rule);
         self.findings.retain_mut(|finding| {
-            let passes = finding.rule().is_some_and(|rule| ran.contains(rule)) && !firing.contains(&finding.key);
+            let passes = finding.rule().is_some_and(has_run) && !firing.contains(&finding.key);
             if passes && finding.verdict != Verdict::Fixed {
                 finding.close_as_passed(today);
             }

@@ -51,11 +51,11 @@ fn requirements(context: &Context) -> Outcome {
     if let Some(outcome) = recognised::without_tasks(context) {
         return outcome;
     }
-    let coverage = context.coverage(views::requirements_by_tasks(&context.model()));
-    let rows = &coverage.matrix.rows;
-    if rows.is_empty() {
+    if !context.model().has_any(&[ItemKind::Requirement, ItemKind::Outcome]) {
         return Outcome::NotRun(Message::new("not-run.no-spec"));
     }
+    let coverage = context.coverage(views::requirements_by_tasks(&context.model()));
+    let rows = &coverage.matrix.rows;
     if coverage.covered_rows() == rows.len() {
         return Outcome::Ran(Vec::new());
     }

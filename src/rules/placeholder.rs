@@ -6,7 +6,7 @@ use crate::{
     engine::{Context, Hit, Outcome, Rule},
     read::labels,
     review::Severity,
-    text::{Document, Line, LineKind, Lines, Message, Words, blocks, words},
+    text::{Document, Line, LineKind, Lines, Message, Phrases, Words, blocks, words},
 };
 
 pub static RULE: Rule = Rule { id: "placeholder", severity: Severity::Critical, check };
@@ -31,18 +31,19 @@ enum Stand {
     Comment,
 }
 
+/// The built-in ones and the project's.
+struct Markers(Phrases);
+
 fn check(context: &Context) -> Outcome {
-    let extra = context.inputs.placeholders.iter().map(String::as_str).filter(|marker| !marker.is_empty());
-    let markers: Vec<&str> = MARKERS.iter().copied().chain(extra).collect();
-    context.documents.iter().flat_map(|document| in_document(document, &markers)).collect()
+    let all = MARKERS.iter().map(|&marker| marker.to_owned()).chain(context.inputs.placeholders.iter().cloned());
+    let Markers(markers) = &*context.project.memo().get(|| Markers(Phrases::new(all)));
+    context.documents.iter().flat_map(|document| in_document(document, markers)).collect()
 }
 
-fn in_document(document: &Document, markers: &[&str]) -> Vec<Hit> {
-    let mut lines: Vec<Line> = markers.iter().flat_map(|marker| document.lines_with(marker)).collect();
-    lines.sort_by_key(|line| line.number);
-    lines.dedup_by_key(|line| line.number);
+fn in_document(document: &Document, phrases: &Phrases) -> Vec<Hit> {
+    let markers = &Vec::from_iter(phrases.all());
     let mut found: BTreeMap<(usize, Stand), (Line, &str, usize)> = BTreeMap::new();
-    for line in lines {
+    for line in document.lines_with(phrases) {
         let candidates = markers.iter().filter(|marker| words::find(line.text, marker).is_some());
         if let Some((stand, marker)) =
             candidates.filter_map(|it| Some((stand(document, line, it, markers)?, *it))).min()

@@ -105,10 +105,12 @@ fn stray_requirements(document: &Document, own: &[&Item], all: &[&Item]) -> Vec<
     let mut found = Vec::new();
     for line in document.prose(document.body()) {
         let text = labels::untagged(labels::lead(line.text.trim_start_matches(['#', '|'])));
-        let Some(id) = Id::at_start(text).filter(|id| families.contains(id.family)) else { continue };
+        let is_new = |id: &Id| families.contains(id.family) && !known.contains(&id.canonical());
+        let Some(id) = Id::at_start(text).filter(is_new) else { continue };
         let is_part = id.canonical().split_once('.').is_some_and(|(whole, _)| all.iter().any(|it| it.label == whole));
         let is_stated = !crate::read::counting::is_mention(&text[id.text.len()..]);
-        if is_stated && !is_part && !spec::is_left_aside(document, line.number) && known.insert(id.canonical()) {
+        if is_stated && !is_part && !spec::is_left_aside(document, line.number) {
+            known.insert(id.canonical());
             found.push((line.number, id.text.to_owned()));
         }
     }

@@ -1,7 +1,6 @@
 //! Words that promise a quality and give no way to test it.
 
 use foldhash::HashSet;
-use memchr::memmem::Finder;
 
 use super::{gather::one_if_many, phrases::OwnWords};
 use crate::{
@@ -9,7 +8,7 @@ use crate::{
     model::{Item, ItemKind},
     read::labels,
     review::Severity,
-    text::{Document, LineKind, Words, words},
+    text::{Document, LineKind, Phrases, Words, words},
 };
 
 pub static RULE: Rule = Rule { id: "vague-word", severity: Severity::Warning, check };
@@ -28,11 +27,14 @@ static PURPOSES: Words = Words::named("purposes");
 /// A longer item is a section, and each of its lines stands for itself.
 const STATEMENT_LINES: usize = 4;
 
+/// The built-in ones and the project's.
+struct VagueWords(Phrases);
+
 fn check(context: &Context) -> Outcome {
     use ItemKind::{Criterion, Metric, Outcome, Requirement, StopRule};
-    let extra: Vec<String> = context.inputs.vague_words.iter().map(|word| words::fold(word)).collect();
-    let list = WORDS.iter().copied().chain(extra.iter().map(String::as_str)).filter(|it| !it.is_empty());
-    let list: Vec<(&str, Finder)> = list.map(|word| (word, Finder::new(word))).collect();
+    let extra = context.inputs.vague_words.iter().map(|word| words::fold(word));
+    let all = WORDS.iter().map(|&word| word.to_owned()).chain(extra);
+    let VagueWords(list) = &*context.project.memo().get(|| VagueWords(Phrases::new(all)));
     let model = context.model();
     let items = model.all().filter(|item| match item.kind {
         Outcome | Metric | Criterion | Requirement => context.unit.has(&item.place.path),
@@ -41,7 +43,7 @@ fn check(context: &Context) -> Outcome {
         _ => false,
     });
     let mut hits: Vec<Hit> =
-        items.filter_map(|item| in_item(&*context.document(&item.place.path)?, item, &list)).collect();
+        items.filter_map(|item| in_item(&*context.document(&item.place.path)?, item, list)).collect();
     let mut seen = HashSet::default();
     hits.retain(|hit| seen.insert(hit.place.clone()));
     one_if_many(hits, "vague-word.many").into_iter().collect()
@@ -55,14 +57,14 @@ pub fn has_number(text: &str) -> bool {
     text.lines().any(|line| labels::content(line).split([' ', '=', '<', '≤']).any(is_number))
 }
 
-fn in_item(document: &Document, item: &Item, list: &[(&str, Finder)]) -> Option<Hit> {
+fn in_item(document: &Document, item: &Item, list: &Phrases) -> Option<Hit> {
     let whole = document.slice(item.place.lines);
     let folded = words::fold(whole);
-    let present = list.iter().filter(|(_, finder)| finder.find(folded.as_bytes()).is_some());
-    let present: Vec<&str> = present.map(|(word, _)| *word).collect();
+    list.find(folded.as_bytes())?;
+    let present: Vec<&str> = list.all().filter(|word| folded.contains(word)).collect();
     let is_statement =
         item.place.lines.count() <= STATEMENT_LINES && document.kind(item.place.line()) != LineKind::Heading;
-    if present.is_empty() || is_statement && has_number(whole) {
+    if is_statement && has_number(whole) {
         return None;
     }
     document.prose(item.place.lines).filter(|line| line.kind != LineKind::Heading).find_map(|line| {

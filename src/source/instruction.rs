@@ -60,7 +60,11 @@ pub struct Instruction {
 
 /// Where a phrase stands in prose that is in lower case. Scripts that join their particles to words have no edges.
 pub fn position(prose: &str, phrase: &str) -> Option<usize> {
-    if phrase.starts_with(|c: char| c >= '\u{2000}') { prose.find(phrase) } else { words::find_word(prose, phrase) }
+    if phrase.starts_with(|c: char| c >= '\u{2000}') {
+        words::find(prose, phrase)
+    } else {
+        words::find_word(prose, phrase)
+    }
 }
 
 impl Instruction {

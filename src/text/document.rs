@@ -3,11 +3,13 @@
 use std::{ops::Range, sync::OnceLock};
 
 use super::{
-    Fence, FilePath, Heading, Line, LineKind, Lines, Place,
+    Fence, FilePath, Heading, Line, LineKind, Lines, Phrases, Place,
     encoding::Encoding,
-    hash,
+    hash, lexicon,
+    line_index::{LineIndex, LinedText},
     outline::Outline,
     words,
+    written::Written,
     yaml::{self, Node, YamlError},
 };
 
@@ -33,35 +35,6 @@ struct ContentHashes {
     /// Those that it would have with no blank line at the top, or with one.
     reformatted: Vec<String>,
 }
-
-#[derive(Debug)]
-struct LineIndex {
-    /// The text with look-alike spaces made plain, if it has any.
-    plain: Option<String>,
-    starts: Vec<u32>,
-}
-
-impl LineIndex {
-    fn line<'a>(&'a self, text: &'a str, number: usize) -> &'a str {
-        let text = self.plain.as_deref().unwrap_or(text);
-        self.starts.get(number).map_or("", |&next| &text[self.starts[number - 1] as usize..next as usize - 1])
-    }
-
-    /// The numbers of the lines that have `words`. Searching the whole text is much faster than searching each line.
-    fn lines_with(&self, text: &str, words: &str) -> Vec<usize> {
-        let text = self.plain.as_deref().unwrap_or(text).as_bytes();
-        let (finder, mut numbers, mut next) = (memchr::memmem::Finder::new(words), Vec::new(), 0);
-        while let Some(offset) = text.get(self.starts[next] as usize..).and_then(|rest| finder.find(rest)) {
-            let at = self.starts[next] as usize + offset;
-            let Some(lines) = self.starts[next..].iter().position(|&start| start as usize > at) else { break };
-            next += lines;
-            numbers.push(next);
-        }
-        numbers
-    }
-}
-
-const ODD_SPACES: [&str; 3] = ["\u{a0}", "\u{202f}", "\u{2007}"];
 
 impl Document {
     /// `text` is plain: no BOM, and LF line endings.
@@ -110,38 +83,19 @@ impl Document {
         self.yaml.get_or_init(read).as_ref()
     }
 
-    fn index(&self) -> &LineIndex {
-        self.index.get_or_init(|| {
-            let has = |space: &&str| memchr::memmem::find(self.text.as_bytes(), space.as_bytes()).is_some();
-            let plain = (ODD_SPACES.iter().any(has))
-                .then(|| ODD_SPACES.iter().fold(self.text.clone(), |text, space| text.replace(space, " ")));
-            let text = plain.as_deref().unwrap_or(&self.text);
-            let breaks = memchr::memchr_iter(b'\n', text.as_bytes());
-            let mut starts = Vec::with_capacity(breaks.clone().count() + 2);
-            starts.push(0);
-            breaks.for_each(|at| starts.push(at as u32 + 1));
-            if !text.is_empty() && !text.ends_with('\n') {
-                starts.push(text.len() as u32 + 1);
-            }
-            LineIndex { plain, starts }
-        })
+    fn lined(&self) -> LinedText<'_> {
+        self.index.get_or_init(|| LineIndex::of(&self.text)).over(&self.text)
     }
 
     fn outline(&self) -> &Outline {
         self.outline.get_or_init(|| match is_prose(&self.path) {
-            true => {
-                let index = self.index();
-                let mut marked = ["```", "~~~"].map(|marker| index.lines_with(&self.text, marker)).concat();
-                marked.sort_unstable();
-                marked.dedup();
-                Outline::of_markdown(|number| index.line(&self.text, number), self.body(), &marked)
-            }
+            true => Outline::of_markdown(self.lined(), self.body()),
             false => Outline::of_code(self.line_count()),
         })
     }
 
     pub fn line_count(&self) -> usize {
-        self.index().starts.len() - 1
+        self.lined().count()
     }
 
     /// The lines after the frontmatter.
@@ -158,12 +112,7 @@ impl Document {
 
     /// These lines as one string, without the last line break.
     pub fn slice(&self, lines: Lines) -> &str {
-        let LineIndex { plain, starts } = self.index();
-        let (first, last) = (lines.first.max(1), lines.last.min(starts.len() - 1));
-        if first > last {
-            return "";
-        }
-        &plain.as_deref().unwrap_or(&self.text)[starts[first - 1] as usize..starts[last] as usize - 1]
+        self.lined().slice(lines)
     }
 
     pub fn kind(&self, number: usize) -> LineKind {
@@ -180,36 +129,41 @@ impl Document {
         lines: Lines,
         is_wanted: impl Fn(LineKind) -> bool + Clone,
     ) -> impl DoubleEndedIterator<Item = Line<'_>> + Clone {
-        let (LineIndex { plain, starts }, kinds) = (self.index(), &self.outline().kinds);
-        let text = plain.as_deref().unwrap_or(&self.text);
-        (lines.first.max(1)..lines.last.min(kinds.len()) + 1).filter(move |number| is_wanted(kinds[number - 1])).map(
-            |number| Line {
-                number,
-                text: &text[starts[number - 1] as usize..starts[number] as usize - 1],
-                kind: kinds[number - 1],
-                opening: None,
-            },
-        )
+        let (lined, kinds) = (self.lined(), &self.outline().kinds);
+        let numbers = (lines.first.max(1)..lines.last.min(kinds.len()) + 1).filter(move |it| is_wanted(kinds[it - 1]));
+        numbers.map(move |number| Line { number, text: lined.line(number), kind: kinds[number - 1], opening: None })
     }
 
-    /// The lines of the body that have `words` anywhere.
-    pub fn lines_with(&self, words: &str) -> impl Iterator<Item = Line<'_>> + use<'_> {
-        let (numbers, body) = (self.index().lines_with(&self.text, words), self.body());
+    /// The lines of the body that have one of the phrases anywhere.
+    pub fn lines_with(&self, phrases: &Phrases) -> impl Iterator<Item = Line<'_>> + use<'_> {
+        let (numbers, body) = (self.lined().lines_with(|text| phrases.find(text)), self.body());
         numbers.into_iter().filter(move |&number| body.contains(number)).flat_map(|it| self.lines(Lines::one(it)))
     }
 
     /// The lines of the body that are neither blank nor inside a fence.
     pub fn written(&self, lines: Lines) -> impl DoubleEndedIterator<Item = Line<'_>> + Clone {
-        let (index, outline) = (self.index(), self.outline());
-        starting_in(&outline.written, lines, |(number, _)| *number as usize).iter().map(move |&(number, opening)| {
-            let number = number as usize;
-            Line { number, text: index.line(&self.text, number), kind: outline.kinds[number - 1], opening }
-        })
+        self.written_that(lines, |_| true)
     }
 
     /// The author's own words: headings, text and tables, but no code, quotations or comments.
     pub fn prose(&self, lines: Lines) -> impl DoubleEndedIterator<Item = Line<'_>> + Clone {
-        self.written(lines).filter(|line| matches!(line.kind, LineKind::Heading | LineKind::Text | LineKind::Table))
+        self.written_that(lines, |line| line.kind.is_prose())
+    }
+
+    /// At least those lines of [`Self::prose`] whose words start with one of `words`. The others are not looked at.
+    pub fn prose_led_by(&self, lines: Lines, words: &[&str]) -> impl Iterator<Item = Line<'_>> + use<'_> {
+        let mut is_initial = [false; lexicon::INITIALS];
+        words.iter().for_each(|word| is_initial[usize::from(lexicon::initial(word))] = true);
+        self.written_that(lines, move |line| is_initial[usize::from(line.initial)] && line.kind.is_prose())
+    }
+
+    fn written_that(
+        &self,
+        lines: Lines,
+        is_wanted: impl Fn(&Written) -> bool + Clone,
+    ) -> impl DoubleEndedIterator<Item = Line<'_>> + Clone {
+        let (lined, written) = (self.lined(), self.outline().written.within(lines));
+        written.iter().filter(move |line| is_wanted(line)).map(move |line| line.line(lined))
     }
 
     pub fn headings(&self) -> &[Heading] {

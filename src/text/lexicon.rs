@@ -13,31 +13,34 @@ use toml_parser::{Source, lexer::TokenKind};
 /// Entries by the name of their list.
 pub type Lists = BTreeMap<String, Vec<String>>;
 
-type BuiltIn = BTreeMap<&'static str, Vec<Cow<'static, str>>>;
-
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/lexicon");
 
-static BUILT_IN: LazyLock<BuiltIn> = LazyLock::new(|| {
-    let mut lists = BuiltIn::new();
-    FILES.files().filter_map(|file| file.contents_utf8()).for_each(|text| add_lists(text, &mut lists));
+/// Each list's TOML array in each file. Every command waits for this, so an array is read only when it is used.
+static BUILT_IN: LazyLock<BTreeMap<&str, Vec<&str>>> = LazyLock::new(|| {
+    let mut lists: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (name, array) in FILES.files().filter_map(|file| file.contents_utf8()).flat_map(arrays) {
+        lists.entry(name).or_default().push(array);
+    }
     lists
 });
 static ADDED: OnceLock<Lists> = OnceLock::new();
 
-/// Every command waits for this, and the files hold only lists of strings, so their tokens are enough.
-fn add_lists(text: &'static str, lists: &mut BuiltIn) {
-    let (source, mut list) = (Source::new(text), None);
-    for (kind, raw) in source.lex().filter_map(|token| Some((token.kind(), source.get(token)?))) {
-        match (kind, &mut list) {
-            (TokenKind::Atom, _) => list = Some(lists.entry(raw.as_str()).or_default()),
-            (TokenKind::BasicString | TokenKind::LiteralString, Some(list)) => {
-                let mut entry = Cow::Borrowed("");
-                _ = raw.decode_scalar(&mut entry, &mut ());
-                list.push(entry);
-            }
-            _ => {}
-        }
-    }
+/// Each list's name, with the text from there to the file's end.
+fn arrays(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| &text[at + 1..]).chain([text]);
+    starts.filter(|rest| rest.starts_with(|c: char| c.is_ascii_lowercase())).filter_map(|rest| rest.split_once(' '))
+}
+
+/// The strings of the first array in a text.
+fn strings(array: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    let source = Source::new(array);
+    let tokens = source.lex().take_while(|token| token.kind() != TokenKind::RightSquareBracket);
+    let quoted = tokens.filter(|token| matches!(token.kind(), TokenKind::BasicString | TokenKind::LiteralString));
+    quoted.filter_map(move |token| source.get(token)).map(|raw| {
+        let mut entry = Cow::Borrowed("");
+        _ = raw.decode_scalar(&mut entry, &mut ());
+        entry
+    })
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {
@@ -58,8 +61,7 @@ pub struct Words {
     extended: OnceLock<Entries>,
 }
 
-/// Entries are told apart by the last byte of their first letter's code.
-const INITIALS: usize = 256;
+pub(super) const INITIALS: usize = 256;
 
 struct Entries {
     all: Vec<&'static str>,
@@ -87,9 +89,10 @@ pub fn is_letter_or_digit(c: char) -> bool {
     matches!(c, 'А'..='я') || c.is_alphanumeric()
 }
 
-#[inline]
-fn initial(text: &str) -> usize {
-    text.chars().next().map_or(0, |first| lower(first) as usize % INITIALS)
+/// Words are told apart by the last byte of their first letter's code.
+#[inline(always)]
+pub(super) fn initial(text: &str) -> u8 {
+    text.chars().next().map_or(0, |first| lower(first) as u8)
 }
 
 impl FromIterator<&'static str> for Entries {
@@ -97,7 +100,7 @@ impl FromIterator<&'static str> for Entries {
         let all = Vec::from_iter(entries);
         let (mut by_initial, mut starts) = (all.clone(), Box::new([0; INITIALS + 1]));
         by_initial.sort_by_key(|entry| initial(entry));
-        all.iter().for_each(|entry| starts[initial(entry) + 1] += 1);
+        all.iter().for_each(|entry| starts[usize::from(initial(entry)) + 1] += 1);
         (1..=INITIALS).for_each(|at| starts[at] += starts[at - 1]);
         let last_bytes = all.iter().filter_map(|entry| entry.bytes().next_back()).filter(u8::is_ascii);
         Self { endings: last_bytes.fold(0, |bits, byte| bits | 1 << byte), all, by_initial, starts }
@@ -133,7 +136,7 @@ impl WordList for Words {
 
     #[inline]
     fn candidates(&self, text: &str) -> &[&str] {
-        let (Entries { by_initial, starts, .. }, initial) = (self.entries(), initial(text));
+        let (Entries { by_initial, starts, .. }, initial) = (self.entries(), usize::from(initial(text)));
         &by_initial[starts[initial] as usize..starts[initial + 1] as usize]
     }
 }
@@ -165,7 +168,9 @@ impl Words {
     }
 
     fn entries_with(&self, added: &'static [String]) -> Entries {
-        let own = BUILT_IN.get(self.name).into_iter().flatten().map(|entry| &**entry);
+        let own = BUILT_IN.get(self.name).into_iter().flatten().flat_map(|array| strings(array));
+        // A list is read once, and kept for the rest of the process.
+        let own = Vec::from_iter(own).leak().iter().map(|entry| &**entry);
         own.chain(added.iter().map(String::as_str)).filter(|entry| !entry.is_empty()).collect()
     }
 }
@@ -185,10 +190,8 @@ mod tests {
     #[test]
     fn the_tokens_of_each_file_give_what_a_toml_parser_reads() {
         for text in FILES.files().map(|file| file.contents_utf8().unwrap()) {
-            let mut read = BuiltIn::new();
-            add_lists(text, &mut read);
-            let owned = |(name, list): (&str, Vec<Cow<str>>)| (name.into(), list.into_iter().map(Into::into).collect());
-            assert_eq!(read.into_iter().map(owned).collect::<Lists>(), toml::from_str::<Lists>(text).unwrap());
+            let read = arrays(text).map(|(name, array)| (name.into(), strings(array).map(Into::into).collect()));
+            assert_eq!(read.collect::<Lists>(), toml::from_str::<Lists>(text).unwrap());
         }
     }
 }

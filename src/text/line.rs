@@ -7,7 +7,7 @@ pub struct Line<'a> {
     pub number: usize,
     pub text: &'a str,
     pub kind: LineKind,
-    /// A dozen readers and rules ask for it on each line of prose, so the outline keeps those.
+    /// Known for the lines that [`super::written`] keeps.
     pub(super) opening: Option<Opening>,
 }
 

@@ -14,7 +14,11 @@ pub mod listing;
 pub mod markdown;
 #[macro_use]
 mod message;
+mod line_index;
 mod outline;
+mod written;
+
+mod phrases;
 mod place;
 pub mod safe;
 pub mod words;
@@ -26,6 +30,7 @@ pub use lexicon::Words;
 pub use line::Line;
 pub use message::{Language, Message};
 pub use outline::{Heading, LineKind};
+pub use phrases::Phrases;
 pub use place::{FilePath, Lines, Place};
 
 /// A regular expression for a `static`, compiled when it is first used.

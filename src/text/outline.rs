@@ -1,6 +1,8 @@
 //! The shape of a Markdown file: what each line is, and where its sections begin and end.
 
-use super::{Fence, Lines, blocks, fences, line::Opening, words};
+use memchr::memmem::Finder;
+
+use super::{Fence, Lines, blocks, fences, line_index::LinedText, words, written::WrittenLines};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum LineKind {
@@ -19,6 +21,13 @@ pub enum LineKind {
     FenceMarker,
     /// Inside a fence, or any line of a file that is not Markdown.
     Code,
+}
+
+impl LineKind {
+    /// The author's own words: headings, text and tables, but no code, quotations or comments.
+    pub(super) fn is_prose(self) -> bool {
+        matches!(self, Self::Heading | Self::Text | Self::Table)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -48,8 +57,7 @@ pub(super) struct Outline {
     pub kinds: Vec<LineKind>,
     pub headings: Vec<Heading>,
     pub fences: Vec<Fence>,
-    /// By their numbers, the lines of the body that are neither blank nor code.
-    pub written: Vec<(u32, Option<Opening>)>,
+    pub written: WrittenLines,
 }
 
 impl Outline {
@@ -57,8 +65,11 @@ impl Outline {
         Self { kinds: vec![LineKind::Code; line_count], ..Self::default() }
     }
 
-    /// `line` gives the text of a line, counted from 1. Only the `marked` lines may open or close a fence.
-    pub fn of_markdown<'a>(line: impl Fn(usize) -> &'a str, body: Lines, marked: &[usize]) -> Self {
+    pub fn of_markdown(lined: LinedText, body: Lines) -> Self {
+        let line = |number| lined.line(number);
+        let mut marked = ["```", "~~~"].map(Finder::new).map(|it| lined.lines_with(|text| it.find(text))).concat();
+        marked.sort_unstable();
+        marked.dedup();
         let marked = &marked[marked.partition_point(|&number| number < body.first)..];
         let fences = fences::find(marked.iter().map(|&number| (number, line(number))), body.last);
         let mut kinds = vec![LineKind::Text; body.last];
@@ -70,13 +81,9 @@ impl Outline {
         let mut titles: Vec<(usize, usize, &str)> = Vec::new();
         let last_comment_end =
             std::cell::LazyCell::new(|| (body.first..=body.last).rfind(|&at| line(at).contains("-->")));
-        let (mut in_comment, mut written) = (false, Vec::with_capacity(body.count() / 3));
-        for number in outside_code(body, &fences) {
+        let mut in_comment = false;
+        for number in outside_fences(body, &fences) {
             let text = line(number);
-            if kinds[number - 1] == LineKind::FenceMarker {
-                written.push((number as u32, None));
-                continue;
-            }
             let trimmed = words::trim(text);
             let above = |by: usize| number.checked_sub(by + 1).map_or(LineKind::Blank, |index| kinds[index]);
             in_comment |= trimmed.starts_with("<!--") && *last_comment_end >= Some(number);
@@ -106,18 +113,15 @@ impl Outline {
             } else {
                 LineKind::Text
             };
-            if kinds[number - 1] != LineKind::Blank {
-                written.push((number as u32, Some(Opening::of(text))));
-            }
         }
-        Self { kinds, headings: nest(&titles, body.last), fences, written }
+        Self { written: WrittenLines::of(lined, &kinds), kinds, headings: nest(&titles, body.last), fences }
     }
 }
 
-fn outside_code(body: Lines, fences: &[Fence]) -> impl Iterator<Item = usize> {
+fn outside_fences(body: Lines, fences: &[Fence]) -> impl Iterator<Item = usize> {
     let mut from = body.first;
-    let code = fences.iter().map(|fence| fence.code).chain([Lines::new(body.last + 1, body.last)]);
-    code.flat_map(move |code| std::mem::replace(&mut from, code.last + 1)..code.first)
+    let fenced = fences.iter().map(|fence| fence.lines).chain([Lines::new(body.last + 1, body.last)]);
+    fenced.flat_map(move |fenced| std::mem::replace(&mut from, fenced.last + 1)..fenced.first)
 }
 
 fn hashed_heading(text: &str) -> Option<(usize, &str)> {

@@ -52,18 +52,25 @@ fn leads_with(line: Line, word: &str) -> bool {
     labels::after_word(line.lead(), &[word]).is_some()
 }
 
-/// The lines of a task that may name something: the sentences that are `wanted`, and code that is not indented.
-fn naming_lines<'a>(plan: &'a Document, task: &Task, wanted: impl Fn(Line) -> bool) -> Vec<Line<'a>> {
-    let (mut lines, mut fences) = (Vec::new(), plan.fences_in(task.item.place.lines).iter().peekable());
-    for line in plan.written(task.item.place.lines) {
-        if line.kind == LineKind::Text && wanted(line) {
-            lines.push(line);
-        } else if let Some(fence) = fences.next_if(|fence| fence.lines.first == line.number) {
-            lines.extend(
-                plan.lines(fence.code).filter(|it| it.text.as_bytes().first().is_some_and(u8::is_ascii_lowercase)),
-            );
-        }
-    }
+/// The sentences of a task that are read for names.
+#[derive(Clone, Copy)]
+enum Sentences {
+    All,
+    /// Only what a task produces and consumes is ever sure enough to show a wrong order.
+    Contracts,
+}
+
+/// The lines of a task that may name something: sentences, and code that is not indented.
+fn naming_lines<'a>(plan: &'a Document, task: &Task, sentences: Sentences) -> Vec<Line<'a>> {
+    let own = task.item.place.lines;
+    let mut lines: Vec<Line> = match sentences {
+        Sentences::All => plan.prose(own).collect(),
+        Sentences::Contracts => plan.prose_led_by(own, &["produces", "consumes"]).collect(),
+    };
+    lines.retain(|line| line.kind == LineKind::Text);
+    let is_unindented = |line: &Line| line.text.as_bytes().first().is_some_and(u8::is_ascii_lowercase);
+    plan.fences_in(own).iter().for_each(|fence| lines.extend(plan.lines(fence.code).filter(is_unindented)));
+    lines.sort_by_key(|line| line.number);
     lines
 }
 
@@ -103,18 +110,17 @@ pub fn edges(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
     let edge = |Use { name, maker, user, line }| {
         edges::between(tasks, maker, user, EdgeKind::Uses(name.to_owned()), message!("edge.uses", name = name), line)
     };
-    uses(plan, tasks, |_| true).into_iter().map(edge).collect()
+    uses(plan, tasks, Sentences::All).into_iter().map(edge).collect()
 }
 
-/// Whether one of the [`edges`] is out of order. Sentences other than these two kinds are never sure enough for that.
+/// Whether one of the [`edges`] is out of order.
 pub fn uses_a_name_early(plan: &Document, tasks: &[Task]) -> bool {
-    let is_contract = |line: Line| leads_with(line, "produces") || leads_with(line, "consumes");
-    uses(plan, tasks, is_contract).iter().any(|it| it.maker > it.user)
+    uses(plan, tasks, Sentences::Contracts).iter().any(|it| it.maker > it.user)
 }
 
 /// The first for each pair of tasks.
-fn uses<'a>(plan: &'a Document, tasks: &[Task], wanted: impl Fn(Line) -> bool) -> Vec<Use<'a>> {
-    let lines: Vec<Vec<Line>> = tasks.iter().map(|task| naming_lines(plan, task, &wanted)).collect();
+fn uses<'a>(plan: &'a Document, tasks: &[Task], sentences: Sentences) -> Vec<Use<'a>> {
+    let lines: Vec<Vec<Line>> = tasks.iter().map(|task| naming_lines(plan, task, sentences)).collect();
     let (makers, mut seen, mut found) = (makers(tasks, &lines), HashSet::default(), Vec::new());
     for (user, lines) in lines.into_iter().enumerate().filter(|_| !makers.is_empty()) {
         for line in lines {

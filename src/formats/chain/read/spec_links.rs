@@ -20,6 +20,9 @@ static DEPENDS: Words = Words::named("requirement-dependency-verbs");
 
 /// `O2` or `Outcome 2`, counted as the intent lists them.
 fn outcome_numbers(text: &str) -> Vec<usize> {
+    if words::find(text, "O").or_else(|| words::find(text, "utcome")).is_none() {
+        return Vec::new();
+    }
     let short = ids::scan(text).into_iter().filter(|(id, _)| matches!(id.family, "O" | "DO"));
     let number = |id: &str| id.trim_start_matches(['D', 'O']).parse::<usize>().ok();
     let ranges = short.filter_map(|(_, (first, last))| Some(number(&first)?..=number(&last)?.min(999)));
@@ -34,7 +37,7 @@ fn outcome_numbers(text: &str) -> Vec<usize> {
 fn coverage_row<'a>(line: Line<'a>, targets: &Targets) -> Option<(&'a str, Vec<String>)> {
     let parts = match line.kind {
         LineKind::Table => blocks::cells(line.text),
-        _ => line.text.split_once('→').map(|(subject, rest)| vec![subject, rest])?,
+        _ => words::find(line.text, "→").map(|at| vec![&line.text[..at], &line.text[at + "→".len()..]])?,
     };
     let subject =
         parts.iter().position(|part| part.split_whitespace().count() > 1 && targets.named(part).is_empty())?;

@@ -8,7 +8,7 @@ use crate::{
     read::{labels, tasks},
     review::Severity,
     rules::{gather::one_if_many, numbering},
-    text::{Document, Line, Message, Place, Words, words},
+    text::{Document, Lines, Message, Place, Words, words},
 };
 
 pub static NUMBERING: Rule = Rule { id: "step-numbering", severity: Severity::Warning, check: out_of_sequence };
@@ -33,7 +33,8 @@ fn faults(context: &Context) -> Faults {
     let (plan, mut faults, mut steps) = (context.main(), Faults::default(), Vec::new());
     for Task { item: task, .. } in &context.model().tasks {
         steps.clear();
-        steps.extend(plan.prose(task.place.lines).skip(1).filter_map(read_step));
+        let below_title = Lines::new(task.place.line() + 1, task.place.lines.last);
+        steps.extend(tasks::steps(plan, below_title).map(|(line, (number, title))| Step { number, title, line }));
         for [before, after] in steps.array_windows().filter(|[before, after]| !follows(plan, before, after)) {
             let numbers = format!("{} ({} → {})", task.label, before.number, after.number);
             faults.breaks.push((plan.place(after.line), numbers));
@@ -45,10 +46,6 @@ fn faults(context: &Context) -> Faults {
         }
     }
     faults
-}
-
-fn read_step(line: Line<'_>) -> Option<Step<'_>> {
-    tasks::step(line).map(|(number, title)| Step { number, title, line: line.number })
 }
 
 fn follows(plan: &Document, before: &Step, after: &Step) -> bool {
