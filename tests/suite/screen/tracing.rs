@@ -109,3 +109,15 @@ fn git_is_asked_again_on_the_way_to_a_result() {
     project.write("src/shelf/bucket.py", "class Bucket: ...\n");
     terminal.press(">").sees("2 partial");
 }
+
+#[test]
+fn the_matrix_opens_on_a_row_of_this_plan_and_not_of_its_sibling() {
+    let plan =
+        |id| format!("Spec: docs/superpowers/specs/2026-01-01-kiln-design.md\n\n## Task 1: Work\n\nCloses: {id}\n");
+    let project = Project::new(&[
+        ("docs/superpowers/specs/2026-01-01-kiln-design.md", "# Kiln\n\n## R1. Heat\n\nUp.\n\n## R2. Cool\n\nDown.\n"),
+        ("docs/superpowers/plans/2026-01-02-heater.md", &plan("R1")),
+        ("docs/superpowers/plans/2026-01-03-fan.md", &plan("R2")),
+    ]);
+    Terminal::start(&project, &["plan", "fan"], (160, 45)).sees("2 of 2 covered").sees("R2 × T1");
+}

@@ -97,3 +97,14 @@ fn space_shows_every_word_of_a_line_that_is_taller_than_the_page() {
         }
     }
 }
+
+#[test]
+fn the_walk_of_a_spec_without_a_plan_offers_no_diff() {
+    let spec = "# Kiln\n\n## R1. Heat\n\nUp.\n\n## R2. Cool\n\nDown.\n";
+    let project = Project::new(&[("docs/superpowers/specs/2026-01-01-kiln-design.md", spec)]);
+    let mut terminal = Terminal::start(&project, &["spec", "kiln"], (200, 50));
+    terminal.sees("2 Findings").press("W").sees("Esc leave");
+    assert!(!terminal.text().contains("whole plan"));
+    terminal.press("l").sees("Tab pane");
+    assert!(!terminal.text().contains("whole plan"));
+}

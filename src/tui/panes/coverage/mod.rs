@@ -57,7 +57,15 @@ impl CoveragePane {
         self.relink(current);
         self.is_list = self.coverage.as_ref().is_some_and(|it| it.matrix.columns.len() > WIDE);
         self.sort();
-        self.select_row(self.order.first().copied().unwrap_or(0));
+        self.select_row(self.first_row(current));
+    }
+
+    /// Not one that another plan of the spec serves, as that would scroll this plan's own tasks out of sight.
+    fn first_row(&self, current: &Current) -> usize {
+        let Some(Coverage { matrix, links, .. }) = &self.coverage else { return 0 };
+        let is_foreign = |item: &Item| item.kind == ItemKind::Task && !current.context.unit.has(&item.place.path);
+        let is_own = |row: &&usize| links[**row].first().is_none_or(|link| !is_foreign(&matrix.columns[link.column]));
+        self.order.iter().find(is_own).or(self.order.first()).copied().unwrap_or(0)
     }
 
     /// After a decision on a link. The rows keep their order, so that the cursor does not jump.

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     engine::{Check, Current, Outcome},
-    review::{Decision, Finding, Severity, Verdict},
+    review::{Decision, Finding, Severity, Stage, Verdict},
     tui::{
         action::Action,
         panes::pane::{Scene, Speech},
@@ -79,6 +79,7 @@ impl FindingsPane {
 
     fn title(&self, current: &Current) -> String {
         let listed = match () {
+            () if self.scope.is_some() && current.stage() < Stage::Plan => "this page",
             () if self.scope.is_some() => "this task",
             () if self.all_phases => "all phases",
             () => current.stored.specs.get(self.phase).map_or("", |spec| spec.name),

@@ -87,7 +87,8 @@ impl Mode for Walk {
             diff.hints(current, hints);
         }
         hints.offer(!walk.has_preview && panes.beside.is_some(), &[(Action::TaskDiff, "as planned")]);
-        hints.add(&[(Action::NextPane, "pane"), (Action::PlanByFile, "whole plan")]);
+        hints.add(&[(Action::NextPane, "pane")]);
+        hints.offer(current.stage() >= Stage::Plan, &[(Action::PlanByFile, "whole plan")]);
         common_hints(desk, current, hints);
     }
 
@@ -175,7 +176,8 @@ fn cover_hints(desk: &Desk, walk: &Walkthrough, current: &Current, hints: &mut H
     hints.offer(walk.first_unread().is_some(), &[(Action::NextDecision, "first unread task")]);
     hints.offer(!is_first, &[(Action::Move(Motion::Left), "back")]);
     hints.offer(!desk.session.work.steps().is_empty(), &[(Action::Save, "save")]);
-    hints.add(&[(Action::PlanByFile, "whole plan as a diff"), (Action::Close, "leave")]);
+    hints.offer(current.stage() >= Stage::Plan, &[(Action::PlanByFile, "whole plan as a diff")]);
+    hints.add(&[(Action::Close, "leave")]);
 }
 
 /// The pane of this page that has more to read.
