@@ -73,8 +73,9 @@ mod tests {
     use crate::result::{reconcile, testing::Case};
 
     #[test]
-    fn a_mention_or_a_lock_file_is_no_excess() {
-        let changed = ["a.py", "dist/a.js", "docs/api/loans.md", "src/cli.py", "src/stray.py", "uv.lock"];
+    fn a_mention_a_lock_file_or_generated_code_is_no_excess() {
+        let changed =
+            ["a.py", "api/loans.pb.go", "dist/a.js", "docs/api/loans.md", "src/cli.py", "src/stray.py", "uv.lock"];
         let mut case = Case::new(&["a.py"], &changed);
         case.text = "Then run `python cli.py:3` in src/, and regenerate docs/api/.".into();
         assert_eq!(reconcile::reconcile(&case.context()).unwrap().excess, ["src/stray.py".into()]);
