@@ -10,6 +10,8 @@ use crate::{
     text::{Document, FilePath, words, yaml::Node},
 };
 
+const INTRODUCTION_LINES: usize = 40;
+
 /// Orders the units, and gives each plan its result. An intent with no plan has one of its own.
 fn topic(name: &str, mut units: Vec<Unit>) -> Topic {
     units.retain(|unit| unit.stage != Stage::Result);
@@ -74,7 +76,7 @@ pub fn resolve(project: &dyn Project, from: &FilePath, wanted: Stage) -> Option<
 fn look_for(project: &dyn Project, from: &FilePath, wanted: Stage) -> Option<FilePath> {
     let document = project.document(from).ok()?;
     let by_name = || {
-        let names = [topic_name(project, from), shelves::subject(from.stem())];
+        let names = names(project, from);
         let mut namesakes: Vec<Unit> =
             names.iter().flat_map(|name| shelves::units_beside(project, name, from)).collect();
         namesakes.retain(|unit| unit.stage == wanted);
@@ -90,6 +92,18 @@ fn look_for(project: &dyn Project, from: &FilePath, wanted: Stage) -> Option<Fil
     found.filter(|path| path != from)
 }
 
+/// The topics in which a document's upstream is looked for by name.
+pub fn names<'a>(project: &dyn Project, path: &'a FilePath) -> [&'a str; 2] {
+    [topic_name(project, path), shelves::subject(path.stem())]
+}
+
+/// The frontmatter and the introduction, which are all of a text that can name its upstream.
+pub fn head(document: &Document) -> &str {
+    let (text, body) = (document.text(), document.body_text());
+    let introduction: usize = words::split_lines(body).take(INTRODUCTION_LINES).map(|line| line.len() + 1).sum();
+    &text[..text.len() - body.len().saturating_sub(introduction)]
+}
+
 fn linked(project: &dyn Project, document: &Document, wanted: Stage) -> Option<FilePath> {
     let frontmatter = document.frontmatter().ok()?;
     let links =
@@ -101,7 +115,6 @@ fn linked(project: &dyn Project, document: &Document, wanted: Stage) -> Option<F
 
 /// Only the introduction counts: further down, documents cite other topics' specs in passing.
 fn named_in_body(project: &dyn Project, document: &Document, wanted: Stage) -> Option<FilePath> {
-    const INTRODUCTION_LINES: usize = 40;
     let (_, folder) = FOLDERS.iter().find(|(stage, _)| *stage == wanted)?;
     let mut lines = words::split_lines(document.body_text())
         .take(INTRODUCTION_LINES)

@@ -15,9 +15,10 @@ use crate::{
 /// What tells, at a glance, which specs a plan may belong to.
 struct Plan {
     path: FilePath,
-    topic: String,
+    /// Its topic, and its file's subject.
+    names: [String; 2],
     date: Option<String>,
-    /// The names of the specs that it mentions, once someone has asked for them.
+    /// The names of the specs that its head mentions, once someone has asked for them.
     mentions: OnceLock<Vec<String>>,
 }
 
@@ -29,7 +30,7 @@ pub struct Sibling {
 
 fn mentioned_specs(project: &dyn Project, plan: &FilePath) -> Vec<String> {
     let Ok(document) = project.document(plan) else { return Vec::new() };
-    let text = document.text();
+    let text = discover::head(&document);
     let folder = if folders::is_chains(project, plan) { "specs/" } else { "plans/" };
     let name = |at: usize| {
         let rest = text[at + folder.len()..].split(['\n', '`', '"', ')']).next()?;
@@ -48,7 +49,7 @@ pub fn of(context: &Context, spec: &FilePath) -> Vec<Sibling> {
         paths.sort();
         let plan = |path: &FilePath| Plan {
             path: path.clone(),
-            topic: shelves::topic_name(project, path).to_owned(),
+            names: discover::names(project, path).map(str::to_owned),
             date: folders::date(path.name()).map(str::to_owned),
             mentions: OnceLock::new(),
         };
@@ -59,7 +60,7 @@ pub fn of(context: &Context, spec: &FilePath) -> Vec<Sibling> {
     let may_belong = |plan: &&Plan| {
         let mentions = || plan.mentions.get_or_init(|| mentioned_specs(project, &plan.path));
         plan.path == context.unit.path
-            || plan.topic == topic
+            || plan.names.iter().any(|own| own == topic)
             || (plan.date.is_none() || plan.date.as_deref() >= written)
                 && mentions().iter().any(|it| it.starts_with(name))
     };
@@ -105,5 +106,20 @@ mod tests {
         let model = context(Stage::Plan, &files).model();
         assert_eq!(model.all().map(|item| &*item.label).collect::<Vec<_>>(), ["T1", "R1", "R2", "P2.T1"]);
         assert_eq!(model.citations[1].column, "2026-01-03-more/T1");
+    }
+
+    #[test]
+    fn a_plan_is_a_sibling_by_its_name_or_its_link_but_not_by_a_mention_further_down() {
+        let spec = "docs/superpowers/specs/2026-01-01-fines-design.md";
+        let (linked, passing) = (format!("---\nchain:\n  spec: {spec}\n---\n"), "\n".repeat(50) + spec);
+        let files = [
+            ("docs/superpowers/plans/2026-01-02-fines.md", "## Task 1: A\n"),
+            ("docs/superpowers/plans/2026-01-03-fines-implementation.md", "## Task 2: B\n"),
+            ("docs/superpowers/plans/2026-01-04-linked.md", &format!("{linked}## Task 3: C\n")),
+            ("docs/superpowers/plans/2026-01-05-passing.md", &format!("## Task 4: D\n{passing}")),
+            (spec, "# S\n## R1. A\nx\n"),
+        ];
+        let model = context(Stage::Plan, &files).model();
+        assert_eq!(model.all().map(|item| &*item.label).collect::<Vec<_>>(), ["T1", "R1", "P2.T2", "P3.T3"]);
     }
 }
