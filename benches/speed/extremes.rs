@@ -2,7 +2,7 @@
 
 use std::{fmt::Write as _, io::Write as _, path::Path, process::Stdio};
 
-use crate::{BINARY, EVERYTHING, Outcome, command, median, peak_memory, screen::Screen, show, write};
+use crate::{BINARY, EVERYTHING, Outcome, command, medians, peak_memory, screen::Screen, show, write};
 
 const PLANS: usize = 200;
 const COMMITS_A_PLAN: usize = 100;
@@ -53,8 +53,9 @@ fn history() -> Outcome<()> {
     let root = folder.path();
     generate_history(root)?;
     println!("{PLANS} plans and {} commits", PLANS * COMMITS_A_PLAN);
-    show("check everything, results included", median(root, &EVERYTHING), "ms");
-    show("git log --name-only", median(root, &["git", "log", "--name-only"]), "ms");
+    let [everything, log] = medians(root, [&EVERYTHING, &["git", "log", "--name-only"]]);
+    show("check everything, results included", everything, "ms");
+    show("git log --name-only", log, "ms");
     show("peak memory", peak_memory(root, &EVERYTHING), "MB");
     Ok(())
 }

@@ -54,13 +54,16 @@ fn percentile(mut times: Vec<Duration>, percent: usize) -> f64 {
     times[(times.len() * percent).div_ceil(100) - 1].as_secs_f64() * 1e3
 }
 
-/// The median in milliseconds; `None` if the program is not installed or cannot use the files.
-fn median(root: &Path, words: &[&str]) -> Option<f64> {
-    let run = |_| {
-        let start = Instant::now();
-        matches!(command(root, words).status().ok()?.code(), Some(0 | 1)).then(|| start.elapsed())
-    };
-    Some(percentile((0..RUNS).map(run).collect::<Option<_>>()?, 50))
+/// `None` if the program is not installed or cannot use the files.
+fn time(root: &Path, words: &[&str]) -> Option<Duration> {
+    let start = Instant::now();
+    matches!(command(root, words).status().ok()?.code(), Some(0 | 1)).then(|| start.elapsed())
+}
+
+/// In milliseconds. The commands take turns, so that a busy moment of the machine slows them all.
+fn medians<const N: usize>(root: &Path, commands: [&[&str]; N]) -> [Option<f64>; N] {
+    let rounds: Vec<_> = (0..RUNS).map(|_| commands.map(|words| time(root, words))).collect();
+    std::array::from_fn(|at| Some(percentile(rounds.iter().map(|round| round[at]).collect::<Option<_>>()?, 50)))
 }
 
 /// In megabytes. The JSON is larger than a pipe, so the process is still there to be asked once it has begun to print.
@@ -108,17 +111,16 @@ fn main() -> Outcome<()> {
     println!("{} documents, {:.1} MB, the largest {} KB", sizes.len(), bytes / 1e6, largest / 1000);
 
     let ratio = |one: Option<f64>, other: Option<f64>| Some(one? / other?);
-    let (all, rumdl_all) = (median(root, &EVERYTHING), median(root, &[&RUMDL[..], &["docs"]].concat()));
+    let [all, rumdl_all] = medians(root, [&EVERYTHING, &[&RUMDL[..], &["docs"]].concat()]);
     show("check everything, uncached", all, "ms");
     show("rumdl on the same files", rumdl_all, "ms");
     show("  times as fast", ratio(rumdl_all, all), "×");
-    let (gate, rumdl_one) =
-        (median(root, &[BINARY, "gate", "plan", &plan]), median(root, &[&RUMDL[..], &[&plan]].concat()));
+    let [gate, rumdl_one] = medians(root, [&[BINARY, "gate", "plan", &plan], &[&RUMDL[..], &[&plan]].concat()]);
     let frames = (0..RUNS).map(|_| Ok(Screen::open(root, &plan)?.first_frame)).collect::<Outcome<_>>()?;
     show("gate on the largest plan", gate, "ms");
     show("first frame of the largest plan", Some(percentile(frames, 50)), "ms");
     show("rumdl on the largest plan", rumdl_one, "ms");
-    let tenfold = median(large.path(), &EVERYTHING);
+    let [tenfold] = medians(large.path(), [&EVERYTHING]);
     show("check ten times as much", tenfold, "ms");
     show("  times as long", ratio(tenfold, all), "×");
     show("peak memory", peak_memory(root, &EVERYTHING), "MB");
