@@ -137,6 +137,10 @@ impl Many {
         self.all || self.changed.is_some() || self.files.is_some()
     }
 
+    pub fn is_all(&self) -> bool {
+        self.all
+    }
+
     /// Runs a command in the call's project, or in each project of the repository that `--files` has documents of.
     pub fn in_each_project(
         &self,

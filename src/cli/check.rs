@@ -66,8 +66,6 @@ enum Format {
     Native,
 }
 
-const MANY_TOPICS: usize = 20;
-
 /// What became of one topic.
 #[derive(Default)]
 struct Walk {
@@ -84,10 +82,11 @@ pub fn run(arguments: &Arguments, language: Option<Language>) -> Result<Exit, Er
 }
 
 fn run_in(mut workspace: Workspace, arguments: &Arguments) -> Result<Exit, Error> {
-    let mut selections = arguments.many.select(&mut workspace, &arguments.place.target()?)?;
-    if selections.len() > MANY_TOPICS {
+    if arguments.many.is_all() {
         Sweep::of(&workspace).list_sources_ahead();
     }
+    let mut selections = arguments.many.select(&mut workspace, &arguments.place.target()?)?;
+
     if arguments.many.is_asked() {
         // A plan's check looks into other plans, and would wait for them one by one if they were not read first.
         selections = parallel::map(selections, |selection| with_linked_documents(&workspace, selection));

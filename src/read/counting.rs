@@ -78,7 +78,8 @@ fn ordinal(text: &str) -> Option<(&str, &str, &str)> {
 fn word_and_number(text: &str) -> Option<(&str, &str, &str)> {
     const LONGEST_WORD: usize = 24;
     let mut spaces = 0;
-    for (at, c) in text.char_indices().take(LONGEST_WORD) {
+    // No number starts at a small letter.
+    for (at, c) in text.char_indices().take(LONGEST_WORD).filter(|(_, c)| !c.is_ascii_lowercase()) {
         let word = text[..at].trim_end_matches([' ', '\t', '#', '-']);
         let may_be_letter = at == 0 || word.len() < at || word.ends_with(words::is_ideographic);
         if let Some(length) = digits(&text[at..]).or_else(|| letters(&text[at..]).filter(|_| may_be_letter)) {
@@ -126,6 +127,9 @@ fn letters(text: &str) -> Option<usize> {
 }
 
 fn in_ascii(number: &str) -> String {
+    if number.is_ascii() {
+        return number.replace('-', ".");
+    }
     let value = |text: &str| NUMERALS.chars().position(|numeral| text.starts_with(numeral)).map(|at| at + 1);
     if let Some((tens, ones)) = number.split_once('十') {
         return (value(tens).unwrap_or(1) * 10 + value(ones).unwrap_or(0)).to_string();

@@ -57,8 +57,19 @@ impl<'a> ListLabel<'a> {
 }
 
 /// What follows `prefix`, which is given in lower case.
-#[inline]
+#[inline(always)]
 pub fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    // Most calls are settled within ASCII, where no letter has to be decoded.
+    let is_same = |&(own, wanted): &(u8, u8)| wanted.is_ascii_graphic() && own.eq_ignore_ascii_case(&wanted);
+    let same = text.bytes().zip(prefix.bytes()).take_while(is_same).count();
+    match prefix.as_bytes().get(same) {
+        None => Some(&text[same..]),
+        Some(wanted) if wanted.is_ascii_graphic() => None,
+        Some(_) => after_in_any_script(&text[same..], &prefix[same..]),
+    }
+}
+
+fn after_in_any_script<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (mut rest, mut wanted) = (text.chars(), prefix.chars());
     while let Some(next) = wanted.next() {
         let own = rest.next()?;

@@ -26,6 +26,7 @@ pub fn reconcile(context: &Context) -> Result<Reconciliation, HistoryError> {
 }
 
 pub fn reconciled(context: &Context) -> Reconciled {
+    context.project.history()?;
     let kept = context.cached(|_| Mutex::new(None::<Last>));
     let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
     let last = kept.take().filter(|last| last.range == context.range()).map_or_else(|| by_files(context), Ok)?;

@@ -27,7 +27,9 @@ fn check(context: &Context) -> Outcome {
             broken.retain(|hit| !is_text_for_another_file(context, hit));
             hits.extend(one_if_many(broken, "broken-link.many"));
         }
-        if has("§") {
+        // A plan's `§` points into its spec.
+        let has_target = context.unit.stage != Stage::Plan || !context.documents_of(Stage::Spec).is_empty();
+        if has_target && has("§") {
             hits.extend(one_if_many(sections(context, document), "broken-link.many-sections"));
         }
     }
@@ -117,9 +119,7 @@ fn is_about_another_document(before: &str, after: &str, is_plan: bool) -> bool {
 fn sections(context: &Context, document: &Arc<Document>) -> Vec<Hit> {
     let is_plan = context.unit.stage == Stage::Plan;
     let specs = if is_plan { context.documents_of(Stage::Spec) } else { Vec::new() };
-    if is_plan && specs.is_empty() {
-        return Vec::new();
-    }
+
     let mut known: HashSet<String> = context.documents.iter().chain(&specs).flat_map(|it| numbers(it)).collect();
     let is_numbered = |it: &Arc<Document>| it.headings().iter().any(|it| labels::numbered(&it.title).0.is_some());
     let (mut hits, mut cites_others) = (Vec::new(), !context.documents.iter().chain(&specs).any(is_numbered));

@@ -41,14 +41,21 @@ pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), DecodeError> {
         return Err(DecodeError::Unknown(1));
     }
     let charset = charset_of(&bytes);
-    let mut text = match charset.encoding().decode_without_bom_handling_and_without_replacement(&bytes) {
-        Some(text) if memchr::memchr(0, text.as_bytes()).is_none() => text.into_owned(),
-        None if charset == Charset::Utf8 && !bytes.contains(&0) => {
-            let valid = &bytes[..encoding_rs::Encoding::utf8_valid_up_to(&bytes)];
-            return Err(DecodeError::Unknown(memchr::memchr_iter(b'\n', valid).count() + 1));
-        }
-        _ => return Err(DecodeError::Binary),
+    let mut text = match charset {
+        Charset::Utf8 => String::from_utf8(bytes).map_err(|error| {
+            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let line = memchr::memchr_iter(b'\n', valid).count() + 1;
+            if error.as_bytes().contains(&0) { DecodeError::Binary } else { DecodeError::Unknown(line) }
+        })?,
+        _ => charset
+            .encoding()
+            .decode_without_bom_handling_and_without_replacement(&bytes)
+            .ok_or(DecodeError::Binary)?
+            .into_owned(),
     };
+    if memchr::memchr(0, text.as_bytes()).is_some() {
+        return Err(DecodeError::Binary);
+    }
     let bom = text.starts_with('\u{feff}');
     if bom {
         text.remove(0);

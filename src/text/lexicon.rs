@@ -134,7 +134,7 @@ impl WordList for Words {
         self
     }
 
-    #[inline]
+    #[inline(always)]
     fn candidates(&self, text: &str) -> &[&str] {
         let (Entries { by_initial, starts, .. }, initial) = (self.entries(), usize::from(initial(text)));
         &by_initial[starts[initial] as usize..starts[initial + 1] as usize]
@@ -157,7 +157,7 @@ impl Words {
             .is_some_and(|last| !last.is_ascii() || self.entries().endings >> last.to_ascii_lowercase() & 1 == 1)
     }
 
-    #[inline]
+    #[inline(always)]
     fn entries(&self) -> &Entries {
         match ADDED.get() {
             None => self.built_in.get_or_init(|| self.entries_with(&[])),

@@ -58,6 +58,7 @@ impl<'a> Line<'a> {
     }
 
     /// See [`content`].
+    #[inline]
     pub fn content(self) -> &'a str {
         let opening = self.opening();
         &self.text[opening.content_start as usize..opening.content_end as usize]
@@ -69,6 +70,7 @@ impl<'a> Line<'a> {
     }
 
     /// [`Self::lead`], also without the `#` marks of a heading.
+    #[inline]
     pub fn words(self) -> &'a str {
         if self.text.starts_with('#') { lead(self.text.trim_start_matches('#')) } else { self.lead() }
     }

@@ -59,6 +59,7 @@ impl<'a> LinedText<'a> {
     }
 
     /// Empty past the end.
+    #[inline]
     pub fn line(self, number: usize) -> &'a str {
         if number > self.count() { "" } else { &self.text[self.bytes(number)] }
     }

@@ -57,6 +57,10 @@ fn says_nothing(item: &Item) -> bool {
 }
 
 fn constraints(context: &Context, _: &Heading) -> Vec<Hit> {
+    // The model gives a group to each that is bound in one way, so only the others need the section read again.
+    if context.model().all().all(|item| item.kind != ItemKind::Constraint || item.group.is_some()) {
+        return Vec::new();
+    }
     let hit = |(item, bindings): (Item, Vec<&str>)| {
         let message = match bindings.len() {
             0 if !says_nothing(&item) => Message::new("unbound-constraint"),

@@ -9,13 +9,16 @@ use crate::{
 
 pub static STATUS_GUARD: Rule = Rule { id: "approved-but-invalid", severity: Severity::Critical, check: status };
 
+const LABELS: [&str; 2] = ["status", "статус"];
+
 fn status(context: &Context) -> Outcome {
     let intent = context.main();
     let approves = |(label, value): (&str, &str)| {
-        labels::is_any(label, &["status", "статус"])
+        labels::is_any(label, &LABELS)
             && labels::starts_with_any(value.trim_start_matches(['*', '`']), &["approved", "утвержд"])
     };
-    let line = intent.prose(intent.body()).find(|line| labels::labelled(line.text).is_some_and(approves));
+    let line =
+        intent.prose_led_by(intent.body(), &LABELS).find(|line| labels::labelled(line.text).is_some_and(approves));
     let hit = line.map(|line| {
         Hit::new("", intent.place(line.number), Message::new("approved-but-invalid")).quoting(line.text.trim())
     });
