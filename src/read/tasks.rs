@@ -25,9 +25,9 @@ pub fn step(line: Line<'_>) -> Option<(&str, &str)> {
     Some((number, title.trim_start_matches(labels::SEPARATORS).trim_end_matches('*')))
 }
 
-/// The [`step`]s among these lines, each after the number of its line.
-pub fn steps(plan: &Document, lines: Lines) -> impl Iterator<Item = (usize, (&str, &str))> {
-    plan.prose_led_by(lines, &STEP_WORDS).filter_map(|line| Some((line.number, step(line)?)))
+/// Each [`step`] of a plan, after the number of its line.
+pub fn steps(plan: &Document) -> impl Iterator<Item = (usize, (&str, &str))> {
+    plan.prose_led_by(plan.body(), &STEP_WORDS).filter_map(|line| Some((line.number, step(line)?)))
 }
 
 /// What a task's heading counts, if that is not "Task": `U` of `U1. Heater`.

@@ -134,9 +134,17 @@ impl Document {
         numbers.map(move |number| Line { number, text: lined.line(number), kind: kinds[number - 1], opening: None })
     }
 
+    /// The lines of a fence's code whose first byte is wanted.
+    pub fn code_led_by(&self, fence: &Fence, is_wanted: impl Fn(&u8) -> bool) -> impl Iterator<Item = Line<'_>> {
+        let (lined, kind) = (self.lined(), LineKind::Code);
+        let numbers =
+            (fence.code.first..fence.code.last + 1).filter(move |&it| lined.raw(it).first().is_some_and(&is_wanted));
+        numbers.map(move |number| Line { number, text: lined.line(number), kind, opening: None })
+    }
+
     /// The lines of the body that have one of the phrases anywhere.
     pub fn lines_with(&self, phrases: &Phrases) -> impl Iterator<Item = Line<'_>> + use<'_> {
-        let (numbers, body) = (self.lined().lines_with(|text| phrases.find(text)), self.body());
+        let (numbers, body) = (self.lined().lines_with(phrases), self.body());
         numbers.into_iter().filter(move |&number| body.contains(number)).flat_map(|it| self.lines(Lines::one(it)))
     }
 

@@ -43,8 +43,7 @@ impl<'a> Marker<'a> {
 }
 
 pub(super) fn find<'a>(lines: impl Iterator<Item = (usize, &'a str)>, last_line: usize) -> Vec<Fence> {
-    let mut markers = Vec::with_capacity(lines.size_hint().0);
-    markers.extend(lines.filter_map(|(number, text)| Marker::read(number, text)));
+    let markers: Vec<Marker> = lines.filter_map(|(number, text)| Marker::read(number, text)).collect();
     let (mut fences, mut next) = (Vec::with_capacity(markers.len() / 2), 0);
     // Once nesting has run off the end of the file it would do so again, which would take quadratic time.
     let mut nesting_balances = true;

@@ -28,12 +28,8 @@ pub(super) struct Opening {
 
 impl Opening {
     pub fn of(text: &str) -> Self {
-        let marker = match blocks::after_marker(text).map(blocks::after_box) {
-            None => Marker::None,
-            Some(None) => Marker::Plain,
-            Some(Some(_)) => Marker::Checkbox,
-        };
-        let content = content(text);
+        let (marker, content) = marker_and_content(text);
+        let marker = if text.trim_ascii_start().starts_with('>') { Marker::None } else { marker };
         let start = content.as_ptr().addr() - text.as_ptr().addr();
         Self { marker, content_start: start as u32, content_end: (start + content.len()) as u32 }
     }
@@ -80,8 +76,17 @@ const EMPHASIS: [char; 2] = ['*', '_'];
 
 /// The line without its quotation mark, list marker and checkbox.
 pub fn content(line: &str) -> &str {
+    marker_and_content(line).1
+}
+
+#[inline]
+fn marker_and_content(line: &str) -> (Marker, &str) {
     let line = line.trim_start_matches(['>', ' ', '\t']);
-    words::trim(blocks::after_marker(line).map_or(line, |rest| blocks::after_box(rest).unwrap_or(rest)))
+    let (marker, rest) = match blocks::after_marker(line) {
+        None => (Marker::None, line),
+        Some(rest) => blocks::after_box(rest).map_or((Marker::Plain, rest), |rest| (Marker::Checkbox, rest)),
+    };
+    (marker, words::trim(rest))
 }
 
 /// [`content`], without the emphasis that it starts with.

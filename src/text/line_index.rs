@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Lines;
+use super::{Lines, Phrases};
 
 /// In bytes. Few documents have shorter lines on average.
 const USUAL_LINE: usize = 32;
@@ -58,6 +58,12 @@ impl<'a> LinedText<'a> {
         self.starts[number - 1] as usize..self.starts[number] as usize - 1
     }
 
+    /// The bytes of a line that is there. They are quicker to get than its text.
+    #[inline]
+    pub fn raw(self, number: usize) -> &'a [u8] {
+        &self.text.as_bytes()[self.bytes(number)]
+    }
+
     /// Empty past the end.
     #[inline]
     pub fn line(self, number: usize) -> &'a str {
@@ -70,10 +76,11 @@ impl<'a> LinedText<'a> {
         if first > last { "" } else { &self.text[self.bytes(first).start..self.bytes(last).end] }
     }
 
-    /// The numbers of the lines in which `find` finds something. One search of the text is much faster than one a line.
-    pub fn lines_with(self, find: impl Fn(&[u8]) -> Option<usize>) -> Vec<usize> {
+    /// The numbers of the lines that have one of the phrases. One search of the text is much faster than one a line.
+    pub fn lines_with(self, phrases: &Phrases) -> Vec<usize> {
         let (mut numbers, mut next) = (Vec::new(), 0);
-        while let Some(offset) = self.text.as_bytes().get(self.starts[next] as usize..).and_then(&find) {
+        while let Some(offset) = self.text.as_bytes().get(self.starts[next] as usize..).and_then(|it| phrases.find(it))
+        {
             let at = self.starts[next] as usize + offset;
             let Some(lines) = self.starts[next..].iter().position(|&start| start as usize > at) else { break };
             next += lines;

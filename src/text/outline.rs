@@ -1,7 +1,5 @@
 //! The shape of a Markdown file: what each line is, and where its sections begin and end.
 
-use memchr::memmem::Finder;
-
 use super::{Fence, Lines, blocks, fences, line_index::LinedText, words, written::WrittenLines};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -67,11 +65,8 @@ impl Outline {
 
     pub fn of_markdown(lined: LinedText, body: Lines) -> Self {
         let line = |number| lined.line(number);
-        let mut marked = ["```", "~~~"].map(Finder::new).map(|it| lined.lines_with(|text| it.find(text))).concat();
-        marked.sort_unstable();
-        marked.dedup();
-        let marked = &marked[marked.partition_point(|&number| number < body.first)..];
-        let fences = fences::find(marked.iter().map(|&number| (number, line(number))), body.last);
+        let may_be_fence = |number: &usize| matches!(lined.raw(*number).trim_ascii_start(), [b'`' | b'~', ..]);
+        let fences = fences::find((body.first..body.last + 1).filter(may_be_fence).map(|it| (it, line(it))), body.last);
         let mut kinds = vec![LineKind::Text; body.last];
         kinds[..body.first - 1].fill(LineKind::Frontmatter);
         for fence in &fences {

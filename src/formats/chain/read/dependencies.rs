@@ -116,6 +116,13 @@ fn lists_dependencies(label: &str) -> bool {
     labels::is_any(label, &DEPENDS) || labels::is_any(label, &LISTS)
 }
 
+/// Few plans have such a label, and the lists of the others need not be followed.
+fn may_list_dependencies(plan: &Document) -> bool {
+    [&DEPENDS, &LISTS]
+        .into_iter()
+        .any(|list| plan.prose_led_by(plan.body(), list).any(|line| labels::starts_with_any(line.lead(), list)))
+}
+
 /// `Depends on: Task 3`, for a bullet under that label and for `Depends on: 3`.
 fn spelled_out(label_above: Option<&str>, text: &str) -> Option<String> {
     if let Some(label) = label_above {
@@ -146,14 +153,14 @@ fn stated(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
     let positions = Positions::new(tasks.iter().map(|task| task.item.label.clone()).enumerate());
     let named = |mention: &TaskMention| mention.spans.iter().flat_map(|span| positions.find(span)).collect::<Vec<_>>();
     let mut found = Vec::new();
-    let mut list_label = labels::ListLabel::default();
+    let mut list_label = may_list_dependencies(plan).then(labels::ListLabel::default);
     let own_word = tasks.first().and_then(|task| tasks::own_word(plan, &task.item));
     let mut heading = None;
     for line in plan.written(plan.body()) {
         if line.kind == LineKind::Heading {
             heading = Some(line.text.trim_matches(['#', ' ', ':'])).filter(|it| lists_dependencies(it));
         }
-        let label = match list_label.over(line) {
+        let label = match list_label.as_mut().and_then(|it| it.over(line)) {
             Some(label) => lists_dependencies(label).then_some(label),
             None => heading.filter(|_| line.kind == LineKind::Text),
         };

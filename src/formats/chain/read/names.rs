@@ -68,8 +68,7 @@ fn naming_lines<'a>(plan: &'a Document, task: &Task, sentences: Sentences) -> Ve
         Sentences::Contracts => plan.prose_led_by(own, &["produces", "consumes"]).collect(),
     };
     lines.retain(|line| line.kind == LineKind::Text);
-    let is_unindented = |line: &Line| line.text.as_bytes().first().is_some_and(u8::is_ascii_lowercase);
-    plan.fences_in(own).iter().for_each(|fence| lines.extend(plan.lines(fence.code).filter(is_unindented)));
+    plan.fences_in(own).iter().for_each(|fence| lines.extend(plan.code_led_by(fence, u8::is_ascii_lowercase)));
     lines.sort_by_key(|line| line.number);
     lines
 }

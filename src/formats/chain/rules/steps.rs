@@ -8,7 +8,7 @@ use crate::{
     read::{labels, tasks},
     review::Severity,
     rules::{gather::one_if_many, numbering},
-    text::{Document, Lines, Message, Place, Words, words},
+    text::{Document, Message, Place, Words, words},
 };
 
 pub static NUMBERING: Rule = Rule { id: "step-numbering", severity: Severity::Warning, check: out_of_sequence };
@@ -30,16 +30,17 @@ struct Faults {
 }
 
 fn faults(context: &Context) -> Faults {
-    let (plan, mut faults, mut steps) = (context.main(), Faults::default(), Vec::new());
+    let (plan, mut faults) = (context.main(), Faults::default());
+    let all = tasks::steps(plan).map(|(line, (number, title))| Step { number, title, line });
+    let all: Vec<Step> = all.collect();
     for Task { item: task, .. } in &context.model().tasks {
-        steps.clear();
-        let below_title = Lines::new(task.place.line() + 1, task.place.lines.last);
-        steps.extend(tasks::steps(plan, below_title).map(|(line, (number, title))| Step { number, title, line }));
+        let up_to = |line: usize| all.partition_point(|step| step.line <= line);
+        let steps = all.get(up_to(task.place.line())..up_to(task.place.lines.last)).unwrap_or_default();
         for [before, after] in steps.array_windows().filter(|[before, after]| !follows(plan, before, after)) {
             let numbers = format!("{} ({} → {})", task.label, before.number, after.number);
             faults.breaks.push((plan.place(after.line), numbers));
         }
-        if let Some(step) = first_repeat(&steps) {
+        if let Some(step) = first_repeat(steps) {
             let (task, title) = (&task.label, words::plain(step.title));
             let message = message!("duplicate-step", task = task, title = &title);
             faults.duplicates.push(Hit::new(format!("{task} {title}"), plan.place(step.line), message).listed_as(task));
