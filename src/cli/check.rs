@@ -188,6 +188,9 @@ fn check_topic(workspace: &Workspace, selection: Selection, arguments: &Argument
             Err(error) => walk.errors.push(error),
         }
     }
+    if arguments.many.is_asked() {
+        session.let_models_go();
+    }
     (session, walk)
 }
 

@@ -2,7 +2,7 @@
 
 use std::{
     any::Any,
-    sync::{Arc, OnceLock},
+    sync::{Arc, OnceLock, Weak},
 };
 
 use super::{HistoryError, Memo, Project, Topic, Unit, Unreadable};
@@ -54,8 +54,8 @@ pub struct Context {
 /// What has been worked out, for all clones of a context.
 #[derive(Default)]
 struct Kept {
-    /// Nearly every rule asks for it.
-    model: OnceLock<Arc<Model>>,
+    /// Nearly every rule asks for it. The project owns it, and may let it go.
+    model: OnceLock<Weak<Model>>,
     memo: Memo,
 }
 
@@ -101,18 +101,22 @@ impl Context {
 
     /// A unit and its result share one.
     pub fn model(&self) -> Arc<Model> {
+        let known = self.kept.model.get().and_then(Weak::upgrade);
+        known.unwrap_or_else(|| self.model_or(|| self.topic.format.read(self)))
+    }
+
+    fn model_or(&self, read: impl FnOnce() -> Model) -> Arc<Model> {
         let Self { project, topic, unit, inputs, kept, .. } = self;
-        let shared = || {
-            let inputs = [&inputs.request, &inputs.requirements].map(|input| input.as_ref().map(|it| it.path.clone()));
-            let key = (topic.format.name(), unit.subject, unit.path.clone(), inputs);
-            project.memo().keyed(key, || topic.format.read(self))
-        };
-        kept.model.get_or_init(shared).clone()
+        let inputs = [&inputs.request, &inputs.requirements].map(|input| input.as_ref().map(|it| it.path.clone()));
+        let model = project.memo().about(&unit.path).keyed((topic.format.name(), unit.subject, inputs), read);
+        kept.model.get_or_init(|| Arc::downgrade(&model));
+        model
     }
 
     #[cfg(test)]
     pub fn with_model(self, model: Model) -> Self {
-        Self { kept: Arc::new(Kept { model: Arc::new(model).into(), ..Kept::default() }), ..self }
+        self.model_or(|| model);
+        self
     }
 
     /// The items of these kinds that stand in the unit's own documents.

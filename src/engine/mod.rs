@@ -7,6 +7,7 @@ mod context;
 mod current;
 mod format;
 mod guard;
+mod memo;
 mod page;
 mod project;
 mod signed_work;
@@ -23,8 +24,9 @@ pub use checklist::{Check, Evidence, Hit, Occasion, Outcome, Phase, Rule, check_
 pub use context::{Context, Inputs};
 pub use current::{Current, Reach};
 pub use format::{Format, NativeInput, NativeStyle, Page, Repair};
+pub use memo::{Cache, Memo};
 pub use page::RulePage;
-pub use project::{Cache, Entry, History, HistoryError, Memo, Project, Unreadable};
+pub use project::{Entry, History, HistoryError, Project, Unreadable};
 pub use stored::Stored;
 pub use topic::{Topic, Unit};
 pub use tree::{PathKind, SOURCE_BYTES, Tree, Unshown};

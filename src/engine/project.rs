@@ -1,15 +1,8 @@
 //! The read-only view of a project that formats are handed.
 
-use std::{
-    any::Any,
-    borrow::Borrow,
-    hash::Hash,
-    sync::{Arc, Mutex, OnceLock, PoisonError},
-};
+use std::sync::Arc;
 
-use foldhash::HashMap;
-
-use super::{Format, Tree};
+use super::{Format, Memo, Tree};
 use crate::{
     model::{ChangedFile, Commit, Hunk, Timeline, Version},
     text::{Document, FilePath},
@@ -131,61 +124,5 @@ pub trait History: Send + Sync {
     /// The commit that a revision names, and its files.
     fn tree_at(&self, _revision: &str) -> Option<(Commit, Arc<dyn Tree>)> {
         None
-    }
-}
-
-/// Keeps a value for each key. Threads that ask for one key wait for the first.
-pub struct Cache<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
-
-impl<K, V> Default for Cache<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<K: Eq + Hash, V: Clone> Cache<K, V> {
-    pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
-        let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
-        slot.get_or_init(make).clone()
-    }
-
-    /// The value, if it has been made.
-    pub fn known<Q: Eq + Hash + ?Sized>(&self, key: &Q) -> Option<V>
-    where
-        K: Borrow<Q>,
-    {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).get(key)?.get().cloned()
-    }
-}
-
-/// Keeps one value of each type, made when it is first asked for. The types are few, and a list of them needs no lock.
-#[derive(Default)]
-pub struct Memo(OnceLock<Box<Slot>>);
-
-struct Slot {
-    /// A `OnceLock<Arc<T>>`.
-    value: Box<dyn Any + Send + Sync>,
-    rest: Memo,
-}
-
-impl Memo {
-    /// Other threads wait for `make`, so it must not hand work to the thread pool.
-    pub fn get<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
-        self.slot().get_or_init(|| Arc::new(make())).clone()
-    }
-
-    /// Like [`Self::get`], with one value of the type for each key.
-    pub fn keyed<K, T>(&self, key: K, make: impl FnOnce() -> T) -> Arc<T>
-    where
-        K: Any + Eq + Hash + Send + Sync,
-        T: Any + Send + Sync,
-    {
-        self.slot::<Cache<K, Arc<T>>>().get_or_init(Arc::default).get(key, || Arc::new(make()))
-    }
-
-    fn slot<T: Any + Send + Sync>(&self) -> &OnceLock<Arc<T>> {
-        let empty = || Box::new(Slot { value: Box::new(OnceLock::<Arc<T>>::new()), rest: Self::default() });
-        let Slot { value, rest } = &**self.0.get_or_init(empty);
-        value.downcast_ref().unwrap_or_else(|| rest.slot())
     }
 }

@@ -24,11 +24,13 @@ pub(super) struct Written {
 
 impl WrittenLines {
     pub fn of(text: LinedText, kinds: &[LineKind]) -> Self {
-        let (mut all, mut above) = (Vec::with_capacity(kinds.len() / 2), Vec::with_capacity(kinds.len() + 1));
+        let is_written = |kind| !matches!(kind, LineKind::Frontmatter | LineKind::Blank | LineKind::Code);
+        let count = kinds.iter().filter(|&&kind| is_written(kind)).count();
+        let (mut all, mut above) = (Vec::with_capacity(count), Vec::with_capacity(kinds.len() + 1));
         above.push(0);
         for (number, &kind) in (1..).zip(kinds) {
             above.push(all.len() as u32);
-            if !matches!(kind, LineKind::Frontmatter | LineKind::Blank | LineKind::Code) {
+            if is_written(kind) {
                 all.push(Written::of(text, number, kind));
             }
         }

@@ -12,7 +12,7 @@ use super::{
     work::{Step, Work},
 };
 use crate::{
-    engine::{Checked, Context, Current, HistoryError, Reach, Stored, Topic, Unit},
+    engine::{Checked, Context, Current, HistoryError, Project, Reach, Stored, Topic, Unit},
     model::{ItemKind, LinkChoice},
     review::{Change, Edit, FindingKey, Placing, Review, ShownIds, State, Texts, UnitId},
     store::{FileError, StateFolder},
@@ -110,6 +110,11 @@ impl Session {
             Some(error) if *error != HistoryError::NoRepository => Err(error.clone().into()),
             _ => Ok(current),
         }
+    }
+
+    /// For a caller that goes on to other topics. They then reuse this memory, which is much faster than fresh memory.
+    pub fn let_models_go(&self) {
+        self.topic.files().for_each(|file| self.workspace.files.memo().forget_about(file));
     }
 
     /// Takes a unit through the pipeline again, as far as its depth and its edits ask for.

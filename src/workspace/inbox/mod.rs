@@ -50,6 +50,7 @@ impl Entry {
         // A unit that cannot be checked keeps its recorded state, and says why when it is opened.
         (0..session.slots.len()).for_each(|index| drop(session.check(index, Depth::Checked)));
         listed.units = session.slots.iter().map(ListedUnit::of).collect();
+        session.let_models_go();
         let recorded = Self::as_recorded(listed);
         Self {
             reason: recorded.reason.by_findings(&session, reviewer),

@@ -38,8 +38,8 @@ pub fn model(context: &Context) -> Model {
         model.items.extend(items_of(context, Stage::Spec, document, spec::items));
         let read = || spec_links::outcome_citations(document, &model.items);
         // Without a request, a spec and each of its plans have the same ones.
-        let sources = (document.path.clone(), intent.map(|it| it.path.clone()));
-        model.citations = if request.is_some() { read() } else { context.project.memo().keyed(sources, read).to_vec() };
+        let shared = || context.project.memo().about(&document.path).keyed(intent.map(|it| it.path.clone()), read);
+        model.citations = if request.is_some() { read() } else { shared().to_vec() };
     }
     if subject == Stage::Plan {
         let plan = context.main();
@@ -73,5 +73,5 @@ pub fn model_to_draw(context: &Context) -> Arc<Model> {
 
 /// Every later stage of a topic has them too.
 fn items_of(context: &Context, stage: Stage, document: &Document, read: fn(&Document) -> Vec<Item>) -> Vec<Item> {
-    context.project.memo().keyed((stage, document.path.clone()), || read(document)).to_vec()
+    context.project.memo().about(&document.path).keyed(stage, || read(document)).to_vec()
 }
