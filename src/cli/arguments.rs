@@ -167,7 +167,7 @@ impl Many {
         }
         match &self.changed {
             Some(revision) => Sweep::of(workspace).changed(target.stage, revision),
-            None if self.all => Sweep::of(workspace).all(target.stage),
+            None if self.all => Sweep::of(workspace).all_read_ahead(target.stage),
             None => Ok(vec![workspace.select(target)?]),
         }
     }

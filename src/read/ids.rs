@@ -120,42 +120,11 @@ fn task_number(text: &str) -> Option<(&str, &str)> {
     number_at_start(rest).or_else(|| is_letter.then(|| &rest[..1])).map(|number| (number, &rest[number.len()..]))
 }
 
-/// Whole runs are tested first, which the compiler does in a few instructions each.
-fn first_digit(bytes: &[u8]) -> Option<usize> {
-    const RUN: usize = 16;
-    let has_none = |run: &&[u8; RUN]| !run.iter().fold(false, |found, byte| found | byte.is_ascii_digit());
-    let skipped = RUN * bytes.as_chunks().0.iter().take_while(has_none).count();
-    bytes[skipped..].iter().position(u8::is_ascii_digit).map(|at| skipped + at)
-}
-
-/// Where `T3` or a word for a task starts. Outside English, only the words before a number are looked at.
+/// Where `T3` or a word for a task may start.
 fn task_word_starts(text: &str) -> Vec<usize> {
-    let (bytes, mut starts) = (text.as_bytes(), Vec::new());
-    let mut consider = |start: usize| starts.extend(task_number(&text[start..]).map(|_| start));
-    let ends = memchr::memchr2_iter(b'k', b'K', bytes).filter_map(|end| end.checked_sub(3));
-    ends.filter(|&start| bytes[start..start + 3].eq_ignore_ascii_case(b"tas")).for_each(&mut consider);
-    let mut from = 0;
-    while let Some(length) = first_digit(&bytes[from..]) {
-        let at = from + length;
-        from = at + bytes[at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-        if text[..at].ends_with('T') {
-            consider(at - 1);
-        }
-        if !text[..at].ends_with(|c: char| c == ' ' || c == '#' || !c.is_ascii()) {
-            continue;
-        }
-        let before = text[..at].trim_end_matches([' ', '#']);
-        if !TASK_WORDS.may_end(before) {
-            continue;
-        }
-        if before.ends_with(labels::is_unspaced) {
-            if let Some(lead) = TASK_WORDS.iter().find_map(|word| before.strip_suffix(word)) {
-                consider(lead.len());
-            }
-        } else if before.ends_with(char::is_alphabetic) {
-            consider(before.trim_end_matches(char::is_alphabetic).len());
-        }
-    }
+    let is_numbered = |at: &usize| text.as_bytes().get(at + 1).is_some_and(u8::is_ascii_digit);
+    let mut starts = Vec::new();
+    starts.extend(memchr::memchr_iter(b'T', text.as_bytes()).filter(is_numbered).chain(TASK_WORDS.starts_in(text)));
     starts.sort_unstable();
     starts
 }

@@ -157,7 +157,8 @@ fn makes(line: &str, kind: LineKind, path: &FilePath) -> bool {
 }
 
 fn command_makes(command: &str, path: &FilePath) -> bool {
-    let words = command.split_whitespace().map(|word| word.trim_matches(['"', '\'']).trim_start_matches("./"));
+    let words = command.split_ascii_whitespace().map(|word| word.trim_matches(['"', '\'']));
+    let words = words.map(|word| word.strip_prefix("./").unwrap_or(word));
     let may_copy =
         |program| TOOLS.contains(&program) || ["git", "clone", "cp", "mv", "ln", "rsync", "touch"].contains(&program);
     // Nearly every line of code ends here.

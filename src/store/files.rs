@@ -25,6 +25,10 @@ impl Version {
         Self::of(fs::metadata(path).ok().as_ref())
     }
 
+    fn modified(&self) -> Option<SystemTime> {
+        self.0.and_then(|(_, modified, ..)| modified)
+    }
+
     fn of(metadata: Option<&fs::Metadata>) -> Self {
         Self(metadata.map(|metadata| {
             #[cfg(unix)]
@@ -78,8 +82,10 @@ impl Files {
         agent_plans::locate(&self.root, path).unwrap_or_else(|| self.root.join(path))
     }
 
+    /// For a file that has been read, the time that it had then.
     pub fn modified(&self, path: &str) -> Option<SystemTime> {
-        fs::metadata(self.absolute(path)).and_then(|metadata| metadata.modified()).ok()
+        let as_read = locked(&self.documents).get(path).and_then(|slot| Some(slot.get()?.0.clone()));
+        as_read.unwrap_or_else(|| Version::at(&self.absolute(path))).modified()
     }
 
     /// In bytes. It is 0 for a file that has not been read.

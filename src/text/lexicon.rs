@@ -2,13 +2,15 @@
 
 use std::{
     borrow::Cow,
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     ops::Deref,
     sync::{LazyLock, OnceLock},
 };
 
 use include_dir::{Dir, include_dir};
 use toml_parser::{Source, lexer::TokenKind};
+
+use super::Phrases;
 
 /// Entries by the name of their list.
 pub type Lists = BTreeMap<String, Vec<String>>;
@@ -69,8 +71,7 @@ struct Entries {
     by_initial: Vec<&'static str>,
     /// For each initial, the index of its first entry in `by_initial`.
     starts: Box<[u32; INITIALS + 1]>,
-    /// For each ASCII character, a bit that is set if an entry ends in it.
-    endings: u128,
+    spellings: OnceLock<Phrases>,
 }
 
 /// The standard library searches a table for each letter outside ASCII.
@@ -102,8 +103,7 @@ impl FromIterator<&'static str> for Entries {
         by_initial.sort_by_key(|entry| initial(entry));
         all.iter().for_each(|entry| starts[usize::from(initial(entry)) + 1] += 1);
         (1..=INITIALS).for_each(|at| starts[at] += starts[at - 1]);
-        let last_bytes = all.iter().filter_map(|entry| entry.bytes().next_back()).filter(u8::is_ascii);
-        Self { endings: last_bytes.fold(0, |bits, byte| bits | 1 << byte), all, by_initial, starts }
+        Self { all, by_initial, starts, spellings: OnceLock::new() }
     }
 }
 
@@ -150,11 +150,13 @@ impl Words {
         self.candidates(word).contains(word)
     }
 
-    /// False only if no entry ends the text, in any letter case.
-    pub fn may_end(&self, text: &str) -> bool {
-        text.bytes()
-            .next_back()
-            .is_some_and(|last| !last.is_ascii() || self.entries().endings >> last.to_ascii_lowercase() & 1 == 1)
+    /// Where an entry starts in a text: in small letters, in capitals, or with one capital.
+    pub fn starts_in(&self, text: &str) -> impl Iterator<Item = usize> {
+        let Entries { all, spellings, .. } = self.entries();
+        // "tasks" starts where "task" does, and fewer phrases are found faster.
+        let is_shortest = |entry: &&&str| !all.iter().any(|other| other != *entry && entry.starts_with(other));
+        let read = || Phrases::new(all.iter().filter(is_shortest).flat_map(|entry| usual_spellings(entry)));
+        spellings.get_or_init(read).starts(text.as_bytes())
     }
 
     #[inline(always)]
@@ -173,6 +175,11 @@ impl Words {
         let own = Vec::from_iter(own).leak().iter().map(|entry| &**entry);
         own.chain(added.iter().map(String::as_str)).filter(|entry| !entry.is_empty()).collect()
     }
+}
+
+fn usual_spellings(word: &str) -> BTreeSet<String> {
+    let (first, rest) = word.split_at(word.ceil_char_boundary(1));
+    [word.to_owned(), word.to_uppercase(), first.to_uppercase() + rest].into()
 }
 
 impl Deref for Words {

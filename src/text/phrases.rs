@@ -24,4 +24,8 @@ impl Phrases {
     pub fn find(&self, text: &[u8]) -> Option<usize> {
         self.searcher.find(text).map(|found| found.start())
     }
+
+    pub fn starts(&self, text: &[u8]) -> impl Iterator<Item = usize> {
+        self.searcher.find_iter(text).map(|found| found.start())
+    }
 }

@@ -6,7 +6,7 @@ use std::{
     time::SystemTime,
 };
 
-use super::Error;
+use super::{Error, parallel};
 use crate::{
     engine::{Inputs, Project, Settings, Topic},
     formats::FORMATS,
@@ -130,6 +130,22 @@ impl Workspace {
 
     /// Newest first: by modification time, then by name. Each has only the units that carry its name.
     pub fn topics(&self) -> Vec<Topic> {
+        self.newest_first(self.unordered_topics())
+    }
+
+    /// [`Self::topics`], with their documents read side by side. That also tells their times.
+    pub(super) fn topics_read_ahead(&self) -> Vec<Topic> {
+        let topics = self.unordered_topics();
+        parallel::map(topics.iter().flat_map(Topic::files).collect(), |file| drop(self.files.document(file)));
+        self.newest_first(topics)
+    }
+
+    fn newest_first(&self, mut topics: Vec<Topic>) -> Vec<Topic> {
+        topics.sort_by_cached_key(|topic| std::cmp::Reverse(self.newest(topic.files())));
+        topics
+    }
+
+    fn unordered_topics(&self) -> Vec<Topic> {
         let found = FORMATS.iter().flat_map(|format| format.topics(&*self.files));
         let mut topics: Vec<Topic> = found.map(Topic::with_results).collect();
         for topic in self.topics_below() {
@@ -139,7 +155,6 @@ impl Workspace {
                 None => topics.push(topic),
             }
         }
-        topics.sort_by_cached_key(|topic| std::cmp::Reverse(self.newest(topic.files())));
         topics
     }
 

@@ -26,8 +26,18 @@ impl<'a> Sweep<'a> {
 
     /// Every topic here and in the packages, each with the units that are its own.
     pub fn all(&self, stage: Option<Stage>) -> Result<Vec<Selection>, Error> {
-        let (mut selections, packages) = rayon::join(|| self.selections(stage), || self.workspace.packages());
-        selections.extend(packages?.iter().flat_map(|package| Sweep::of(package).selections(stage)));
+        self.all_of(Workspace::topics, stage)
+    }
+
+    /// [`Self::all`], for a caller that will read every document.
+    pub fn all_read_ahead(&self, stage: Option<Stage>) -> Result<Vec<Selection>, Error> {
+        self.all_of(Workspace::topics_read_ahead, stage)
+    }
+
+    fn all_of(&self, topics: fn(&Workspace) -> Vec<Topic>, stage: Option<Stage>) -> Result<Vec<Selection>, Error> {
+        let own = |project: &Workspace| Sweep::of(project).selections(topics(project), stage);
+        let (mut selections, packages) = rayon::join(|| own(self.workspace), || self.workspace.packages());
+        selections.extend(packages?.iter().flat_map(own));
         if selections.is_empty() {
             return Err(self.workspace.no_documents());
         }
@@ -35,8 +45,8 @@ impl<'a> Sweep<'a> {
         Ok(selections)
     }
 
-    fn selections(&self, stage: Option<Stage>) -> Vec<Selection> {
-        self.workspace.topics().into_iter().map(|topic| self.selection(topic, stage)).collect()
+    fn selections(&self, topics: Vec<Topic>, stage: Option<Stage>) -> Vec<Selection> {
+        topics.into_iter().map(|topic| self.selection(topic, stage)).collect()
     }
 
     fn selection(&self, topic: Topic, stage: Option<Stage>) -> Selection {
