@@ -121,7 +121,7 @@ fn task_number(text: &str) -> Option<(&str, &str)> {
 }
 
 /// Where `T3` or a word for a task may start.
-fn task_word_starts(text: &str) -> Vec<usize> {
+pub fn task_word_starts(text: &str) -> Vec<usize> {
     let is_numbered = |at: &usize| text.as_bytes().get(at + 1).is_some_and(u8::is_ascii_digit);
     let mut starts = Vec::new();
     starts.extend(memchr::memchr_iter(b'T', text.as_bytes()).filter(is_numbered).chain(TASK_WORDS.starts_in(text)));
@@ -213,6 +213,12 @@ mod tests {
     fn tasks_come_in_lists_and_ranges() {
         let found = task_mentions("Tasks 1, 4–6 and T9; multitask 2; Task 7, Steps 5, 8; задачи 3a");
         assert_eq!(show(found.into_iter().flat_map(|it| it.spans)), "T1:T1 T4:T6 T9:T9 T7:T7 T3a:T3a");
+    }
+
+    #[test]
+    fn a_word_for_a_task_is_found_in_each_usual_spelling() {
+        let found = task_mentions("TASK 1, then ЗАДАЧА 2; Tâche 3; 先做任务4; Tarea B; subtarea 6; the task I wrote");
+        assert_eq!(show(found.into_iter().flat_map(|it| it.spans)), "T1:T1 T2:T2 T3:T3 T4:T4 TB:TB");
     }
 
     #[test]

@@ -21,15 +21,14 @@ static OTHER_DOCUMENTS: Words = Words::named("other-documents");
 fn check(context: &Context) -> Outcome {
     let mut hits = Vec::new();
     for document in &context.documents {
-        let has = |mark: &str| memchr::memmem::find(document.body_text().as_bytes(), mark.as_bytes()).is_some();
-        if has("](#") {
+        if document.has_outside_fences("](#") {
             let mut broken = anchors(document);
             broken.retain(|hit| !is_text_for_another_file(context, hit));
             hits.extend(one_if_many(broken, "broken-link.many"));
         }
         // A plan's `§` points into its spec.
         let has_target = context.unit.stage != Stage::Plan || !context.documents_of(Stage::Spec).is_empty();
-        if has_target && has("§") {
+        if has_target && document.has_outside_fences("§") {
             hits.extend(one_if_many(sections(context, document), "broken-link.many-sections"));
         }
     }

@@ -4,7 +4,7 @@ use crate::{
     engine::{Context, Hit, Outcome, Rule},
     read::labels,
     review::Severity,
-    text::{Line, Words, safe, words},
+    text::{Document, Line, Lines, Words, blocks, safe, words},
 };
 
 pub static RULE: Rule = Rule { id: "unfilled-slot", severity: Severity::Critical, check };
@@ -48,18 +48,24 @@ fn guidance(text: &str) -> Option<&str> {
     labels::after_word(inner, &GUIDANCE).map(|_| value)
 }
 
+/// The lines of prose that have a bracket other than their checkbox.
+fn with_brackets(document: &Document) -> Vec<Line<'_>> {
+    let numbers = document.search_outside_fences(|text| {
+        memchr::memchr2_iter(b'[', b'<', text.as_bytes()).filter(|&at| blocks::after_box(&text[at..]).is_none())
+    });
+    numbers.into_iter().flat_map(|number| document.prose(Lines::one(number))).collect()
+}
+
 fn check(context: &Context) -> Outcome {
     let mut hits = Vec::new();
     for document in &context.documents {
-        let (mut slots, body) = (Vec::new(), document.body_text().as_bytes());
-        let has = |words: &str| memchr::memmem::find(body, words.as_bytes()).is_some();
-        let (asks, has_paths) = (has(QUESTION), has("exact/path"));
-        for line in document.prose(document.body()) {
+        let (mut slots, asks) = (Vec::new(), document.has_outside_fences(QUESTION));
+        let has_paths = document.has_outside_fences("exact/path");
+        let lines: Vec<Line> =
+            if asks || has_paths { document.prose(document.body()).collect() } else { with_brackets(document) };
+        for line in lines {
             let path = || words::code_spans(line.text).find(|span| labels::starts_with_any(span, &PATHS));
             slots.extend(has_paths.then(path).flatten().map(|path| (Severity::Critical, line.number, path)));
-            if !asks && memchr::memchr2(b'[', b'<', line.content().as_bytes()).is_none() {
-                continue;
-            }
             let prose = words::without_code(line.text);
             if !asks && !labels::content(&prose).contains(['[', '<']) {
                 continue;

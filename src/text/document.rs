@@ -2,12 +2,14 @@
 
 use std::{ops::Range, sync::OnceLock};
 
+use memchr::memmem::Finder;
+
 use super::{
     Fence, FilePath, Heading, Line, LineKind, Lines, Phrases, Place,
     encoding::Encoding,
     hash, lexicon,
     line_index::{LineIndex, LinedText},
-    outline::Outline,
+    outline::{Outline, outside_fences},
     words,
     written::Written,
     yaml::{self, Node, YamlError},
@@ -144,8 +146,21 @@ impl Document {
 
     /// The lines of the body that have one of the phrases anywhere.
     pub fn lines_with(&self, phrases: &Phrases) -> impl Iterator<Item = Line<'_>> + use<'_> {
-        let (numbers, body) = (self.lined().lines_with(phrases), self.body());
-        numbers.into_iter().filter(move |&number| body.contains(number)).flat_map(|it| self.lines(Lines::one(it)))
+        let numbers = self.lined().search([self.body()], |text| phrases.starts(text.as_bytes()));
+        numbers.into_iter().flat_map(|number| self.lines(Lines::one(number)))
+    }
+
+    /// The numbers of the body's lines outside fences in which `search` finds something. See [`LinedText::search`].
+    pub fn search_outside_fences<'a, Offsets: IntoIterator<Item = usize>>(
+        &'a self,
+        search: impl Fn(&'a str) -> Offsets,
+    ) -> Vec<usize> {
+        self.lined().search(outside_fences(self.body(), self.fences()), search)
+    }
+
+    pub fn has_outside_fences(&self, phrase: &str) -> bool {
+        let (lined, finder) = (self.lined(), Finder::new(phrase));
+        outside_fences(self.body(), self.fences()).any(|run| finder.find(lined.slice(run).as_bytes()).is_some())
     }
 
     /// The lines of the body that are neither blank nor inside a fence.
@@ -344,5 +359,13 @@ mod tests {
         assert!([&none, &one].iter().all(|it| two.has_content_hash(it.content_hash())));
         assert!(none.has_content_hash(one.content_hash()) && !none.has_content_hash(two.content_hash()));
         assert_eq!(Document::new("a.md".into(), "\n".into()).content_hash(), hash::of(""));
+    }
+
+    #[test]
+    fn a_search_outside_fences_names_each_line_once() {
+        let text = "---\nx: 1\n---\nx x\n```\nx y\n```\n```\nx\n```\n\na\nb x";
+        let document = Document::new("a.md".into(), text.into());
+        assert_eq!(document.search_outside_fences(|text| text.match_indices('x').map(|(at, _)| at)), [4, 13]);
+        assert!(document.has_outside_fences("b x") && !document.has_outside_fences("y"));
     }
 }

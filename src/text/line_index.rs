@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Lines, Phrases};
+use super::Lines;
 
 /// In bytes. Few documents have shorter lines on average.
 const USUAL_LINE: usize = 32;
@@ -76,15 +76,20 @@ impl<'a> LinedText<'a> {
         if first > last { "" } else { &self.text[self.bytes(first).start..self.bytes(last).end] }
     }
 
-    /// The numbers of the lines that have one of the phrases. One search of the text is much faster than one a line.
-    pub fn lines_with(self, phrases: &Phrases) -> Vec<usize> {
-        let (mut numbers, mut next) = (Vec::new(), 0);
-        while let Some(offset) = self.text.as_bytes().get(self.starts[next] as usize..).and_then(|it| phrases.find(it))
-        {
-            let at = self.starts[next] as usize + offset;
-            let Some(lines) = self.starts[next..].iter().position(|&start| start as usize > at) else { break };
-            next += lines;
-            numbers.push(next);
+    /// The numbers of the lines in which `search` finds something. It gets each run of lines as one text, which is much
+    /// faster than a line at a time, and gives offsets in their order.
+    pub fn search<Offsets: IntoIterator<Item = usize>>(
+        self,
+        runs: impl IntoIterator<Item = Lines>,
+        search: impl Fn(&'a str) -> Offsets,
+    ) -> Vec<usize> {
+        let mut numbers = Vec::new();
+        for run in runs.into_iter().filter(|run| run.first <= run.last) {
+            let (start, mut number) = (self.bytes(run.first).start, run.first);
+            for offset in search(self.slice(run)) {
+                number += self.starts[number..].iter().take_while(|&&next| next as usize <= start + offset).count();
+                numbers.extend((numbers.last() != Some(&number)).then_some(number));
+            }
         }
         numbers
     }

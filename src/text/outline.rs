@@ -77,7 +77,7 @@ impl Outline {
         let last_comment_end =
             std::cell::LazyCell::new(|| (body.first..=body.last).rfind(|&at| line(at).contains("-->")));
         let mut in_comment = false;
-        for number in outside_fences(body, &fences) {
+        for number in outside_fences(body, &fences).flat_map(|run| run.first..run.last + 1) {
             let text = line(number);
             let trimmed = words::trim(text);
             let above = |by: usize| number.checked_sub(by + 1).map_or(LineKind::Blank, |index| kinds[index]);
@@ -113,10 +113,11 @@ impl Outline {
     }
 }
 
-fn outside_fences(body: Lines, fences: &[Fence]) -> impl Iterator<Item = usize> {
+/// The runs of lines before, between and after the fences. Some are empty.
+pub(super) fn outside_fences(body: Lines, fences: &[Fence]) -> impl Iterator<Item = Lines> {
     let mut from = body.first;
     let fenced = fences.iter().map(|fence| fence.lines).chain([Lines::new(body.last + 1, body.last)]);
-    fenced.flat_map(move |fenced| std::mem::replace(&mut from, fenced.last + 1)..fenced.first)
+    fenced.map(move |fenced| Lines::new(std::mem::replace(&mut from, fenced.last + 1), fenced.first - 1))
 }
 
 fn hashed_heading(text: &str) -> Option<(usize, &str)> {

@@ -156,7 +156,9 @@ fn stated(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
     let mut list_label = may_list_dependencies(plan).then(labels::ListLabel::default);
     let own_word = tasks.first().and_then(|task| tasks::own_word(plan, &task.item));
     let mut heading = None;
+    let mut with_task_word = plan.search_outside_fences(ids::task_word_starts).into_iter().peekable();
     for line in plan.written(plan.body()) {
+        let has_task_word = with_task_word.next_if_eq(&line.number).is_some();
         if line.kind == LineKind::Heading {
             heading = Some(line.text.trim_matches(['#', ' ', ':'])).filter(|it| lists_dependencies(it));
         }
@@ -171,10 +173,10 @@ fn stated(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
         let line = renamed.as_deref().map_or(line, |text| line.with_text(text));
         let spelled_out = spelled_out(label, line.text);
         let line = spelled_out.as_deref().map_or(line, |text| line.with_text(text));
-        let mentions = ids::task_mentions(line.text);
-        if mentions.is_empty() {
+        if !has_task_word && renamed.is_none() && spelled_out.is_none() {
             continue;
         }
+        let mentions = ids::task_mentions(line.text);
         let owner = tasks.partition_point(|task| task.item.place.line() <= line.number).checked_sub(1);
         let owner = owner.filter(|&owner| tasks[owner].item.place.lines.contains(line.number));
         for (index, mention) in mentions.iter().enumerate().take(MENTIONS_A_LINE) {
