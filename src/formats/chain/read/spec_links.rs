@@ -57,8 +57,9 @@ pub fn outcome_citations(spec: &Document, items: &[Item]) -> Vec<Citation> {
     for line in spec.prose(spec.body()) {
         let owner = requirements[..requirements.partition_point(|it| it.place.line() <= line.number)].last();
         let owner = owner.filter(|it| it.place.lines.contains(line.number));
-        if let Some((subject, columns)) = coverage_row(line, &targets)
-            && outcome_numbers(line.text).is_empty()
+        let numbers = outcome_numbers(line.text);
+        if numbers.is_empty()
+            && let Some((subject, columns)) = coverage_row(line, &targets)
             && let Some(row) = paraphrases.original_of(subject)
         {
             let place = spec.place(line.number);
@@ -69,12 +70,14 @@ pub fn outcome_citations(spec: &Document, items: &[Item]) -> Vec<Citation> {
             }));
             continue;
         }
+        if owner.is_some() && numbers.is_empty() {
+            continue;
+        }
         let columns = owner.map_or_else(|| targets.named(line.text), |owner| vec![owner.key.clone()]);
         if columns.is_empty() {
             continue;
         }
-        let mut rows: Vec<&&Item> =
-            outcome_numbers(line.text).into_iter().filter_map(|n| outcomes.get(n.checked_sub(1)?)).collect();
+        let mut rows: Vec<&&Item> = numbers.into_iter().filter_map(|n| outcomes.get(n.checked_sub(1)?)).collect();
         if owner.is_none() {
             let text = words::plain(line.text);
             rows.extend(outcomes.iter().filter(|outcome| text.contains(outcome.title.trim_end_matches(['.', '…']))));
