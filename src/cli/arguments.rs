@@ -118,7 +118,7 @@ impl Where {
     }
 }
 
-/// `--all`, `--changed` and `--files`, in place of one target.
+// `--all`, `--changed` and `--files`, in place of one target. As a doc comment, this would become the command's help.
 #[derive(Args)]
 pub struct Many {
     /// Every unit of every topic

@@ -57,6 +57,7 @@ Examples:
 Exit status: 0 fine; 1 an open CRITICAL or a closed gate; 2 the call or a file could not be used.";
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Review a scratch copy of the built-in project, or lay it out in DIR
     Demo(demo::Arguments),
