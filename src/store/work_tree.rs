@@ -7,13 +7,16 @@ use std::{
     sync::mpsc,
 };
 
-use ignore::{WalkBuilder, WalkState, gitignore::Gitignore};
+use ignore::{DirEntry, WalkBuilder, WalkState, gitignore::Gitignore};
 
 use super::root::{self, Kind};
 use crate::{
     engine::{PathKind, SOURCE_BYTES, Tree, Unshown},
     text::FilePath,
 };
+
+/// Fewer files and folders than this are not worth starting threads for.
+const FEW_ENTRIES: usize = 1000;
 
 pub struct WorkTree {
     pub root: PathBuf,
@@ -35,19 +38,12 @@ impl Tree for WorkTree {
     fn files(&self) -> Vec<FilePath> {
         let mut walk = WalkBuilder::new(&self.root);
         walk.hidden(false).ignore(false).require_git(false).filter_entry(|entry| entry.file_name() != ".git");
-        let (sender, found) = mpsc::channel();
-        walk.build_parallel().run(|| {
-            let sender = sender.clone();
-            Box::new(move |entry| {
-                // A link is no file here, as it may lead out of the project.
-                let file = entry.ok().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-                if let Some(path) = file.and_then(|file| root::relative(&self.root, file.path())) {
-                    let _ = sender.send(path);
-                }
-                WalkState::Continue
-            })
-        });
-        let mut files: Vec<FilePath> = found.try_iter().collect();
+        let first: Vec<_> = walk.build().flatten().take(FEW_ENTRIES).collect();
+        let mut files = if first.len() < FEW_ENTRIES {
+            first.iter().filter_map(|entry| self.file_of(entry)).collect()
+        } else {
+            self.files_side_by_side(&walk)
+        };
         files.sort_unstable();
         files
     }
@@ -92,8 +88,49 @@ impl Tree for WorkTree {
 }
 
 impl WorkTree {
+    /// A link is no file here, as it may lead out of the project.
+    fn file_of(&self, entry: &DirEntry) -> Option<FilePath> {
+        entry.file_type().filter(|kind| kind.is_file()).and_then(|_| root::relative(&self.root, entry.path()))
+    }
+
+    fn files_side_by_side(&self, walk: &WalkBuilder) -> Vec<FilePath> {
+        let (sender, found) = mpsc::channel();
+        walk.build_parallel().run(|| {
+            let sender = sender.clone();
+            Box::new(move |entry| {
+                if let Some(path) = entry.ok().and_then(|entry| self.file_of(&entry)) {
+                    let _ = sender.send(path);
+                }
+                WalkState::Continue
+            })
+        });
+        found.try_iter().collect()
+    }
+
     fn links_to_ignored(&self, file: &Path) -> bool {
         let target = root::relative(&root::real(&self.root), &root::real(file));
         target.is_some_and(|target| self.root.join(&*target) != file && self.matches_ignore_rule(&target))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_small_and_a_large_tree_list_all_but_what_is_ignored() -> std::io::Result<()> {
+        for count in [3, FEW_ENTRIES + 3] {
+            let folder = tempfile::tempdir()?;
+            let wanted: Vec<String> = (0..count).map(|number| format!("src/{number:04}.rs")).collect();
+            fs::create_dir(folder.path().join("src"))?;
+            fs::write(folder.path().join(".gitignore"), "*.log\n.gitignore\n")?;
+            fs::write(folder.path().join("src/build.log"), "")?;
+            wanted.iter().try_for_each(|name| fs::write(folder.path().join(name), ""))?;
+
+            let listed = WorkTree { root: folder.path().to_owned() }.files();
+
+            assert_eq!(listed.iter().map(FilePath::to_string).collect::<Vec<_>>(), wanted);
+        }
+        Ok(())
     }
 }

@@ -56,8 +56,8 @@ impl<'a> Sweep<'a> {
     /// Among many plans, one nearly always names a file that has to be looked for, and the others would wait meanwhile.
     pub fn list_sources_ahead(&self) {
         let codebase = Codebase::of_project(self.workspace.files.clone());
-        // Without the thread, the first rule that needs the list makes it.
-        _ = std::thread::Builder::new().spawn(move || codebase.list());
+        // If no thread of the pool is free for it, the first rule that needs the list makes it.
+        rayon::spawn(move || codebase.list());
     }
 
     /// The topics whose documents a branch touches, here and in the packages.
