@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
+use wide::u8x16;
+
 use super::Lines;
 
 /// In bytes. Few documents have shorter lines on average.
 const USUAL_LINE: usize = 32;
+const BLOCK: usize = 64;
 const ODD_SPACES: [&str; 3] = ["\u{a0}", "\u{202f}", "\u{2007}"];
 
 #[derive(Debug)]
@@ -22,7 +25,16 @@ impl LineIndex {
         let text = plain.as_deref().unwrap_or(text);
         let mut starts = Vec::with_capacity(text.len() / USUAL_LINE + 2);
         starts.push(0);
-        memchr::memchr_iter(b'\n', text.as_bytes()).for_each(|at| starts.push(at as u32 + 1));
+        let (blocks, rest) = text.as_bytes().as_chunks();
+        let mut last = [0; BLOCK];
+        last[..rest.len()].copy_from_slice(rest);
+        for (offset, block) in (0..).step_by(BLOCK).zip(blocks.iter().chain([&last])) {
+            let mut breaks = line_breaks(block);
+            while breaks != 0 {
+                starts.push(offset + breaks.trailing_zeros() + 1);
+                breaks &= breaks - 1;
+            }
+        }
         if !text.is_empty() && !text.ends_with('\n') {
             starts.push(text.len() as u32 + 1);
         }
@@ -33,6 +45,12 @@ impl LineIndex {
     pub fn over<'a>(&'a self, text: &'a str) -> LinedText<'a> {
         LinedText { text: self.plain.as_deref().unwrap_or(text), starts: &self.starts }
     }
+}
+
+/// A bit for each byte. Lines are short, and a search that starts anew for each takes twice as long.
+fn line_breaks(block: &[u8; BLOCK]) -> u64 {
+    let bits = |&part: &[u8; 16]| u64::from(u8x16::from_array(part).simd_eq(u8x16::splat(b'\n')).to_bitmask());
+    block.as_chunks().0.iter().rfold(0, |all, part| all << 16 | bits(part))
 }
 
 fn has_odd_space(text: &str) -> bool {
@@ -92,5 +110,23 @@ impl<'a> LinedText<'a> {
             }
         }
         numbers
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_are_found_wherever_their_breaks_fall_in_a_block() {
+        for length in 0..=2 * BLOCK + 1 {
+            let line = "x".repeat(length);
+            for text in [format!("{line}\n"), format!("{line}\n\nя{line}"), "\n".repeat(length)] {
+                let index = LineIndex::of(&text);
+                let lined = index.over(&text);
+                let found: Vec<&str> = (1..=lined.count()).map(|number| lined.line(number)).collect();
+                assert_eq!(found, text.lines().collect::<Vec<_>>());
+            }
+        }
     }
 }
