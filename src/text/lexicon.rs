@@ -161,19 +161,23 @@ impl Words {
 
     #[inline(always)]
     fn entries(&self) -> &Entries {
-        match ADDED.get() {
-            None => self.built_in.get_or_init(|| self.entries_with(&[])),
-            Some(added) => {
-                self.extended.get_or_init(|| self.entries_with(added.get(self.name).map_or(&[], Vec::as_slice)))
-            }
-        }
+        let kept = if ADDED.get().is_some() { &self.extended } else { &self.built_in };
+        kept.get().unwrap_or_else(|| self.read_into(kept))
     }
 
-    fn entries_with(&self, added: &'static [String]) -> Entries {
+    /// Threads reach a list at about the same time, and reading it twice is quicker than putting one to sleep.
+    #[cold]
+    fn read_into<'a>(&self, kept: &'a OnceLock<Entries>) -> &'a Entries {
+        let entries = self.read();
+        kept.get_or_init(|| entries)
+    }
+
+    fn read(&self) -> Entries {
+        let added = ADDED.get().and_then(|lists| lists.get(self.name)).into_iter().flatten();
         let own = BUILT_IN.get(self.name).into_iter().flatten().flat_map(|array| strings(array));
-        // A list is read once, and kept for the rest of the process.
+        // A list is kept for the rest of the process.
         let own = Vec::from_iter(own).leak().iter().map(|entry| &**entry);
-        own.chain(added.iter().map(String::as_str)).filter(|entry| !entry.is_empty()).collect()
+        own.chain(added.map(String::as_str)).filter(|entry| !entry.is_empty()).collect()
     }
 }
 
