@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use crate::{
     engine::{Cache, Context, PathKind, Project, Tree, Unshown},
-    text::{Document, FilePath, encoding, words},
+    text::{Document, FilePath, encoding},
 };
 
 /// It lists the tree only when a path is not there as it is written.
@@ -27,10 +27,15 @@ struct Kept {
 
 /// The path from the project root; `None` if it lies outside, or stands for more than one file.
 pub fn inside(named: &str) -> Option<FilePath> {
-    // `[...slug]` is how a route is named.
-    let is_elided = words::find(named, "...").is_some_and(|at| !named[..at].ends_with('['));
-    let has_slot = named.bytes().any(|byte| b"*{<\0".contains(&byte)) || words::find(named, "…").is_some();
-    let is_open = has_slot || is_elided || words::find(named, "://").is_some() || named.starts_with(['~', '$']);
+    let leaves_open = |(at, byte)| match byte {
+        b'*' | b'{' | b'<' | 0 => true,
+        b'~' | b'$' => at == 0,
+        b':' => named[at..].starts_with("://"),
+        // `[...slug]` is how a route is named.
+        b'.' => named[at..].starts_with("...") && !named[..at].ends_with(['[', '.']),
+        _ => false,
+    };
+    let is_open = named.bytes().enumerate().any(leaves_open) || !named.is_ascii() && named.contains('…');
     FilePath::from_root(named).filter(|path| !is_open && !path.is_empty())
 }
 
@@ -172,5 +177,6 @@ mod tests {
         for named in ["src/.../a.rs", "src/…/a.rs", "src/*.rs", "<name>.rs", "https://a.b/c", "~/a", "../a", ""] {
             assert_eq!(inside(named), None, "{named}");
         }
+        assert_eq!(inside("app/[...slug]/.../page.tsx"), None);
     }
 }
