@@ -84,6 +84,9 @@ fn read_clause(clause: &str, line: usize, usual: FileAction, uses: &mut Vec<File
         || ["no change", "read-only", "already done", "без изменений"]
             .iter()
             .any(|phrase| words::find(prose, phrase).is_some());
+    if let Some(path) = only_path(value) {
+        return uses.push(FileUse { optional: optional || is_outside(path), path: path.to_owned(), action, line });
+    }
     let named = before_comment(value);
     let is_move = ["→", "->"].iter().any(|arrow| words::find(&named, arrow).is_some())
         || labels::starts_with_any(clause, &["renam", "move"]);
@@ -97,6 +100,12 @@ fn read_clause(clause: &str, line: usize, usual: FileAction, uses: &mut Vec<File
         FileUse { optional: optional || is_outside(&path), path, action, line }
     };
     uses.extend(found.into_iter().enumerate().map(describe));
+}
+
+/// Most entries are one path in backticks and nothing else.
+fn only_path(value: &str) -> Option<&str> {
+    let span = value.strip_prefix('`')?.strip_suffix('`')?;
+    Some(bare(span)).filter(|path| !span.contains('`') && is_path(path))
 }
 
 /// The text up to its comment, without what stands in parentheses.

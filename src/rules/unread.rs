@@ -1,5 +1,7 @@
 //! What looks like a task or a requirement, and was not read as one.
 
+use std::cell::LazyCell;
+
 use foldhash::HashSet;
 
 use crate::{
@@ -52,6 +54,11 @@ pub fn is_fenced(document: &Document) -> bool {
         })
 }
 
+/// Plain sentences and bullets are never taken for tasks.
+fn is_set_off(line: Line) -> bool {
+    line.has_checkbox() || line.content().starts_with(['#', '*', '[', '-'])
+}
+
 /// The id of a line that is set off as a task: `###Task 4`, `**Task 4: …**`, `- [done] T004 …`.
 fn task_id(line: Line) -> Option<String> {
     let text = line.content();
@@ -67,17 +74,12 @@ fn task_id(line: Line) -> Option<String> {
 }
 
 fn stray_tasks(plan: &Document, tasks: &[&Item]) -> Vec<(usize, String)> {
-    let labels = tasks.iter().map(|task| ids::task_label(task.label.trim_start_matches('T')));
-    let mut known: HashSet<String> = HashSet::default();
-    for label in labels {
-        known.extend(label.match_indices('.').map(|(at, _)| label[..at].to_owned()));
-        known.insert(label);
-    }
     // A fence that is never closed swallows the rest of the plan.
     let unclosed = plan.fences().last().filter(|fence| fence.code.last == fence.lines.last).map(|fence| fence.code);
     let lost = unclosed.into_iter().flat_map(|code| plan.lines(code)).filter(|line| line.text.starts_with('#'));
     let mut found = Vec::new();
-    for line in plan.prose(plan.body()).filter(|line| line.kind == LineKind::Text).chain(lost) {
+    let set_off = plan.prose(plan.body()).filter(|line| line.kind == LineKind::Text && is_set_off(*line));
+    for line in set_off.chain(lost) {
         let starts_task = || tasks.binary_search_by_key(&line.number, |task| task.place.line()).is_ok();
         let is_detail = || {
             let owner = || tasks[..tasks.partition_point(|task| task.place.line() < line.number)].last();
@@ -85,9 +87,21 @@ fn stray_tasks(plan: &Document, tasks: &[&Item]) -> Vec<(usize, String)> {
             line.has_checkbox() && owner().filter(is_headed).is_some_and(|task| task.place.lines.contains(line.number))
         };
         let id = (!tasks.is_empty() && !is_detail()).then(|| task_id(line)).flatten().filter(|_| !starts_task());
-        found.extend(id.filter(|id| known.insert(id.clone())).map(|id| (line.number, id)));
+        found.extend(id.map(|id| (line.number, id)));
     }
+    let mut known = LazyCell::new(|| ids_and_groups(tasks));
+    found.retain(|(_, id)| known.insert(id.clone()));
     found
+}
+
+/// `T1` and `T1.2` for the task `T1.2`.
+fn ids_and_groups(tasks: &[&Item]) -> HashSet<String> {
+    let mut known = HashSet::default();
+    for label in tasks.iter().map(|task| ids::task_label(task.label.trim_start_matches('T'))) {
+        known.extend(label.match_indices('.').map(|(at, _)| label[..at].to_owned()));
+        known.insert(label);
+    }
+    known
 }
 
 fn stray_requirements(document: &Document, own: &[&Item], all: &[&Item]) -> Vec<(usize, String)> {

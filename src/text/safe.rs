@@ -51,7 +51,7 @@ pub fn one_line(text: &str) -> String {
         if !line.is_empty() {
             line.push(' ');
         }
-        line.extend(word.chars().map(stand_in));
+        if word.contains(is_hidden) { line.extend(word.chars().map(stand_in)) } else { line.push_str(word) }
     }
     line
 }
@@ -105,6 +105,11 @@ mod tests {
     #[test]
     fn escape_sequences_become_visible() {
         assert_eq!(visible("a\x1b[2J\u{9b}\r\n"), "a␛[2J\u{fffd}␍\n");
+    }
+
+    #[test]
+    fn one_line_joins_the_words_and_shows_what_was_hidden() {
+        assert_eq!(one_line(" plain\n\twords  a\x1b[2J "), "plain words a␛[2J");
     }
 
     #[test]

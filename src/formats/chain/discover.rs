@@ -99,9 +99,13 @@ pub fn names<'a>(project: &dyn Project, path: &'a FilePath) -> [&'a str; 2] {
 
 /// The frontmatter and the introduction, which are all of a text that can name its upstream.
 pub fn head(document: &Document) -> &str {
-    let (text, body) = (document.text(), document.body_text());
-    let introduction: usize = words::split_lines(body).take(INTRODUCTION_LINES).map(|line| line.len() + 1).sum();
-    &text[..text.len() - body.len().saturating_sub(introduction)]
+    let text = document.text();
+    &text[..text.len() - document.body_text().len() + introduction(document).len()]
+}
+
+fn introduction(document: &Document) -> &str {
+    let body = document.body_text();
+    memchr::memchr_iter(b'\n', body.as_bytes()).nth(INTRODUCTION_LINES - 1).map_or(body, |end| &body[..=end])
 }
 
 fn linked(project: &dyn Project, document: &Document, wanted: Stage) -> Option<FilePath> {
@@ -116,9 +120,7 @@ fn linked(project: &dyn Project, document: &Document, wanted: Stage) -> Option<F
 /// Only the introduction counts: further down, documents cite other topics' specs in passing.
 fn named_in_body(project: &dyn Project, document: &Document, wanted: Stage) -> Option<FilePath> {
     let (_, folder) = FOLDERS.iter().find(|(stage, _)| *stage == wanted)?;
-    let mut lines = words::split_lines(document.body_text())
-        .take(INTRODUCTION_LINES)
-        .filter(|line| words::find(line, ".md").is_some());
+    let mut lines = words::split_lines(Some(introduction(document)).filter(|text| text.contains(".md"))?);
     lines.find_map(|line| {
         let named = |marker: &str, root: &FilePath| {
             let name = &line[line.find(marker)?..];
@@ -148,6 +150,13 @@ mod tests {
         for (file, name) in [("2026-03-02-rate-limits-design.md", "rate-limits"), ("notes.MD", "notes")] {
             assert_eq!(topic_name(&MemoryProject::new(&[]), &file.into()), name);
         }
+    }
+
+    #[test]
+    fn a_spec_that_is_named_after_the_introduction_is_only_cited() {
+        let named_on = |line: usize| format!("{}See `specs/a.md`.\nMore.\n", "Text.\n".repeat(line - 1));
+        assert_eq!(spec_of(&named_on(INTRODUCTION_LINES), &["a"]).unwrap(), "a");
+        assert_eq!(spec_of(&named_on(INTRODUCTION_LINES + 1), &["a"]), None);
     }
 
     #[test]

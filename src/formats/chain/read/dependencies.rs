@@ -71,7 +71,6 @@ enum Claim {
 
 fn claim(text: &str, mention: &TaskMention) -> Claim {
     let before = &text[..mention.at.start];
-    // Every task's heading starts with such a mention.
     if !before.contains(char::is_alphabetic) {
         return Claim::Mention;
     }
@@ -148,6 +147,12 @@ fn as_tasks(line: Line, word: &str) -> Option<String> {
     Some(renamed)
 }
 
+/// A task that is the first word of its line, as in its own heading, is not one that is needed.
+fn task_words_after_others(text: &str) -> impl Iterator<Item = usize> {
+    let follows_a_word = |&at: &usize| text[..at].chars().rev().take_while(|&c| c != '\n').any(char::is_alphabetic);
+    ids::task_word_starts(text).into_iter().filter(follows_a_word)
+}
+
 fn stated(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
     const MENTIONS_A_LINE: usize = 64;
     let positions = Positions::new(tasks.iter().map(|task| task.item.label.clone()).enumerate());
@@ -156,7 +161,7 @@ fn stated(plan: &Document, tasks: &[Task]) -> Vec<Edge> {
     let mut list_label = may_list_dependencies(plan).then(labels::ListLabel::default);
     let own_word = tasks.first().and_then(|task| tasks::own_word(plan, &task.item));
     let mut heading = None;
-    let mut with_task_word = plan.search_outside_fences(ids::task_word_starts).into_iter().peekable();
+    let mut with_task_word = plan.search_outside_fences(task_words_after_others).into_iter().peekable();
     for line in plan.written(plan.body()) {
         let has_task_word = with_task_word.next_if_eq(&line.number).is_some();
         if line.kind == LineKind::Heading {

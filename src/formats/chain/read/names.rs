@@ -9,6 +9,7 @@ use crate::{
 };
 
 static DEFINITIONS: Words = Words::named("definition-keywords");
+const CONTRACTS: [&str; 2] = ["produces", "consumes"];
 
 fn identifier(text: &str) -> &str {
     &text[..text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count()]
@@ -65,7 +66,10 @@ fn naming_lines<'a>(plan: &'a Document, task: &Task, sentences: Sentences) -> Ve
     let own = task.item.place.lines;
     let mut lines: Vec<Line> = match sentences {
         Sentences::All => plan.prose(own).collect(),
-        Sentences::Contracts => plan.prose_led_by(own, &["produces", "consumes"]).collect(),
+        Sentences::Contracts => plan
+            .prose_led_by(own, &CONTRACTS)
+            .filter(|line| labels::after_word(line.lead(), &CONTRACTS).is_some())
+            .collect(),
     };
     lines.retain(|line| line.kind == LineKind::Text);
     plan.fences_in(own).iter().for_each(|fence| lines.extend(plan.code_led_by(fence, u8::is_ascii_lowercase)));
@@ -120,6 +124,9 @@ pub fn uses_a_name_early(plan: &Document, tasks: &[Task]) -> bool {
 /// The first for each pair of tasks.
 fn uses<'a>(plan: &'a Document, tasks: &[Task], sentences: Sentences) -> Vec<Use<'a>> {
     let lines: Vec<Vec<Line>> = tasks.iter().map(|task| naming_lines(plan, task, sentences)).collect();
+    if !lines.iter().flatten().any(|line| line.kind == LineKind::Text || is_import(line.text)) {
+        return Vec::new();
+    }
     let (makers, mut seen, mut found) = (makers(tasks, &lines), HashSet::default(), Vec::new());
     for (user, lines) in lines.into_iter().enumerate().filter(|_| !makers.is_empty()) {
         for line in lines {
