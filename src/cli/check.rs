@@ -85,7 +85,12 @@ fn run_in(mut workspace: Workspace, arguments: &Arguments) -> Result<Exit, Error
     if arguments.many.is_all() {
         Sweep::of(&workspace).list_sources_ahead();
     }
-    let selections = arguments.many.select(&mut workspace, &arguments.place.target()?)?;
+    let mut selections = arguments.many.select(&mut workspace, &arguments.place.target()?)?;
+
+    if arguments.many.is_asked() {
+        // A plan's check looks into other plans, and would wait for them one by one if they were not read first.
+        selections = parallel::map(selections, |selection| with_linked_documents(&workspace, selection));
+    }
     let is_whole_chain = selections.iter().all(|selection| selection.is_whole_chain);
     let (mut sessions, walks): (Vec<Session>, Vec<Walk>) = {
         let progress = Progress::new(selections.len());
@@ -153,10 +158,7 @@ fn bytes_of(workspace: &Workspace, selection: &Selection) -> usize {
     selection.units.iter().map(|unit| files.size_as_read(&unit.path)).sum()
 }
 
-fn check_topic(workspace: &Workspace, mut selection: Selection, arguments: &Arguments) -> (Session, Walk) {
-    if arguments.many.is_asked() {
-        selection = with_linked_documents(workspace, selection);
-    }
+fn check_topic(workspace: &Workspace, selection: Selection, arguments: &Arguments) -> (Session, Walk) {
     let Opened { mut session, units, is_whole_chain } = Opened::new(workspace, selection);
     session.reach = if arguments.keep_going { Reach::AllPhases } else { Reach::UpToBlock };
     if !arguments.write && matches!(arguments.format, Format::Text | Format::Markdown | Format::Github) {
