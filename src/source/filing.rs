@@ -53,18 +53,28 @@ impl<'a> Workbench<'a> {
     }
 
     pub fn list(&mut self, task: &Task) -> Vec<Listed> {
-        let mut listed = Vec::new();
+        let mut listed: Vec<Listed> = Vec::new();
         for file in task.files.iter().filter(|file| file.action != FileAction::Read && !file.path.ends_with('/')) {
             let is_new = file.action == FileAction::Create;
             let path = if is_new {
                 inside(&file.path).or_else(|| self.resolve(&file.path, &[]))
             } else {
-                self.resolve(&file.path, &[])
+                let before = listed.last().filter(|before| before.line == file.line);
+                before
+                    .and_then(|before| self.beside(&before.path, &file.path))
+                    .or_else(|| self.resolve(&file.path, &[]))
             };
             listed.extend(path.map(|path| Listed { path, action: file.action, line: file.line }));
         }
         self.planned.extend(listed.iter().map(|file| file.path.clone()));
         listed
+    }
+
+    /// The file that a bare name means after a whole path: `stock/orders.py`, `store.py`.
+    fn beside(&self, before: &FilePath, name: &str) -> Option<FilePath> {
+        let is_known = |path: &FilePath| self.codebase.has_file(path) || self.planned.contains(path);
+        let name = inside(name).filter(|name| !name.contains('/') && !is_known(name))?;
+        Some(before.folder().join(&name)).filter(is_known)
     }
 
     /// The file that a path means, whether it is there yet or not. The task's own files come first.

@@ -320,3 +320,15 @@ fn a_block_does_not_go_into_a_file_of_another_package() {
     let found = changes(&project(&[&format!("{files}\n\n{test}\n\n{helper}")], &[]));
     assert!(found[1].starts_with("lamp/lamp.go create"), "{found:?}");
 }
+
+#[test]
+fn a_bare_name_after_a_whole_path_is_the_file_beside_it() {
+    let files = [("stock/orders.py", "A = 1\n"), ("stock/store.py", "B = 1\n"), ("shop/store.py", "B = 1\n")];
+    let step = "- [ ] **Step 1: Do it**\n\nIn `store.py`, replace:\n<<<\nB = 1\n>>>\nwith:\n<<<\nB = 2\n>>>";
+    let earlier = "**Files:**\n- Modify: `shop/store.py`";
+    let task = format!("**Files:**\n- Modify: `stock/orders.py`, `store.py`\n\n{step}");
+    assert_eq!(changes(&project(&[earlier, &task], &files)), ["stock/store.py replace 1-1 |-B = 1 |+B = 2"]);
+
+    let at_the_top = [&files[..], &[("store.py", "B = 1\n")]].concat();
+    assert_eq!(changes(&project(&[&task], &at_the_top)), ["store.py replace 1-1 |-B = 1 |+B = 2"]);
+}
