@@ -74,8 +74,11 @@ impl Block {
     /// Whether the plan says that the next block takes the place of this one.
     pub fn is_said_to_be_replaced_by(&self, next: &Self) -> bool {
         let (own, link) = (self.near.last_sentence(), &next.wide);
-        let is_link =
-            link.word_count() <= 6 && link.says(&said::NEW_FORM) && !link.says(&said::ADDS) && link.paths().is_empty();
+        let label = link.before_aside();
+        let is_link = label.word_count() <= 6
+            && label.says(&said::NEW_FORM)
+            && !link.says(&said::ADDS)
+            && link.paths().is_empty();
         let is_new_form = own.says(&said::ADDS) || own.text.trim_end_matches([':', ' ', '*']).ends_with(" with");
         next.continues && is_link && own.says(&said::OLD_FORM) && !is_new_form
     }

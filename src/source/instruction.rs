@@ -99,6 +99,13 @@ impl Instruction {
         Self::new(self.text[start.unwrap_or(0)..].to_owned())
     }
 
+    /// A label of one word, without the remark that follows it: `After — shorter, and with the new names:`.
+    pub fn before_aside(&self) -> Self {
+        let end = [" — ", " – ", " - ", " ("].iter().filter_map(|mark| self.prose.find(mark)).min();
+        let is_label = |end: &usize| self.prose[..*end].split_whitespace().count() == 1;
+        end.filter(is_label).map_or_else(|| self.clone(), |end| Self::new(self.text[..end].to_owned()))
+    }
+
     /// What it sets in backticks or quotation marks, but no paths; each with where it starts.
     pub fn quotes(&self) -> Vec<(usize, &str)> {
         let code = words::code_spans(&self.text).map(|span| (span.as_ptr().addr() - self.text.as_ptr().addr(), span));

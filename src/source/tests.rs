@@ -332,3 +332,15 @@ fn a_bare_name_after_a_whole_path_is_the_file_beside_it() {
     let at_the_top = [&files[..], &[("store.py", "B = 1\n")]].concat();
     assert_eq!(changes(&project(&[&task], &at_the_top)), ["store.py replace 1-1 |-B = 1 |+B = 2"]);
 }
+
+#[test]
+fn a_remark_after_the_label_of_the_new_form_changes_nothing() {
+    let with_label = |label: &str| {
+        let step = format!("Before:\n<<<\nRENEWALS = 2\n>>>\n{label}\n<<<\nRENEWALS = 3\n>>>");
+        changes(&project(&[&format!("**Files:**\n- Modify: `src/loans.py`\n\n{step}")], &[]))
+    };
+    let plain = with_label("After:");
+    assert_eq!(plain.len(), 1, "{plain:?}");
+    assert_eq!(with_label("After — one more, as the members have asked for years:"), plain);
+    assert_eq!(with_label("After (one more, as the members have asked for years):"), plain);
+}
