@@ -43,6 +43,13 @@ impl Screen {
             Self::Review(review) => review.hints(),
         }
     }
+
+    fn own_help(&self) -> &'static [(Action, &'static str)] {
+        match self {
+            Self::Topics(_) => &super::topics::OWN_HELP,
+            Self::Review(_) => &[],
+        }
+    }
 }
 
 /// Whom `--follow` follows.
@@ -218,7 +225,7 @@ impl App {
         match (action, &mut self.screen) {
             (Action::Help, screen) => {
                 let apt = screen.hints().into_iter().map(|(action, _)| action);
-                self.shell.dialog(help::keys(&self.shell.keymap, apt))
+                self.shell.dialog(help::keys(&self.shell.keymap, apt, screen.own_help()))
             }
             (Action::Palette, _) => self.shell.menu(help::palette(&self.shell.keymap)),
             (Action::Merge, _) => {

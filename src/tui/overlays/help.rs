@@ -25,12 +25,15 @@ const SIGNS: [(&str, &str); 7] = [
     ("tasks", "✓ done   ◐ partial   ✗ missing   ? cannot tell   * overruled"),
 ];
 
-/// `apt` are the actions that the screen hints at just now.
-pub fn keys(keymap: &Keymap, apt: impl Iterator<Item = Action>) -> Dialog {
+/// `apt` are the actions that the screen hints at just now, and `own_help` says where it gives one another meaning.
+pub fn keys(keymap: &Keymap, apt: impl Iterator<Item = Action>, own_help: &[(Action, &'static str)]) -> Dialog {
     let row = |lead: &str, text: &'static str| {
         Paragraph::led(Span::styled(safe::pad(lead, 11), theme::KEY), vec![text.into()])
     };
-    let key = |entry: &Entry| row(&keymap.labels(entry.action).collect::<Vec<_>>().join(" "), entry.help);
+    let key = |entry: &Entry| {
+        let help = own_help.iter().find(|(action, _)| *action == entry.action).map_or(entry.help, |(_, help)| help);
+        row(&keymap.labels(entry.action).collect::<Vec<_>>().join(" "), help)
+    };
     let here = apt.take(MOST_APT).filter_map(|action| action::entries().find(|entry| entry.action == action));
     let first = [("Here", here.map(key).collect()), ("Signs", SIGNS.map(|(place, signs)| row(place, signs)).into())];
     let groups = action::GROUPS.iter().map(|(title, entries)| (*title, entries.iter().map(key).collect()));

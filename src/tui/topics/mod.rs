@@ -28,6 +28,15 @@ const ROOMY: u16 = 160;
 const WIDEST_LIST: usize = 116;
 const ROWS_FOR_FILES: usize = 6;
 
+/// The keys that do something else in the list than in a review.
+pub const OWN_HELP: [(Action, &str); 5] = [
+    (Action::Open, "review the selected topic"),
+    (Action::Close, "clear the filters"),
+    (Action::Search, "find a topic by its name"),
+    (Action::FilterVerdict, "show one group, and then the next"),
+    (Action::FilterSeverity, "show only the topics that need work"),
+];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Row {
     /// With the number of its topics.

@@ -34,6 +34,13 @@ fn the_rules_sort_the_list_and_the_filters_narrow_it() {
 }
 
 #[test]
+fn the_help_says_what_the_keys_do_in_the_list() {
+    let project = project();
+    let mut terminal = list(&project);
+    terminal.press("?").sees("Enter      review the selected topic").sees("=          show one group");
+}
+
+#[test]
 fn space_leads_from_the_last_decision_to_the_next_topic_and_then_to_the_list() {
     let project = project();
     let mut terminal = list(&project);
