@@ -125,8 +125,7 @@ pub fn between_commas(line: &str) -> impl Iterator<Item = &str> {
         c == ',' && depth == 0
     };
     line.split(ends_path).filter_map(|entry| {
-        let path = [" (", " — ", " - "].iter().fold(entry.trim(), |text, mark| text.split(mark).next().unwrap_or(text));
-        let path = path.trim_matches(['`', ' ']).trim_start_matches("./");
+        let path = words::before_remark(entry.trim()).trim_matches(['`', ' ']).trim_start_matches("./");
         (!path.is_empty() && !path.starts_with('(') && !["none", "[]"].contains(&path)).then_some(path)
     })
 }

@@ -74,7 +74,7 @@ impl Block {
     /// Whether the plan says that the next block takes the place of this one.
     pub fn is_said_to_be_replaced_by(&self, next: &Self) -> bool {
         let (own, link) = (self.near.last_sentence(), &next.wide);
-        let label = link.before_aside();
+        let label = link.without_remark();
         let is_link = label.word_count() <= 6
             && label.says(&said::NEW_FORM)
             && !link.says(&said::ADDS)

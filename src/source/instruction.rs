@@ -100,10 +100,9 @@ impl Instruction {
     }
 
     /// A label of one word, without the remark that follows it: `After — shorter, and with the new names:`.
-    pub fn before_aside(&self) -> Self {
-        let end = [" — ", " – ", " - ", " ("].iter().filter_map(|mark| self.prose.find(mark)).min();
-        let is_label = |end: &usize| self.prose[..*end].split_whitespace().count() == 1;
-        end.filter(is_label).map_or_else(|| self.clone(), |end| Self::new(self.text[..end].to_owned()))
+    pub fn without_remark(&self) -> Self {
+        let label = Self::new(words::before_remark(&self.text).to_owned());
+        if label.word_count() == 1 { label } else { self.clone() }
     }
 
     /// What it sets in backticks or quotation marks, but no paths; each with where it starts.

@@ -71,6 +71,12 @@ pub fn code_spans(line: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || Some(&line[ticks.next()? + 1..ticks.next()?])).filter(|span| !span.is_empty())
 }
 
+/// The text up to a remark that follows a dash or stands in parentheses.
+pub fn before_remark(text: &str) -> &str {
+    let starts = [" (", " — ", " – ", " - ", " -- "].into_iter().filter_map(|mark| text.find(mark));
+    &text[..starts.min().unwrap_or(text.len())]
+}
+
 /// The line with its code spans blanked out; byte offsets stay as they are.
 pub fn without_code(line: &str) -> Cow<'_, str> {
     let next_tick = |text: &str| memchr::memchr(b'`', text.as_bytes());

@@ -174,7 +174,7 @@ impl<'a> Cited<'a> {
     pub fn read(entry: &'a str) -> Self {
         let entry = entry.trim_start_matches(['`', ' ']);
         let entry = entry.strip_prefix("**").and_then(|bold| bold.split_once("**")).map_or(entry, |(inner, _)| inner);
-        let entry = [" (", " — ", " - ", "`"].iter().fold(entry, |text, mark| text.split(mark).next().unwrap_or(text));
+        let entry = words::before_remark(entry).split('`').next().unwrap_or_default();
         let word = entry.split_whitespace().next().unwrap_or_default().trim_end_matches([',', ':', ';']);
         let colon = entry
             .match_indices(':')

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::{
     model::FileAction,
     read::{identifiers, labels},
-    text::{Document, Place, json::Json},
+    text::{Document, Place, json::Json, words},
 };
 
 pub const ID: [&str; 2] = ["id", "task_id"];
@@ -204,8 +204,7 @@ fn file_action(verb: &str) -> FileAction {
 /// Without a note, a line number or an anchor after it.
 fn path_of(entry: &Json) -> Option<String> {
     let text = entry.text().or_else(|| entry.first_of(&["path", "file"]).text())?;
-    let cut = |text, mark| str::split(text, mark).next().unwrap_or_default();
-    let text = [" (", "（", " — ", " - ", " -- ", "#"].into_iter().fold(text, cut);
+    let text = words::before_remark(text).split(['#', '（']).next().unwrap_or_default();
     let end = text.match_indices(':').map(|(at, _)| at).find(|&at| at > 1).unwrap_or(text.len());
     let path = text[..end].trim().trim_matches('`').replace('\\', "/");
     Some(path.trim_start_matches("./").to_owned()).filter(|path| !path.is_empty())
